@@ -1,0 +1,161 @@
+import * as z from "zod";
+import { Author, admins, nobody, PersonRole, people, Role, TokenRole } from "./actors.ts";
+import { name, nothing, page, paging, slug, time } from "./fields.ts";
+import { operation } from "./operation.ts";
+
+export const Me = Author.extend({ role: Role, board: z.string().nullable() });
+export type Me = z.infer<typeof Me>;
+
+export const Person = z.object({ name: z.string(), displayName: z.string(), role: PersonRole, createdAt: time });
+export type Person = z.infer<typeof Person>;
+
+export const Token = z.object({
+  id: z.string(),
+  name: z.string(),
+  role: TokenRole,
+  board: z.string().nullable(),
+  createdAt: time,
+  lastUsedAt: time.nullable().describe("To the hour"),
+});
+export type Token = z.infer<typeof Token>;
+
+export const AuditEntry = z.object({
+  id: z.string(),
+  at: time,
+  actor: Author,
+  credentialId: z.string(),
+  operation: z.string(),
+  board: z.string().nullable(),
+  input: z.string().describe("As JSON, cut to 2,000 characters"),
+});
+export type AuditEntry = z.infer<typeof AuditEntry>;
+
+const credentialIds = z.array(z.string());
+
+export const accessOperations = {
+  getMe: operation({
+    summary: "Say who the credential belongs to",
+    store: "directory",
+    route: { method: "GET", path: "/me" },
+    roles: Role.options.filter((role) => role !== "agent"),
+    input: z.object({}),
+    reply: Me,
+  }),
+  createSignInLink: operation({
+    summary: "Make a link that signs one browser in, once. Only an admin may name another person",
+    store: "directory",
+    route: { method: "POST", path: "/sign-in-links", status: 201 },
+    roles: people,
+    input: z.object({ person: slug.optional() }),
+    reply: z.object({ id: z.string(), url: z.string().describe("`/sign-in#<code>`"), expiresAt: time }),
+    audited: true,
+  }),
+  signIn: operation({
+    summary: "Trade a sign-in link's code for a session cookie",
+    store: "directory",
+    route: { method: "POST", path: "/session", status: 201 },
+    roles: "anyone",
+    input: z.object({ code: z.string().trim().min(1).max(200) }),
+    reply: Me.extend({ id: z.string() }),
+  }),
+  signOut: operation({
+    summary: "End this browser's session",
+    store: "directory",
+    route: { method: "DELETE", path: "/session" },
+    roles: people,
+    input: z.object({}),
+    reply: nothing,
+    audited: true,
+  }),
+  listPeople: operation({
+    summary: "List the people who can sign in",
+    store: "directory",
+    route: { method: "GET", path: "/people" },
+    roles: people,
+    input: z.object(paging),
+    reply: page(Person),
+  }),
+  createPerson: operation({
+    summary: "Add a person, who can then be sent a sign-in link",
+    store: "directory",
+    route: { method: "POST", path: "/people", status: 201 },
+    roles: admins,
+    input: z.object({ name: slug, displayName: name.optional(), role: PersonRole }),
+    reply: Person,
+    audited: true,
+  }),
+  updatePerson: operation({
+    summary: "Change a person's role or display name",
+    store: "directory",
+    route: { method: "PATCH", path: "/people/{name}" },
+    roles: admins,
+    input: z.object({ name: slug, displayName: name.optional(), role: PersonRole.optional() }),
+    reply: Person,
+    audited: true,
+  }),
+  deletePerson: operation({
+    summary: "Remove a person and end their sessions",
+    store: "directory",
+    route: { method: "DELETE", path: "/people/{name}" },
+    roles: admins,
+    input: z.object({ name: slug }),
+    reply: nothing,
+    audited: true,
+  }),
+  listTokens: operation({
+    summary: "List tokens, without their secrets",
+    store: "directory",
+    route: { method: "GET", path: "/tokens" },
+    roles: admins,
+    input: z.object(paging),
+    reply: page(Token),
+  }),
+  createToken: operation({
+    summary: "Make a token, which is shown only in this reply. A runner's token needs a board",
+    store: "directory",
+    route: { method: "POST", path: "/tokens", status: 201 },
+    roles: admins,
+    input: z.object({ name, role: TokenRole, board: slug.nullish() }),
+    reply: Token.extend({ token: z.string() }),
+    audited: true,
+  }),
+  revokeToken: operation({
+    summary: "Revoke a token and close its sockets",
+    store: "directory",
+    route: { method: "DELETE", path: "/tokens/{id}" },
+    roles: admins,
+    input: z.object({ id: z.string().max(64) }),
+    reply: nothing,
+    audited: true,
+  }),
+  listAudit: operation({
+    summary: "Read the audit log, newest first",
+    store: "directory",
+    route: { method: "GET", path: "/audit" },
+    roles: admins,
+    input: z.object({ board: slug.optional(), ...paging }),
+    reply: page(AuditEntry),
+  }),
+
+  recordAudit: operation({
+    summary: "Add an object's entry to the audit log",
+    store: "directory",
+    roles: nobody,
+    input: AuditEntry,
+    reply: nothing,
+  }),
+  spreadRevocation: operation({
+    summary: "Have every board close the sockets of revoked credentials",
+    store: "workspace",
+    roles: nobody,
+    input: z.object({ credentialIds }),
+    reply: nothing,
+  }),
+  closeSockets: operation({
+    summary: "Close the sockets of revoked credentials",
+    store: "board",
+    roles: nobody,
+    input: z.object({ slug, credentialIds }),
+    reply: nothing,
+  }),
+};

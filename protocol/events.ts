@@ -1,0 +1,83 @@
+import * as z from "zod";
+import { Author, readers } from "./actors.ts";
+import { id, idInUrl, onBoard, page, paging, time } from "./fields.ts";
+import type { Cause, JobState } from "./jobs.ts";
+import { operation } from "./operation.ts";
+import type { RunState } from "./runs.ts";
+import { Comment } from "./tickets.ts";
+
+/** The `data` of each type of event. */
+export interface EventData {
+  "ticket.created": { status: string; assignee: string | null };
+  /** One event for one edit, however many fields it changed. */
+  "ticket.changed": {
+    fields: string[];
+    status?: { from: string; to: string };
+    assignee?: { from: string | null; to: string | null };
+    priority?: { from: string; to: string };
+  };
+  "ticket.deleted": { title: string };
+  "comment.added": { commentId: number; note: boolean; mentions: string[] };
+  "job.proposed": { jobId: number; agent: string | null; cause: Cause["kind"] };
+  "job.retried": { jobId: number | null };
+  "job.ended": { jobId: number; state: JobState; reason: string | null };
+  "run.started": { jobId: number; runId: string; agent: string | null; runner: string; attempt: number };
+  "run.ended": { jobId: number; runId: string; state: RunState; reason: string | null };
+  "run.reported-late": { jobId: number; runId: string };
+  "board.changed": { what: "name" | "repository" | "columns" | "labels" | "members" | "policy" | "automations" };
+  "board.halted": { source: string; reason: string };
+  "board.resumed": { source: string };
+  "column.renamed": { from: string; to: string };
+  "column.deleted": { name: string };
+  "runner.changed": { name: string };
+  "problem.raised": { key: string; severity: string; title: string; detail: string };
+  "problem.cleared": { key: string };
+}
+export type EventType = keyof EventData;
+
+export type BoardEvent<Type extends EventType = EventType> = {
+  [T in Type]: {
+    seq: number;
+    type: T;
+    at: string;
+    actor: Author;
+    ticketId: number | null;
+    causeSeq: number | null;
+    data: EventData[T];
+  };
+}[Type];
+
+/** An event with the comment that it announces, if it does. */
+export type TimelineEntry = BoardEvent & { comment?: Comment };
+
+const eventFields = z.object({
+  seq: z.int(),
+  type: z.string(),
+  at: time,
+  actor: Author,
+  ticketId: id.nullable(),
+  causeSeq: z.int().nullable().describe("The event that led to this one"),
+  data: z.record(z.string(), z.unknown()),
+});
+// The document leaves `type` and `data` open, since later releases add to them; TypeScript callers get the union.
+const BoardEvent = eventFields as z.ZodType as z.ZodType<BoardEvent>;
+const TimelineEntry = eventFields.extend({ comment: Comment.optional() }) as z.ZodType as z.ZodType<TimelineEntry>;
+
+export const eventOperations = {
+  listEvents: operation({
+    summary: "List a board's events in order. The cursor is the `seq` of the last event that you have",
+    store: "board",
+    route: { method: "GET", path: "/boards/{slug}/events" },
+    roles: readers,
+    input: z.object({ ...onBoard, ...paging }),
+    reply: page(BoardEvent),
+  }),
+  getTimeline: operation({
+    summary: "List what has happened to a ticket, comments included, oldest first",
+    store: "board",
+    route: { method: "GET", path: "/boards/{slug}/tickets/{id}/timeline" },
+    roles: readers,
+    input: z.object({ ...onBoard, id: idInUrl, ...paging }),
+    reply: page(TimelineEntry),
+  }),
+};

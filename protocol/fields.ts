@@ -1,0 +1,61 @@
+import * as z from "zod";
+import { limits } from "./limits.ts";
+
+/** Text that SQLite and UTF-8 can hold unchanged, so what is read back is what was sent. */
+export const text = (maxChars: number) =>
+  z
+    .string()
+    .max(maxChars)
+    .refine((value) => value.isWellFormed() && !value.includes("\0"), "Remove the NUL or the half of a surrogate pair");
+
+export const filledText = (maxChars: number) =>
+  text(maxChars).refine((value) => value.trim() !== "", "Must not be blank");
+
+/** One trimmed line. */
+export const line = (maxChars: number) =>
+  text(maxChars)
+    .trim()
+    .min(1, "Must not be blank")
+    .regex(/^[^\r\n]*$/, "Must be one line");
+
+export const name = line(limits.nameChars);
+
+/** A name that is safe in a URL, a path, a git ref and an @mention. */
+export const slug = z
+  .string()
+  .trim()
+  .toLowerCase()
+  .regex(/^[a-z0-9][a-z0-9-]{0,47}$/, "Use up to 48 letters, digits and dashes, starting with a letter or digit");
+
+export const id = z.int().positive();
+export const time = z.iso.datetime({ offset: true });
+export const usd = z.number().min(0).max(1_000_000);
+export const color = z.string().regex(/^#[0-9a-fA-F]{6}$/, "Use a colour such as #4a9eff");
+export const commit = z.string().regex(/^([0-9a-f]{40}|[0-9a-f]{64})$/, "Use a full commit hash");
+
+/** An id or a flag as it arrives in a path or a query string. */
+export const idInUrl = z.coerce.number<number>().int().positive();
+export const flagInUrl = z.union([z.boolean(), z.stringbool()]);
+
+export const onBoard = { slug };
+
+export const paging = {
+  limit: z.coerce.number<number>().int().min(1).max(limits.pageItems).default(50),
+  cursor: z.string().max(200).optional().describe("The `nextCursor` of the page before"),
+};
+
+export const page = <Item extends z.ZodType>(item: Item) =>
+  z.object({ items: z.array(item), nextCursor: z.string().nullable() });
+export type Page<Item> = { items: Item[]; nextCursor: string | null };
+
+export const nothing = z.null();
+
+export function slugify(words: string): string {
+  return words
+    .normalize("NFKD")
+    .toLowerCase()
+    .replace(/\p{Mark}/gu, "")
+    .replace(/[^a-z0-9]+/g, "-")
+    .slice(0, 48)
+    .replace(/^-|-$/g, "");
+}

@@ -1,0 +1,75 @@
+import * as z from "zod";
+import { editors, readers } from "./actors.ts";
+import { flagInUrl, id, idInUrl, onBoard, page, paging, time } from "./fields.ts";
+import { operation } from "./operation.ts";
+
+export const JobState = z.enum(["ready", "running", "succeeded", "failed", "cancelled"]);
+export type JobState = z.infer<typeof JobState>;
+
+export const Wait = z.object({
+  kind: z.enum(["halt", "backoff", "deferred", "ticket-busy", "dependency", "budget", "concurrency", "no-runner"]),
+  message: z.string(),
+  until: time.optional(),
+});
+export type Wait = z.infer<typeof Wait>;
+
+/** What made a job. The same cause never makes a second one. */
+export const Cause = z.object({
+  kind: z.enum(["assigned", "moved", "comment", "retry"]),
+  by: z.string().describe("Who caused the event"),
+  automationId: z.string().nullable(),
+  eventSeq: z.int(),
+  ticketRevision: z.int().nullable(),
+  commentId: id.optional(),
+});
+export type Cause = z.infer<typeof Cause>;
+
+export const Job = z.object({
+  id,
+  kind: z.string(),
+  ticketId: id.nullable(),
+  agent: z.string().nullable(),
+  state: JobState,
+  attempts: z.int(),
+  waitingFor: Wait.nullable().describe("Why a ready job cannot start yet; null when it can, or is not ready"),
+  cause: Cause,
+  lastRunId: z.string().nullable(),
+  endReason: z.string().nullable(),
+  createdAt: time,
+  endedAt: time.nullable(),
+});
+export type Job = z.infer<typeof Job>;
+
+export const jobOperations = {
+  listJobs: operation({
+    summary: "List jobs, newest first, each with what it waits for",
+    store: "board",
+    route: { method: "GET", path: "/boards/{slug}/jobs" },
+    roles: readers,
+    input: z.object({
+      ...onBoard,
+      ticketId: idInUrl.optional(),
+      state: JobState.optional(),
+      open: flagInUrl.optional().describe("Only jobs that are ready or running"),
+      ...paging,
+    }),
+    reply: page(Job),
+  }),
+  retryTicket: operation({
+    summary: "Run a ticket's agent now: a waiting job skips its delay and a usage-limit halt, or a new job is made",
+    store: "board",
+    route: { method: "POST", path: "/boards/{slug}/tickets/{id}/retry" },
+    roles: editors,
+    input: z.object({ ...onBoard, id: idInUrl }),
+    reply: Job,
+  }),
+  stopJob: operation({
+    summary: "Cancel a job and any that wait behind it on its ticket, stop its run, and move the ticket to Blocked",
+    store: "board",
+    route: { method: "POST", path: "/boards/{slug}/jobs/{id}/stop" },
+    roles: editors,
+    input: z.object({ ...onBoard, id: idInUrl }),
+    reply: Job,
+    audited: true,
+  }),
+};

@@ -1,0 +1,96 @@
+import * as z from "zod";
+import { runners } from "./actors.ts";
+import { commit, id, name, onBoard, text, time, usd } from "./fields.ts";
+import { Cause, JobState } from "./jobs.ts";
+import { limits } from "./limits.ts";
+import { LogEntry } from "./logs.ts";
+import { Profile } from "./members.ts";
+import { operation } from "./operation.ts";
+import { Change, Checkpoint, Denial, Outcome, Report, Run, runId } from "./runs.ts";
+import { Comment, Ticket } from "./tickets.ts";
+
+/** Everything that a runner needs to carry out an agent's job. It holds facts only; the runner words the prompt. */
+export const AgentBrief = z.object({
+  boardName: z.string(),
+  profile: Profile,
+  ticket: Ticket,
+  comments: z.array(Comment).describe("The newest that fit the limit, oldest first"),
+  omittedComments: z.int(),
+  cause: Cause,
+  context: z.string().nullable().describe("Further instructions from the automation"),
+  previousRun: Run.pick({ id: true, jobId: true, state: true, reason: true, summary: true, lateResult: true })
+    .nullable()
+    .describe("This agent's last run on this ticket. With the same `jobId`, this run is its retry"),
+  conversation: z
+    .object({ sessionId: z.string(), heardCommentId: z.int() })
+    .nullable()
+    .describe("To resume: the same ticket, agent and runner, with nobody else's run in between"),
+  branch: z.object({
+    name: z.string(),
+    head: commit.nullable().describe("As last reported under a live fence"),
+    checkpoint: Checkpoint.nullable().describe("Work that is newer than `head`"),
+  }),
+});
+export type AgentBrief = z.infer<typeof AgentBrief>;
+
+const leaseTerms = { leaseSeconds: z.int(), expiresAt: time };
+
+export const Lease = z.object({
+  id: runId.describe("The run's id"),
+  fence: z.int(),
+  ...leaseTerms,
+  token: z.string().describe("The agent's, good while the lease is"),
+  budgetUsd: usd,
+  job: z.object({ id, kind: z.string(), ticketId: id.nullable(), agent: z.string().nullable(), attempt: z.int() }),
+  brief: AgentBrief,
+});
+export type Lease = z.infer<typeof Lease>;
+
+/** What a run tells the board as it goes. Sending any of it twice does no harm. */
+const progress = {
+  ...onBoard,
+  id: runId,
+  fence: z.int(),
+  log: z.array(LogEntry).optional(),
+  sessionId: z.uuid().optional(),
+  sandboxed: z.boolean().optional(),
+  checkpoint: Checkpoint.optional(),
+  heardCommentId: z.int().optional().describe("The newest of the `messages` that the model has been given"),
+};
+
+export const leaseOperations = {
+  claim: operation({
+    summary: "Lease the most urgent job that may start; 204 when there is none",
+    store: "board",
+    route: { method: "POST", path: "/boards/{slug}/claim", status: 201 },
+    roles: runners,
+    input: z.object({ ...onBoard, runner: name, kinds: z.array(name).max(20).default(["agent"]) }),
+    reply: Lease.nullable(),
+  }),
+  renewRun: operation({
+    summary: "Extend a lease, store progress and fetch steering; 409 when the lease is lost or the run stopped",
+    store: "board",
+    route: { method: "POST", path: "/boards/{slug}/runs/{id}/renew" },
+    roles: runners,
+    input: z.object(progress),
+    reply: z.object({ ...leaseTerms, messages: z.array(Comment).describe("People's comments not yet heard") }),
+  }),
+  completeRun: operation({
+    summary: "Report how a run ended. After the lease it gets 409, and only its cost, its log and a note are kept",
+    store: "board",
+    route: { method: "POST", path: "/boards/{slug}/runs/{id}/complete" },
+    roles: runners,
+    input: z.object({
+      ...progress,
+      outcome: Outcome,
+      reason: name.optional().describe("The name of what went wrong"),
+      summary: text(limits.summaryChars).optional(),
+      report: Report.optional(),
+      denials: z.array(Denial).max(limits.reportItems).optional(),
+      change: Change.optional(),
+      costUsd: usd.nullable().default(0).describe("This run's own; null when unknown, which charges the reservation"),
+      retryAt: time.optional(),
+    }),
+    reply: z.object({ run: Run, jobState: JobState }),
+  }),
+};

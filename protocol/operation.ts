@@ -1,0 +1,33 @@
+import type * as z from "zod";
+import type { Role } from "./actors.ts";
+
+export type Method = "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
+export type StoreName = "directory" | "workspace" | "board";
+
+export interface Route {
+  method: Method;
+  /** Under `/api/v1`, with `{name}` for each input field that travels in the path. */
+  path: string;
+}
+
+/** One thing that can be asked of the control plane. */
+export interface Operation {
+  summary: string;
+  store: StoreName;
+  /** Absent for the messages that the control plane's parts send each other. */
+  route?: Route & { status?: 201 };
+  /** "anyone" needs no credential. */
+  roles: readonly Role[] | "anyone";
+  /** Fields that the path does not name go in the query string (GET, DELETE) or the JSON body. */
+  input: z.ZodObject;
+  /** A null reply is sent as 204. */
+  reply: z.ZodType;
+  /** The reply's `revision` is its ETag, and `If-Match` fills the input's `ifRevision`. */
+  versioned?: true;
+  /** Leaves an entry in the audit log. */
+  audited?: true;
+  /** Its name as an MCP tool. */
+  tool?: string;
+}
+
+export const operation = <const Declared extends Operation>(declared: Declared) => declared;

@@ -1,0 +1,50 @@
+import type * as z from "zod";
+import { accessOperations } from "./access.ts";
+import { automationOperations } from "./automations.ts";
+import { boardOperations } from "./boards.ts";
+import { eventOperations } from "./events.ts";
+import { jobOperations } from "./jobs.ts";
+import { leaseOperations } from "./leases.ts";
+import { memberOperations } from "./members.ts";
+import type { Operation, Route, StoreName } from "./operation.ts";
+import { policyOperations } from "./policy.ts";
+import { runnerOperations } from "./runners.ts";
+import { runOperations } from "./runs.ts";
+import { ticketOperations } from "./tickets.ts";
+
+/** The operations under the headings of the API reference. */
+export const sections = {
+  Boards: boardOperations,
+  Tickets: ticketOperations,
+  Events: eventOperations,
+  Members: memberOperations,
+  "Policy and halts": policyOperations,
+  Automations: automationOperations,
+  Jobs: jobOperations,
+  Runs: runOperations,
+  Leases: leaseOperations,
+  Runners: runnerOperations,
+  Access: accessOperations,
+};
+
+type Merged<Union> = (Union extends unknown ? (each: Union) => void : never) extends (all: infer All) => void
+  ? All
+  : never;
+type Operations = Merged<(typeof sections)[keyof typeof sections]>;
+
+export type OperationName = keyof Operations;
+type NameWhere<Shape> = { [Name in OperationName]: Operations[Name] extends Shape ? Name : never }[OperationName];
+export type RoutedName = NameWhere<{ route: Route }>;
+export type NameInStore<Store extends StoreName> = NameWhere<{ store: Store }>;
+
+/** What a caller sends, what a handler is given once defaults are filled in, and what comes back. */
+export type Request<Name extends OperationName> = z.input<Operations[Name]["input"]>;
+export type Input<Name extends OperationName> = z.output<Operations[Name]["input"]>;
+export type Reply<Name extends OperationName> = z.output<Operations[Name]["reply"]>;
+
+/** The one table from which routes, OpenAPI, MCP tools and the client are made. */
+export const operations: Record<OperationName, Operation> = Object.assign({}, ...Object.values(sections));
+
+export const routes = Object.fromEntries(
+  Object.entries(operations).flatMap(([name, { route }]) => (route ? [[name, route]] : [])),
+) as Record<RoutedName, NonNullable<Operation["route"]>>;

@@ -1,0 +1,133 @@
+import * as z from "zod";
+import { Author, admins, editors, nobody, people, readers } from "./actors.ts";
+import { line, nothing, onBoard, time, usd } from "./fields.ts";
+import { limits } from "./limits.ts";
+import { operation } from "./operation.ts";
+
+export const Policy = z.object({
+  leaseSeconds: z.int().min(2).max(3600),
+  maxAttempts: z.int().min(1).max(20),
+  backoffSeconds: z.number().min(0).max(86_400).describe("The first delay; each later one doubles it"),
+  maxConcurrentRuns: z.int().min(1).max(10_000),
+  runBudgetUsd: usd.positive(),
+  dailyBudgetUsd: usd.nullable().describe("Per UTC day; null lifts the limit"),
+  dailyRuns: z.int().min(0).nullable().describe("Per UTC day; null lifts the limit"),
+  stuckSeconds: z.int().min(1).max(604_800).describe("How long a job may wait in vain before a person is told"),
+  billing: z.enum(["api", "subscription"]).describe('With a subscription, costs read "API equivalent"'),
+  autoMerge: z.boolean(),
+  autoRevert: z.boolean(),
+});
+export type Policy = z.infer<typeof Policy>;
+
+export const defaultPolicy: Policy = {
+  leaseSeconds: 60,
+  maxAttempts: 3,
+  backoffSeconds: 30,
+  maxConcurrentRuns: 2,
+  runBudgetUsd: 5,
+  dailyBudgetUsd: 50,
+  dailyRuns: 100,
+  stuckSeconds: 1800,
+  billing: "api",
+  autoMerge: false,
+  autoRevert: false,
+};
+
+export const Halt = z.object({
+  source: z.enum(["person", "workspace", "usage-limit"]),
+  reason: z.string(),
+  by: Author,
+  since: time,
+  until: time.nullable().describe("When it lifts by itself"),
+});
+export type Halt = z.infer<typeof Halt>;
+
+const reason = line(limits.reasonChars).default("No reason given");
+const Halts = z.object({ halts: z.array(Halt) });
+const Workspace = z.object({ halt: Halt.nullable() });
+
+export const policyOperations = {
+  getPolicy: operation({
+    summary: "Read a board's policy",
+    store: "board",
+    route: { method: "GET", path: "/boards/{slug}/policy" },
+    roles: readers,
+    input: z.object(onBoard),
+    reply: Policy,
+  }),
+  updatePolicy: operation({
+    summary: "Change a board's policy. An unknown field is refused, since a mistyped limit would limit nothing",
+    store: "board",
+    route: { method: "PATCH", path: "/boards/{slug}/policy" },
+    roles: admins,
+    input: z.strictObject({ ...onBoard, ...Policy.partial().shape }),
+    reply: Policy,
+    audited: true,
+  }),
+  haltBoard: operation({
+    summary: "Stop new runs on a board; live runs go on",
+    store: "board",
+    route: { method: "POST", path: "/boards/{slug}/halt" },
+    roles: editors,
+    input: z.object({ ...onBoard, reason }),
+    reply: Halts,
+    audited: true,
+  }),
+  resumeBoard: operation({
+    summary: "Lift a board's own halts; the workspace's halt stays",
+    store: "board",
+    route: { method: "POST", path: "/boards/{slug}/resume" },
+    roles: editors,
+    input: z.object(onBoard),
+    reply: Halts,
+    audited: true,
+  }),
+  getWorkspace: operation({
+    summary: "Read the workspace's halt",
+    store: "workspace",
+    route: { method: "GET", path: "/workspace" },
+    roles: people,
+    input: z.object({}),
+    reply: Workspace,
+  }),
+  haltWorkspace: operation({
+    summary: "Stop new runs on every board",
+    store: "workspace",
+    route: { method: "POST", path: "/workspace/halt" },
+    roles: editors,
+    input: z.object({ reason }),
+    reply: Workspace,
+    audited: true,
+  }),
+  resumeWorkspace: operation({
+    summary: "Lift the workspace's halt",
+    store: "workspace",
+    route: { method: "POST", path: "/workspace/resume" },
+    roles: editors,
+    input: z.object({}),
+    reply: Workspace,
+    audited: true,
+  }),
+
+  joinWorkspace: operation({
+    summary: "Tell the workspace of a new board",
+    store: "workspace",
+    roles: nobody,
+    input: z.object(onBoard),
+    reply: nothing,
+  }),
+  leaveWorkspace: operation({
+    summary: "Tell the workspace that a board is gone",
+    store: "workspace",
+    roles: nobody,
+    input: z.object(onBoard),
+    reply: nothing,
+  }),
+  copyWorkspaceHalt: operation({
+    summary: "Give a board the workspace's halt, so that a claim reads only its own storage",
+    store: "board",
+    roles: nobody,
+    input: z.object({ ...onBoard, halt: Halt.nullable() }),
+    reply: nothing,
+  }),
+};

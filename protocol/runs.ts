@@ -1,0 +1,111 @@
+import * as z from "zod";
+import { readers } from "./actors.ts";
+import { commit, id, idInUrl, line, onBoard, page, paging, text, time, usd } from "./fields.ts";
+import { limits } from "./limits.ts";
+import { LogEntry } from "./logs.ts";
+import { operation } from "./operation.ts";
+
+/** How an agent says that it is finished. */
+export const ExecutorReport = z.object({
+  outcome: z.enum(["done", "blocked"]).describe("blocked: a person must decide or provide something first"),
+  summary: text(limits.summaryChars).describe("Markdown: what was done and how it was checked, or what is needed"),
+  concerns: z
+    .array(text(limits.reasonChars))
+    .max(limits.reportItems)
+    .optional()
+    .describe("Doubts and risks that a reviewer should know of"),
+  followUps: z
+    .array(z.object({ title: line(limits.titleChars), description: text(limits.summaryChars).optional() }))
+    .max(limits.reportItems)
+    .optional()
+    .describe("Work outside this ticket; each becomes a ticket in Backlog"),
+});
+export type ExecutorReport = z.infer<typeof ExecutorReport>;
+
+/** A report as the ledger takes it: each kind of job reads the fields that it knows. */
+export const Report = z.looseObject(ExecutorReport.partial().shape);
+export type Report = z.infer<typeof Report>;
+
+/** A run's work so far, pushed to a ref of its own. */
+export const Checkpoint = z.object({ ref: z.string().regex(/^refs\/signalbox\/[\w/-]{1,200}$/), commit });
+export type Checkpoint = z.infer<typeof Checkpoint>;
+
+/** The ticket's branch as a run left it. */
+export const Change = z.object({
+  branch: line(200),
+  commit,
+  commits: z.int().min(0).describe("How many commits it is ahead of the base"),
+  files: z.int().min(0),
+  additions: z.int().min(0),
+  deletions: z.int().min(0),
+});
+export type Change = z.infer<typeof Change>;
+
+export const Denial = z.object({ tool: text(200), input: text(limits.reasonChars) });
+export type Denial = z.infer<typeof Denial>;
+
+export const Outcome = z.enum(["succeeded", "retryable", "permanent", "deferred"]);
+export type Outcome = z.infer<typeof Outcome>;
+
+export const RunState = z.enum(["running", ...Outcome.options, "unknown", "cancelled"]);
+export type RunState = z.infer<typeof RunState>;
+
+export const runId = z.string().regex(/^[\w-]{1,64}$/);
+
+export const Run = z.object({
+  id: runId,
+  jobId: id,
+  ticketId: id.nullable(),
+  agent: z.string().nullable(),
+  runner: z.string(),
+  attempt: z.int(),
+  fence: z.int(),
+  state: RunState,
+  reason: z.string().nullable().describe("The name of what went wrong, such as overloaded"),
+  advice: z.string().nullable(),
+  summary: z.string().nullable(),
+  lateResult: z.string().nullable().describe("What the runner reported after the lease had ended"),
+  report: Report.nullable(),
+  denials: z.array(Denial),
+  change: Change.nullable(),
+  sandboxed: z.boolean().nullable(),
+  budgetUsd: usd.describe("Reserved at the claim, and charged until the cost is known"),
+  costUsd: usd.nullable(),
+  startedAt: time,
+  endedAt: time.nullable(),
+});
+export type Run = z.infer<typeof Run>;
+
+export const runOperations = {
+  listRuns: operation({
+    summary: "List runs, newest first",
+    store: "board",
+    route: { method: "GET", path: "/boards/{slug}/runs" },
+    roles: readers,
+    input: z.object({ ...onBoard, ticketId: idInUrl.optional(), ...paging }),
+    reply: page(Run),
+    tool: "list_runs",
+  }),
+  getRun: operation({
+    summary: "Read a run",
+    store: "board",
+    route: { method: "GET", path: "/boards/{slug}/runs/{id}" },
+    roles: readers,
+    input: z.object({ ...onBoard, id: runId }),
+    reply: Run,
+  }),
+  getRunLog: operation({
+    summary: "Read a run's transcript in order. The cursor is the `seq` of the last entry that you have",
+    store: "board",
+    route: { method: "GET", path: "/boards/{slug}/runs/{id}/log" },
+    roles: readers,
+    input: z.object({
+      ...onBoard,
+      id: runId,
+      cursor: paging.cursor,
+      limit: z.coerce.number<number>().int().min(1).max(5000).default(1000),
+    }),
+    reply: page(LogEntry).extend({ truncated: z.boolean().describe("Entries are missing from its middle") }),
+    tool: "get_run_log",
+  }),
+};

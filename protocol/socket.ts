@@ -1,0 +1,29 @@
+/**
+ * A board's WebSocket. It only ever hints: everything that it says can also be read by polling, so a lost message
+ * costs time and nothing else. Browsers sign in with their cookie; runners send `Authorization: Bearer`.
+ */
+import type { BoardEvent } from "./events.ts";
+import type { LogEntry } from "./logs.ts";
+
+export function socketPath(slug: string, runner?: string): string {
+  return `/api/v1/boards/${slug}/socket${runner === undefined ? "" : `?${new URLSearchParams({ runner })}`}`;
+}
+
+/** Sent as bare text, and answered without waking the board. A socket that stops pinging counts as gone. */
+export const PING = "ping";
+export const PONG = "pong";
+export const PING_SECONDS = 30;
+
+/** The close code for a revoked credential or a deleted board. Connecting again will not help. */
+export const CLOSE_REVOKED = 4401;
+
+export type ToRunner =
+  /** A claim may succeed now. */
+  | { type: "work" }
+  /** Renew this run now: it has been steered or stopped. */
+  | { type: "renew"; runId: string };
+
+/** Relayed to the people watching, and not stored: the same entries must also go with a renewal. */
+export type FromRunner = { type: "log"; runId: string; fence: number; entries: LogEntry[] };
+
+export type ToWatcher = { type: "events"; events: BoardEvent[] } | { type: "log"; runId: string; entries: LogEntry[] };

@@ -1,0 +1,156 @@
+import * as z from "zod";
+import { Author, editors, readers } from "./actors.ts";
+import { filledText, id, idInUrl, line, name, nothing, onBoard, page, paging, slug, text, time } from "./fields.ts";
+import { limits } from "./limits.ts";
+import { operation } from "./operation.ts";
+
+export const Priority = z.enum(["low", "normal", "high", "critical"]);
+export type Priority = z.infer<typeof Priority>;
+
+export const Ticket = z.object({
+  id,
+  title: z.string(),
+  description: z.string().describe("Markdown"),
+  status: z.string().describe("The name of its column"),
+  priority: Priority,
+  assignee: z.string().nullable(),
+  labels: z.array(z.string()),
+  position: z.number().describe("Its order in the column, lowest first"),
+  parentId: id.nullable(),
+  subTickets: z.object({ total: z.int(), done: z.int() }),
+  dependsOn: z.array(id).describe("No agent starts on it until these are done"),
+  scheduledAt: time.nullable().describe("When it moves from Scheduled to Todo"),
+  createdBy: Author,
+  createdAt: time,
+  updatedAt: time,
+  revision: z.int(),
+});
+export type Ticket = z.infer<typeof Ticket>;
+
+export const Comment = z.object({
+  id,
+  ticketId: id,
+  body: z.string().describe("Markdown"),
+  author: Author,
+  mentions: z.array(z.string()),
+  note: z.boolean(),
+  createdAt: time,
+});
+export type Comment = z.infer<typeof Comment>;
+
+const editable = z.object({
+  title: line(limits.titleChars),
+  description: text(limits.descriptionChars),
+  status: name,
+  priority: Priority,
+  assignee: slug.nullable(),
+  labels: z.array(name).max(limits.labelsPerTicket).describe("A label that the board lacks is created"),
+  parentId: id.nullable(),
+  dependsOn: z.array(id).max(limits.dependenciesPerTicket),
+  scheduledAt: time.nullable(),
+});
+export type TicketFields = z.infer<typeof editable>;
+
+const onTicket = { ...onBoard, id: idInUrl };
+const ifRevision = z.int().optional().describe("Refuse with 412 unless this is the current revision, as If-Match does");
+const authors = [...editors, "agent"] as const;
+
+export const ticketOperations = {
+  listTickets: operation({
+    summary: "List tickets in board order, or search their titles, descriptions and comments",
+    store: "board",
+    route: { method: "GET", path: "/boards/{slug}/tickets" },
+    roles: readers,
+    input: z.object({
+      ...onBoard,
+      status: name.optional(),
+      q: text(limits.searchChars).optional().describe("Words that must all occur, or a ticket's number such as #12"),
+      assignee: slug.optional(),
+      label: name.optional(),
+      priority: Priority.optional(),
+      parentId: idInUrl.optional(),
+      ...paging,
+    }),
+    reply: page(Ticket),
+    tool: "list_tickets",
+  }),
+  createTicket: operation({
+    summary: "Create a ticket, in Backlog unless a status is given",
+    store: "board",
+    route: { method: "POST", path: "/boards/{slug}/tickets", status: 201 },
+    roles: [...authors, "ingest"],
+    input: z.object({ ...onBoard, ...editable.partial().shape, title: editable.shape.title }),
+    reply: Ticket,
+    versioned: true,
+    tool: "create_ticket",
+  }),
+  getTicket: operation({
+    summary: "Read a ticket",
+    store: "board",
+    route: { method: "GET", path: "/boards/{slug}/tickets/{id}" },
+    roles: readers,
+    input: z.object(onTicket),
+    reply: Ticket,
+    versioned: true,
+    tool: "get_ticket",
+  }),
+  updateTicket: operation({
+    summary: "Edit a ticket; fields that are left out stay as they are",
+    store: "board",
+    route: { method: "PATCH", path: "/boards/{slug}/tickets/{id}" },
+    roles: authors,
+    input: z.object({ ...onTicket, ...editable.partial().shape, ifRevision }),
+    reply: Ticket,
+    versioned: true,
+    tool: "update_ticket",
+  }),
+  moveTicket: operation({
+    summary: "Move a ticket to a column, above another ticket or else to the bottom",
+    store: "board",
+    route: { method: "POST", path: "/boards/{slug}/tickets/{id}/move" },
+    roles: authors,
+    input: z.object({ ...onTicket, status: name, beforeId: id.nullish(), ifRevision }),
+    reply: Ticket,
+    versioned: true,
+    tool: "move_ticket",
+  }),
+  deleteTicket: operation({
+    summary: "Delete a ticket; its jobs are cancelled and its sub-tickets stay",
+    store: "board",
+    route: { method: "DELETE", path: "/boards/{slug}/tickets/{id}" },
+    roles: editors,
+    input: z.object(onTicket),
+    reply: nothing,
+    audited: true,
+  }),
+  listComments: operation({
+    summary: "List a ticket's comments, oldest first",
+    store: "board",
+    route: { method: "GET", path: "/boards/{slug}/tickets/{id}/comments" },
+    roles: readers,
+    input: z.object({ ...onTicket, ...paging }),
+    reply: page(Comment),
+    tool: "list_comments",
+  }),
+  createComment: operation({
+    summary: "Comment on a ticket. A person's comment steers the live run, or starts the assigned agent",
+    store: "board",
+    route: { method: "POST", path: "/boards/{slug}/tickets/{id}/comments", status: 201 },
+    roles: authors,
+    input: z.object({
+      ...onTicket,
+      body: filledText(limits.commentChars),
+      note: z.boolean().default(false).describe("A plain note steers nothing and starts nothing"),
+    }),
+    reply: Comment,
+    tool: "add_comment",
+  }),
+  listMentions: operation({
+    summary: "List the comments that mention a member, newest first",
+    store: "board",
+    route: { method: "GET", path: "/boards/{slug}/members/{name}/mentions" },
+    roles: readers,
+    input: z.object({ ...onBoard, name: slug, ...paging }),
+    reply: page(Comment),
+  }),
+};

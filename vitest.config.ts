@@ -1,0 +1,40 @@
+import { cloudflareTest, readD1Migrations } from "@cloudflare/vitest-plugin";
+import { defineConfig } from "vitest/config";
+
+const inWorkerd = ["test/worker/**/*.test.ts", "test/durable-objects/**/*.test.ts"];
+
+export default defineConfig({
+  test: {
+    projects: [
+      {
+        plugins: [
+          cloudflareTest(async () => ({
+            wrangler: { configPath: "./wrangler.toml" },
+            remoteBindings: false,
+            miniflare: {
+              bindings: {
+                SIGNALBOX_ADMIN_TOKEN: "an-admin-secret-for-tests",
+                TEST_MIGRATIONS: await readD1Migrations("migrations/directory"),
+              },
+            },
+          })),
+        ],
+        test: {
+          name: "workerd",
+          include: inWorkerd,
+          setupFiles: ["test/support/workerd-setup.ts"],
+          testTimeout: 60_000,
+        },
+      },
+      {
+        test: {
+          name: "node",
+          include: ["test/**/*.test.ts"],
+          exclude: inWorkerd,
+          testTimeout: 120_000,
+          hookTimeout: 120_000,
+        },
+      },
+    ],
+  },
+});
