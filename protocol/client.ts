@@ -34,7 +34,8 @@ async function send(route: Route, input: Record<string, unknown>, client: Client
     return encodeURIComponent(String(input[field]));
   });
   const hasBody = route.method !== "GET" && route.method !== "DELETE";
-  const query = new URLSearchParams(hasBody ? [] : [...fields].map(([field, value]) => [field, String(value)]));
+  const query = new URLSearchParams();
+  if (!hasBody) for (const [field, value] of fields) query.set(field, String(value));
 
   const headers = new Headers();
   if (client.token) headers.set("Authorization", `Bearer ${client.token}`);
