@@ -1,0 +1,19 @@
+import react from "@vitejs/plugin-react";
+import { defineConfig, type Plugin } from "vite";
+import { routes } from "../protocol/operations.ts";
+
+/** Hands the browser the route table as plain data, so that it downloads none of the schemas behind it. */
+function routeTable(): Plugin {
+  const id = "virtual:routes";
+  return {
+    name: "signalbox:routes",
+    resolveId: (source) => (source === id ? `\0${id}` : null),
+    load: (source) => (source === `\0${id}` ? `export const routes = ${JSON.stringify(routes)};` : null),
+  };
+}
+
+export default defineConfig({
+  plugins: [react(), routeTable()],
+  // The content security policy allows no `data:` URL, so nothing is inlined.
+  build: { outDir: "../dist/dashboard", emptyOutDir: true, assetsInlineLimit: 0 },
+});
