@@ -1,0 +1,7 @@
+/** An expected end of a command. Its message names the cause and the remedy, and is all that the user sees. */
+export class Failure extends Error {
+  override name = "Failure";
+}
+
+export const hasCode = (error: unknown, code: string) =>
+  error instanceof Error && "code" in error && error.code === code;

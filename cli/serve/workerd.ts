@@ -1,0 +1,79 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { Cron } from "croner";
+import { Miniflare, type WorkerOptions } from "miniflare";
+import { Failure, hasCode } from "../failure.ts";
+import type { Manifest } from "./manifest.ts";
+import { migrate } from "./migrate.ts";
+
+export interface WorkerSettings {
+  bundleFolder: string;
+  dataFolder: string;
+  port: number;
+  adminToken: string;
+}
+
+/** Runs the built Worker as Cloudflare would, until this process ends, and resolves with its origin. */
+export async function runWorker(settings: WorkerSettings): Promise<string> {
+  const manifest: Manifest = JSON.parse(readFileSync(join(settings.bundleFolder, "manifest.json"), "utf8"));
+  const miniflare = new Miniflare({
+    host: "127.0.0.1",
+    port: settings.port,
+    cf: false,
+    resourcePersistencePath: join(settings.dataFolder, "state"),
+    workers: [{ config: workerConfig(manifest, settings) }],
+  });
+  const { origin } = await miniflare.ready.catch((error: unknown) => {
+    if (!hasCode(error, "ERR_ADDRESS_IN_USE")) throw error;
+    throw new Failure(`Port ${settings.port} is in use. Stop what listens there, or choose another with --port.`);
+  });
+
+  for (const { binding, migrations } of manifest.databases) {
+    await migrate(await miniflare.getD1Database(binding), migrations);
+  }
+  // Miniflare fires no cron trigger by itself. The first sweep makes up for those missed while nothing was serving.
+  for (const cron of manifest.crons) {
+    const report = (error: unknown) => console.error(`The sweep failed, and runs again on "${cron}":`, error);
+    await new Cron(cron, { timezone: "UTC", protect: true, catch: report }, () => sweep(miniflare, cron)).trigger();
+  }
+  return origin;
+}
+
+async function sweep(miniflare: Miniflare, cron: string): Promise<void> {
+  const { outcome } = await (await miniflare.getWorker()).scheduled({ cron });
+  if (outcome !== "ok") throw new Error(`The Worker's scheduled handler ended with "${outcome}".`);
+}
+
+function workerConfig(manifest: Manifest, { bundleFolder, adminToken }: WorkerSettings): WorkerOptions["config"] {
+  const { name, durableObjects, databases } = manifest;
+  const { binding: assetsBinding, ...assets } = manifest.assets;
+  const vars = Object.entries({ ...manifest.vars, SIGNALBOX_ADMIN_TOKEN: adminToken });
+  return {
+    name,
+    compatibilityDate: manifest.compatibilityDate,
+    compatibilityFlags: manifest.compatibilityFlags,
+    manifest: {
+      mainModule: manifest.mainModule,
+      modulesRoot: bundleFolder,
+      modules: Object.fromEntries(
+        manifest.modules.map(({ path, type }) => [
+          path,
+          { type, contents: readFileSync(join(bundleFolder, path), "utf8") },
+        ]),
+      ),
+    },
+    env: Object.fromEntries([
+      ...vars.map(([binding, value]) => [binding, { type: "json", value }]),
+      ...databases.map(({ binding, id }) => [binding, { type: "d1", id }]),
+      ...durableObjects.map(({ binding, className }) => [
+        binding,
+        { type: "durable-object", worker: name, exportName: className },
+      ]),
+      ...(assetsBinding ? [[assetsBinding, { type: "assets" }]] : []),
+    ]),
+    exports: Object.fromEntries(
+      durableObjects.map(({ className }) => [className, { type: "durable-object", storage: "sqlite" }]),
+    ),
+    assets: { ...assets, directory: join(bundleFolder, assets.directory), hasUserWorker: true },
+  };
+}

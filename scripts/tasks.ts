@@ -1,0 +1,61 @@
+import { delimiter, join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { styleText } from "node:util";
+import { fail } from "../cli/launcher.js";
+import { build, install } from "./build.ts";
+import { findChromium } from "./chromium.ts";
+import { root, runTool, tryTool } from "./tools.ts";
+
+const chromiumRemedy = "Put `chromium` on PATH (on Debian: apt-get install chromium), or set CHROMIUM_PATH.";
+
+/** The npm scripts. Each is given what follows `--`. */
+const tasks: Record<string, (args: string[]) => Promise<void>> = {
+  build,
+  lint: (args) => runTool("biome", ["check", "--error-on-warnings", ...args]),
+  typecheck: (args) => runTool("tsc", ["-b", ...args]),
+
+  async start(args) {
+    await build();
+    returnToUsersShell();
+    await callMain("dist/cli/main.js", ["serve", ...args]);
+  },
+
+  async demo(args) {
+    await build();
+    await callMain("test/demo/demo.ts", args);
+  },
+
+  async test(args) {
+    const hasBrowser = findChromium() !== undefined;
+    if (!hasBrowser && process.env.CI === "true") fail(`CI may not skip the browser tests. ${chromiumRemedy}`);
+    await build();
+    process.exitCode = await tryTool("vitest", ["run", ...args]);
+    if (hasBrowser) return;
+    const rule = "!".repeat(100);
+    const warning = `\n${rule}\nTHE BROWSER TESTS WERE SKIPPED: no Chromium was found.\n${chromiumRemedy}\n${rule}`;
+    console.error(styleText(["bold", "yellow"], warning, { stream: process.stderr }));
+  },
+};
+
+export async function runTask([name = "", ...args]: string[]): Promise<void> {
+  const task = tasks[name] ?? fail(`There is no task "${name}". Choose from: ${Object.keys(tasks).join(", ")}.`);
+  await install();
+  await task(args);
+}
+
+async function callMain(path: string, args: string[]): Promise<void> {
+  const program: { main(args: string[]): Promise<void> } = await import(pathToFileURL(join(root, path)).href);
+  await program.main(args);
+}
+
+/**
+ * npm moves to the project's folder and puts the project's tools first on PATH. A relative `--repo` means the folder
+ * where it was typed, and the user's own `claude` and compilers come before the ones that our tests use.
+ */
+function returnToUsersShell(): void {
+  process.chdir(process.env.INIT_CWD ?? ".");
+  const isNpms = (folder: string) => Number(folder.endsWith("node_modules/.bin"));
+  process.env.PATH = process.env.PATH?.split(delimiter)
+    .sort((a, b) => isNpms(a) - isNpms(b))
+    .join(delimiter);
+}

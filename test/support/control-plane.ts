@@ -1,0 +1,36 @@
+import { randomUUID } from "node:crypto";
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { serveLocally } from "../../cli/serve/control-plane.ts";
+import { createClient } from "../../protocol/client.ts";
+import { routes } from "../../protocol/operations.ts";
+
+export type ControlPlane = Awaited<ReturnType<typeof startControlPlane>>;
+
+/** The built Worker (`npm run build`) under workerd, as `signalbox serve` runs it, on a free port with empty state. */
+export async function startControlPlane() {
+  const dataFolder = await mkdtemp(join(tmpdir(), "signalbox-data-"));
+  const adminToken = randomUUID();
+  let server = await serveLocally({ dataFolder, adminToken, port: 0 });
+  const { url } = server;
+
+  return {
+    url,
+    adminToken,
+    dataFolder,
+    /** Acts as the admin. */
+    api: createClient(routes, { url, token: adminToken }),
+    apiFor: (token: string) => createClient(routes, { url, token }),
+    /** An outage: the same address and state come back once `whileDown` has finished. */
+    async restart(whileDown?: () => Promise<unknown>) {
+      await server.stop();
+      await whileDown?.();
+      server = await serveLocally({ dataFolder, adminToken, port: Number(new URL(url).port) });
+    },
+    async stop() {
+      await server.stop();
+      await rm(dataFolder, { recursive: true, force: true });
+    },
+  };
+}
