@@ -1,0 +1,86 @@
+import * as z from "zod";
+import type { Profile } from "../../protocol/members.ts";
+import { ExecutorReport } from "../../protocol/runs.ts";
+import { SKILL_PLUGIN } from "../agents/skills.ts";
+
+/** The name under which agents see the board's MCP endpoint. */
+export const BOARD_SERVER = "board";
+
+/** Headless, with every call that is not allowed denied, and with no settings from the repository or the user. */
+export const isolatedArguments = [
+  ...["-p", "--verbose", "--output-format", "stream-json", "--input-format", "stream-json", "--replay-user-messages"],
+  ...["--permission-mode", "dontAsk", "--setting-sources", "", "--strict-mcp-config"],
+];
+
+export const sandboxSettings = { enabled: true, failIfUnavailable: true, allowUnsandboxedCommands: false };
+
+const readingTools = ["Read", "Grep", "Glob"];
+const editingTools = ["Edit", "Write", "NotebookEdit"];
+const readOnlyTools = [...readingTools, "WebFetch", "WebSearch", "TodoWrite"];
+
+export interface AgentSetup {
+  profile: Profile;
+  budgetUsd: number;
+  sandboxed: boolean;
+  allowedDomains: string[];
+  hiddenPaths: string[];
+  systemPromptFile: string;
+  mcpConfigFile: string;
+  skillsDir: string;
+}
+
+export function agentArguments(setup: AgentSetup): string[] {
+  const { profile } = setup;
+  const { tools, rules } = permissions(setup);
+  const option = (flag: string, value: string | null) => (value === null ? [] : [flag, value]);
+  const settings = {
+    permissions: { deny: setup.hiddenPaths.flatMap((path) => [`Read(${pattern(path)})`, `Read(${pattern(path)}/**)`]) },
+    disableSkillShellExecution: !tools.includes("Bash"),
+    sandbox: setup.sandboxed
+      ? {
+          ...sandboxSettings,
+          // Or the sandbox would let every command through, whatever the profile's rules say.
+          autoAllowBashIfSandboxed: rules.includes("Bash"),
+          filesystem: { denyRead: setup.hiddenPaths },
+          network: { allowedDomains: setup.allowedDomains },
+        }
+      : { enabled: false },
+  };
+  return [
+    ...isolatedArguments,
+    ...["--tools", tools.join(","), "--allowedTools", ...rules, "--settings", JSON.stringify(settings)],
+    ...(profile.skills.length > 0 ? ["--plugin-dir", setup.skillsDir] : ["--disable-slash-commands"]),
+    ...["--mcp-config", setup.mcpConfigFile],
+    // Without this, a resumed conversation keeps the instructions that it began with.
+    ...["--append-system-prompt-file", setup.systemPromptFile, "--system-prompt-snapshot", "off"],
+    ...["--json-schema", JSON.stringify(z.toJSONSchema(ExecutorReport, { target: "draft-7" }))],
+    ...["--max-turns", String(profile.maxTurns), "--max-budget-usd", String(setup.budgetUsd)],
+    ...option("--model", profile.model),
+    ...option("--fallback-model", profile.fallbackModel === profile.model ? null : profile.fallbackModel),
+    ...option("--effort", profile.effort),
+  ];
+}
+
+/** In a rule, an absolute path starts with two slashes and follows gitignore's syntax. */
+const pattern = (path: string) => `/${path.replace(/[\\*?[\]()]/g, "\\$&")}`;
+
+const toolOf = (rule: string) => rule.replace(/\(.*/s, "");
+
+/** `tools` is what exists for the model at all; `rules` is what it may do with them. */
+function permissions({ profile, skillsDir }: AgentSetup): { tools: string[]; rules: string[] } {
+  const granted = profile.allowedTools.filter(
+    (rule) => profile.access === "write" || readOnlyTools.includes(toolOf(rule)),
+  );
+  const tools = granted.map(toolOf).filter((tool) => !tool.startsWith("mcp__"));
+  // A bare file tool would be allowed everywhere on the machine. With no rule, reading stays inside the worktree.
+  const rules = granted
+    .filter((rule) => !readingTools.includes(rule))
+    .map((rule) => (editingTools.includes(rule) ? "Edit(./**)" : rule));
+
+  rules.push(...[BOARD_SERVER, ...profile.mcpServers].map((server) => `mcp__${server}`));
+  if (profile.skills.length > 0) {
+    tools.push("Skill");
+    rules.push(`Read(${pattern(skillsDir)}/**)`, ...profile.skills.map((skill) => `Skill(${SKILL_PLUGIN}:${skill})`));
+  }
+  return { tools: [...new Set(tools)], rules: [...new Set(rules)] };
+}

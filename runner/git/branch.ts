@@ -1,0 +1,100 @@
+/** A ticket's branch: where a run starts on it, and how it moves. It only ever moves forward. */
+import * as z from "zod";
+import type { AgentBrief } from "../../protocol/leases.ts";
+import { Change, type Checkpoint } from "../../protocol/runs.ts";
+import { Failure } from "../failure.ts";
+import { commitTree } from "./capture.ts";
+import { type Base, type Clone, fetchRefs } from "./clone.ts";
+import { contains, findCommit, git, runGit } from "./git.ts";
+
+export interface Start {
+  commit: string;
+  /** Earlier work that a person's commits have diverged from. */
+  toMerge: string | null;
+  /** The branch on the remote, which is what the compare-and-swap will expect. */
+  tip: string | null;
+  checkpointRefs: string[];
+}
+
+/** A move of the branch that waits for the board to confirm the lease. */
+export const Move = z.object({
+  change: Change,
+  expected: z.string().nullable(),
+  keptRef: z.string(),
+  checkpointRefs: z.array(z.string()),
+});
+export type Move = z.infer<typeof Move>;
+
+export const checkpointRef = (ticketId: number, runId: string) => `refs/signalbox/${ticketId}/${runId}`;
+
+/** With the time, because a state folder may outlive a board, and the next board counts from 1 again. */
+export const keptRef = ({ id, createdAt }: AgentBrief["ticket"]) => `refs/kept/${id}-${Date.parse(createdAt)}`;
+
+export async function findStart(clone: Clone, base: Base, { branch, ticket }: AgentBrief): Promise<Start> {
+  const branchRef = `refs/heads/${branch.name}`;
+  const refs = await fetchRefs(clone, [branchRef, checkpointRef(ticket.id, "*")]);
+  const tip = refs.get(branchRef) ?? null;
+  const checkpointRefs = [...refs.keys()].filter((ref) => ref.startsWith(checkpointRef(ticket.id, "")));
+  const startAt = async (commit: string, toMerge: string | null = null): Promise<Start> => {
+    const merged = await contains(clone, base.commit, commit);
+    return { commit: merged ? base.commit : commit, toMerge, tip, checkpointRefs };
+  };
+
+  const work = await unpublishedWork(clone, branch, keptRef(ticket));
+  if (!work) return startAt(tip ?? base.commit);
+  if (!tip || (await contains(clone, work, tip))) return startAt(work);
+  return startAt(tip, (await contains(clone, tip, work)) ? null : work);
+}
+
+/** The reported checkpoint, or this runner's own later work if it builds on all that the board knows of. */
+async function unpublishedWork(clone: Clone, branch: AgentBrief["branch"], ref: string): Promise<string | null> {
+  const checkpoint = branch.checkpoint && (await findCommit(clone, branch.checkpoint.commit));
+  const reported = checkpoint ?? (branch.head && (await findCommit(clone, branch.head)));
+  const kept = await findCommit(clone, ref);
+  const builds = kept && kept !== reported && (!reported || (await contains(clone, kept, reported)));
+  return builds ? kept : checkpoint;
+}
+
+export async function pushCheckpoint(clone: Clone, checkpoint: Checkpoint): Promise<void> {
+  await git(clone, ["push", "--force", "origin", `${checkpoint.commit}:${checkpoint.ref}`]);
+}
+
+/** If the agent rewrote commits that were already on the branch, its files win and those commits stay in the history. */
+export async function onTopOf(clone: Clone, tip: string | null, commit: string, author: string): Promise<string> {
+  if (!tip || (await contains(clone, commit, tip))) return commit;
+  return commitTree(clone, author, `${commit}^{tree}`, [commit, tip], "Keep the branch's earlier commits");
+}
+
+/** Null when `commit` is not ahead of the base. */
+export async function describeChange(clone: Clone, base: Base, branch: string, commit: string): Promise<Change | null> {
+  const commits = Number(await git(clone, ["rev-list", "--count", `${base.commit}..${commit}`]));
+  if (commits === 0) return null;
+  const stat = await git(clone, ["diff", "--shortstat", `${base.commit}...${commit}`]);
+  const amount = (word: string) => Number(new RegExp(`(\\d+) ${word}`).exec(stat)?.[1] ?? 0);
+  return {
+    branch,
+    commit,
+    commits,
+    files: amount("file"),
+    additions: amount("insertion"),
+    deletions: amount("deletion"),
+  };
+}
+
+/** Compare-and-swap. Doing it again after it has worked changes nothing. */
+export async function moveBranch(clone: Clone, { change, expected }: Move): Promise<void> {
+  const ref = `refs/heads/${change.branch}`;
+  const swap = [`--force-with-lease=${ref}:${expected ?? ""}`, "origin", `${change.commit}:${ref}`];
+  const { stdout, failure } = await runGit(clone, ["push", "--porcelain", ...swap]);
+  if (stdout.includes("(stale info)")) {
+    throw new Failure("branch-moved", `${change.branch} got other commits during the run. The run's work is kept.`);
+  }
+  if (failure) throw failure;
+}
+
+/** Once the branch holds the work, its other copies are clutter. */
+export async function dropCheckpoints(clone: Clone, move: Move): Promise<void> {
+  await git(clone, ["update-ref", "-d", move.keptRef]);
+  if (move.checkpointRefs.length > 0)
+    await git(clone, ["push", "origin", ...move.checkpointRefs.map((ref) => `:${ref}`)]);
+}

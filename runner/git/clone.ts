@@ -1,0 +1,106 @@
+/** The runner's own bare clone. Agents cannot write to it, so what is read from it is what the remote holds. */
+import { randomUUID } from "node:crypto";
+import { mkdir, realpath } from "node:fs/promises";
+import { Failure } from "../failure.ts";
+import type { Environment } from "../host/environment.ts";
+import { statePaths } from "../state.ts";
+import { askGit, git, gitEnvironment, listGit, type Place } from "./git.ts";
+import { accessSettings, type Repository } from "./repository.ts";
+
+const FILE_LIMIT_BYTES = 1_000_000;
+
+export interface Clone extends Place {
+  repository: Repository;
+  checkout: Place;
+  stateDir: string;
+  /** Commits are made in an agent's name with the user's address, which forges and deploy services recognise. */
+  email: string;
+}
+
+/** The default branch as last fetched. */
+export interface Base {
+  branch: string;
+  commit: string;
+}
+
+export async function openClone(repository: Repository, stateFolder: string, env: Environment): Promise<Clone> {
+  await mkdir(stateFolder, { recursive: true, mode: 0o700 });
+  const stateDir = await realpath(stateFolder);
+  const cwd = statePaths(stateDir).clone;
+  const checkout = { cwd: repository.root, env: gitEnvironment(env) };
+  const format = await git(checkout, ["rev-parse", "--show-object-format"]);
+  await git({ ...checkout, cwd: stateDir }, ["init", "--bare", "--template=", `--object-format=${format}`, cwd]);
+
+  // Settings travel in the environment, so a credential in them is never on disk or in a process list.
+  const settings = configVariables(env, [
+    ["remote.origin.url", repository.remote ?? repository.root],
+    ["remote.origin.pushurl", repository.pushRemote ?? repository.root],
+    ...(await accessSettings(checkout)),
+  ]);
+  const email = (await askGit(checkout, ["config", "user.email"])) || "agent@signalbox.invalid";
+  return { cwd, env: { ...checkout.env, ...settings, GIT_DIR: cwd }, repository, checkout, stateDir, email };
+}
+
+function configVariables(env: Environment, settings: [string, string][]): Environment {
+  const first = Number(env.GIT_CONFIG_COUNT ?? 0);
+  const pairs = settings.flatMap(([key, value], index) => [
+    [`GIT_CONFIG_KEY_${first + index}`, key],
+    [`GIT_CONFIG_VALUE_${first + index}`, value],
+  ]);
+  return { ...Object.fromEntries(pairs), GIT_CONFIG_COUNT: String(first + settings.length) };
+}
+
+async function listRemote(clone: Clone, patterns: string[]) {
+  const listing = await git(clone, ["ls-remote", "--symref", "origin", ...patterns]);
+  const tips = [...listing.matchAll(/^([0-9a-f]+)\t(.+)$/gm)].map(
+    ([, commit = "", ref = ""]) => [ref, commit] as const,
+  );
+  return { tips: new Map(tips), head: /^ref: refs\/heads\/(.+)\tHEAD$/m.exec(listing)?.[1] };
+}
+
+/** By hash and into no ref, so that runs can fetch at the same time. */
+async function fetchCommits(clone: Clone, commits: string[]): Promise<void> {
+  if (commits.length > 0) await git(clone, ["fetch", "-q", "--no-tags", "--no-write-fetch-head", "origin", ...commits]);
+}
+
+/** Fetches the remote's refs that match, and gives each one's commit. */
+export async function fetchRefs(clone: Clone, patterns: string[]): Promise<Map<string, string>> {
+  const { tips } = await listRemote(clone, patterns);
+  await fetchCommits(clone, [...new Set(tips.values())]);
+  return tips;
+}
+
+export async function fetchBase(clone: Clone): Promise<Base> {
+  const { tips, head } = await listRemote(clone, ["HEAD", "refs/heads/main", "refs/heads/master"]);
+  const usual = ["main", "master"].find((name) => tips.has(`refs/heads/${name}`));
+  // With no remote, HEAD is only the branch that the user happens to have checked out.
+  const branch = clone.repository.remote ? (head ?? usual) : (usual ?? head);
+  const commit = tips.get(`refs/heads/${branch}`) ?? tips.get("HEAD");
+  if (!branch || !commit) {
+    throw new Failure("git-failed", "The repository has no default branch. Push one: `git push -u origin main`.");
+  }
+  await fetchCommits(clone, [commit]);
+  await git(clone, ["update-ref", "refs/heads/base", commit]);
+  return { branch, commit };
+}
+
+/** Proves that pushing works, with a ref that starts no build and is deleted again. */
+export async function probePush(clone: Clone, base: Base): Promise<void> {
+  const ref = `refs/signalbox/probe/${randomUUID()}`;
+  await git(clone, ["push", "origin", `${base.commit}:${ref}`]);
+  await git(clone, ["push", "origin", `:${ref}`]);
+}
+
+export const listFiles = (clone: Clone, base: Base, folder: string) =>
+  listGit(clone, ["ls-tree", "-r", "-z", "--name-only", base.commit, "--", folder]);
+
+/** A text file on the default branch, or null when there is none. Links within the repository are followed. */
+export async function readText(clone: Clone, base: Base, path: string): Promise<string | null> {
+  const found = await git(clone, ["cat-file", "--batch-check", "--follow-symlinks"], `${base.commit}:${path}\n`);
+  const [, blob, bytes] = /^([0-9a-f]+) blob (\d+)$/.exec(found) ?? [];
+  if (!blob) return null;
+  if (Number(bytes) > FILE_LIMIT_BYTES) {
+    throw new Failure("bad-config", `${path} has ${bytes} bytes, and the limit is ${FILE_LIMIT_BYTES}. Shorten it.`);
+  }
+  return (await git(clone, ["cat-file", "blob", blob])).replace(/^\uFEFF/, "");
+}

@@ -1,0 +1,58 @@
+import { execa } from "execa";
+import type { Secrets } from "../secrets.ts";
+import { readLines } from "../text.ts";
+import { commandEnvironment, type Environment } from "./environment.ts";
+import { startReaper } from "./reaper.ts";
+
+const COMMAND_LIMIT_MINUTES = 30;
+const LINE_CHARS = 100_000;
+const TAIL_CHARS = 4000;
+
+export interface CommandOptions {
+  cwd: string;
+  env: Environment;
+  /** Variables to pass on besides the allow-list. */
+  granted?: Environment;
+  secrets: Secrets;
+  signal?: AbortSignal;
+  onOutput?: (text: string) => void;
+}
+
+export interface CommandResult {
+  ok: boolean;
+  /** Null when it was ended by a signal. */
+  exitCode: number | null;
+  /** The end of what it printed, masked. */
+  output: string;
+}
+
+/** Runs a shell command from `.agents/signalbox.json`, and leaves none of its processes behind. */
+export async function runCommand(command: string, options: CommandOptions): Promise<CommandResult> {
+  options.signal?.throwIfAborted();
+  const reaper = startReaper();
+  const timeLimit = AbortSignal.timeout(COMMAND_LIMIT_MINUTES * 60_000);
+  const child = execa("/bin/sh", ["-c", `exec 2>&1\n${command}`], {
+    cwd: options.cwd,
+    env: { ...commandEnvironment(options.env), ...options.granted, CI: "true", ...reaper.mark },
+    extendEnv: false,
+    stdio: ["ignore", "pipe", "ignore"],
+    buffer: false,
+    detached: true,
+    reject: false,
+    cancelSignal: AbortSignal.any([timeLimit, ...(options.signal ? [options.signal] : [])]),
+  });
+  // A background child would hold the output open for ever.
+  child.nodeChildProcess.once("exit", reaper.reap);
+
+  let output = "";
+  for await (const lines of readLines(child.stdout, LINE_CHARS)) {
+    const text = options.secrets.mask(lines.join("\n"));
+    options.onOutput?.(text);
+    output = `${output}\n${text}`.slice(-TAIL_CHARS);
+  }
+  const { failed, exitCode = null } = await child;
+  await reaper.reap();
+  options.signal?.throwIfAborted();
+  if (failed && timeLimit.aborted) output += `\nStopped after ${COMMAND_LIMIT_MINUTES} minutes.`;
+  return { ok: !failed, exitCode, output: output.trim() };
+}

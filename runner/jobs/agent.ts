@@ -1,0 +1,66 @@
+import * as z from "zod";
+import { ExecutorReport } from "../../protocol/runs.ts";
+import { readConfig } from "../agents/config.ts";
+import type { SessionEnd } from "../claude/session.ts";
+import { asFailure, Failure, messageOf } from "../failure.ts";
+import { salvage } from "../git/capture.ts";
+import { fetchBase } from "../git/clone.ts";
+import { findUnseen } from "../git/unseen.ts";
+import type { Work } from "../lease/completion.ts";
+import type { Run } from "../lease/run.ts";
+import { remove } from "../state.ts";
+import { converse } from "./conversation.ts";
+import { equip, equipmentDirs } from "./equipment.ts";
+import type { Host } from "./host.ts";
+import { checkpointUntil, prepareWorkplace, saveWork } from "./workplace.ts";
+
+/** The shape alone. Text that breaks a limit is mended on its way out, which beats failing a finished run. */
+const GivenReport = z.object({
+  outcome: ExecutorReport.shape.outcome,
+  summary: z.string(),
+  concerns: z.array(z.string()).optional(),
+  followUps: z.array(z.object({ title: z.string(), description: z.string().optional() })).optional(),
+});
+
+/** An agent's job: Claude works on the ticket in a worktree, and what it made is kept. */
+export async function runAgent(run: Run, host: Host): Promise<Work> {
+  try {
+    return await workOnTicket(run, host);
+  } finally {
+    const dirs = Object.values(equipmentDirs(run, host));
+    await Promise.all([...dirs.map(remove), salvage(host.clone, String(run.lease.brief.ticket.id))]).catch((error) =>
+      run.transcript.add({ kind: "notice", text: `The run's files are not cleared away: ${messageOf(error)}` }),
+    );
+  }
+}
+
+async function workOnTicket(run: Run, host: Host): Promise<Work> {
+  const clone = { ...host.clone, signal: run.signal };
+  const base = await fetchBase(clone);
+  const unseen = await findUnseen(clone, base).catch((error) => [`The checkout cannot be read: ${messageOf(error)}`]);
+  for (const text of unseen) run.transcript.add({ kind: "notice", text });
+  const config = await readConfig(clone, base);
+  const launch = await equip(run, host, base, config);
+  const workplace = await prepareWorkplace(run, host, base, config);
+
+  const talking = new AbortController();
+  const checkpoints = workplace.record && checkpointUntil(talking.signal, run, host.clone, workplace.record);
+  const session = await converse(run, { ...launch, cwd: workplace.dir }, host.sandboxed, workplace.notes).finally(
+    () => {
+      talking.abort();
+      return checkpoints;
+    },
+  );
+
+  const work = { end: session.failure ?? reportOf(session), costUsd: session.costUsd, denials: session.denials };
+  try {
+    return { ...work, move: await saveWork(run, host, base, workplace, !(work.end instanceof Failure)) };
+  } catch (error) {
+    return { ...work, end: asFailure(error) };
+  }
+}
+
+function reportOf({ result }: SessionEnd): ExecutorReport | Failure {
+  const said = result?.result ? `Its last words were:\n\n${result.result}` : "It said nothing at the end.";
+  return GivenReport.safeParse(result?.structured_output).data ?? new Failure("no-report", said);
+}

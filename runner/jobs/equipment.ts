@@ -1,0 +1,64 @@
+import { mkdir, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import type { Config } from "../agents/config.ts";
+import { readInstructions } from "../agents/instructions.ts";
+import { findMcpServers } from "../agents/mcp-servers.ts";
+import { gatherSkills } from "../agents/skills.ts";
+import { agentArguments, BOARD_SERVER } from "../claude/arguments.ts";
+import type { Launch } from "../claude/process.ts";
+import { pathsToHide } from "../claude/sandbox.ts";
+import { Failure } from "../failure.ts";
+import type { Base } from "../git/clone.ts";
+import { claudeEnvironment, namedVariables } from "../host/environment.ts";
+import type { Run } from "../lease/run.ts";
+import { statePaths } from "../state.ts";
+import type { Host } from "./host.ts";
+import { systemPrompt } from "./prompt.ts";
+
+/** The folders that `equip` fills, which the caller removes. */
+export function equipmentDirs({ lease }: Run, { clone }: Host) {
+  const { runs, skills } = statePaths(clone.stateDir);
+  return { privateDir: join(runs, lease.id), skillsDir: join(skills, lease.id) };
+}
+
+/** Turns the names in an agent's profile into what the CLI is started with. */
+export async function equip(run: Run, host: Host, base: Base, config: Config): Promise<Omit<Launch, "cwd">> {
+  const { lease, secrets } = run;
+  const { clone, env, sandboxed } = host;
+  const { profile } = lease.brief;
+  const { privateDir, skillsDir } = equipmentDirs(run, host);
+  const repositoryRoot = clone.repository.root;
+
+  const granted = namedVariables(env, profile.env);
+  secrets.add(Object.values(granted));
+  if (profile.mcpServers.includes(BOARD_SERVER)) {
+    throw new Failure(
+      "bad-config",
+      `The MCP server name "${BOARD_SERVER}" is Signalbox's own. Take it off the profile.`,
+    );
+  }
+  const mcpServers = {
+    ...(await findMcpServers(profile.mcpServers, { config, repositoryRoot, env, secrets })),
+    [BOARD_SERVER]: { type: "http", url: `${host.url}/mcp`, headers: { Authorization: `Bearer ${lease.token}` } },
+  };
+  if (profile.skills.length > 0) await gatherSkills(clone, base, profile.skills, skillsDir);
+  const instructions = await readInstructions(clone, base, lease.job.agent ?? "");
+
+  // In files, because any user of the machine can read a command line.
+  const [systemPromptFile, mcpConfigFile] = [join(privateDir, "system.md"), join(privateDir, "mcp.json")];
+  await mkdir(privateDir, { recursive: true, mode: 0o700 });
+  await writeFile(systemPromptFile, systemPrompt(lease, { base, config, sandboxed, instructions }));
+  await writeFile(mcpConfigFile, JSON.stringify({ mcpServers }), { mode: 0o600 });
+
+  const args = agentArguments({
+    profile,
+    budgetUsd: lease.budgetUsd,
+    sandboxed,
+    allowedDomains: config.allowedDomains,
+    hiddenPaths: pathsToHide(env, clone.stateDir, repositoryRoot, host.hiddenPaths),
+    systemPromptFile,
+    mcpConfigFile,
+    skillsDir,
+  });
+  return { claudePath: host.claudePath, args, env: { ...claudeEnvironment(env), ...granted } };
+}

@@ -1,0 +1,53 @@
+import { limits } from "../../protocol/limits.ts";
+import type { Request } from "../../protocol/operations.ts";
+import { reasons } from "../../protocol/reasons.ts";
+import type { Denial, ExecutorReport } from "../../protocol/runs.ts";
+import type { Failure } from "../failure.ts";
+import type { Move } from "../git/branch.ts";
+import type { Secrets } from "../secrets.ts";
+import { fit } from "../text.ts";
+
+/** What the rest of a completion may take up beside a full log. */
+const REPORT_BYTES = 300_000;
+
+export type Completion = Request<"completeRun">;
+
+/** How a job's work ended, in its own words and at any length. */
+export interface Work {
+  end: ExecutorReport | Failure;
+  costUsd: number | null;
+  denials: Denial[];
+  move?: Move;
+}
+
+export function describeFailure({ reason, message, retryAt }: Failure, secrets: Secrets) {
+  const summary = fit(secrets.mask(message), limits.summaryChars);
+  return { outcome: reasons[reason].outcome, reason, summary, retryAt: retryAt?.toISOString(), report: undefined };
+}
+
+/** The same as fields of a completion: masked, and cut so that the board cannot refuse it. */
+export function describeWork({ end, costUsd, denials }: Work, secrets: Secrets) {
+  const clean = (text: string, maxChars: number) => fit(secrets.mask(text), maxChars);
+  const common = {
+    costUsd,
+    denials: denials
+      .slice(0, limits.reportItems)
+      .map(({ tool, input }) => ({ tool: clean(tool, 200), input: clean(input, limits.reasonChars) })),
+  };
+  if (end instanceof Error) return { ...common, ...describeFailure(end, secrets) };
+
+  const oversized = Buffer.byteLength(JSON.stringify(end)) > REPORT_BYTES;
+  const report: ExecutorReport = {
+    outcome: end.outcome,
+    summary: clean(end.summary, limits.summaryChars),
+    concerns: end.concerns?.slice(0, limits.reportItems).map((concern) => clean(concern, limits.reasonChars)),
+    followUps: end.followUps?.slice(0, limits.reportItems).map(({ title, description }) => ({
+      title:
+        clean(title, limits.titleChars)
+          .replace(/\s*[\r\n]\s*/g, " ")
+          .trim() || "Follow-up",
+      description: description && clean(description, oversized ? limits.reasonChars : limits.summaryChars),
+    })),
+  };
+  return { ...common, outcome: "succeeded" as const, summary: report.summary, report };
+}
