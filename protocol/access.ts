@@ -38,6 +38,7 @@ export const accessOperations = {
     store: "directory",
     route: { method: "GET", path: "/me" },
     roles: Role.options.filter((role) => role !== "agent"),
+    forAnyBoard: true,
     input: z.object({}),
     reply: Me,
   }),

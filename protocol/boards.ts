@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { admins, editors, nobody, readers } from "./actors.ts";
+import { admins, editors, nobody, people, readers } from "./actors.ts";
 import { color, id, idInUrl, line, name, nothing, onBoard, page, paging, slug, time, usd } from "./fields.ts";
 import { Member } from "./members.ts";
 import { operation } from "./operation.ts";
@@ -53,7 +53,8 @@ export const boardOperations = {
     summary: "List the boards that you can see",
     store: "directory",
     route: { method: "GET", path: "/boards" },
-    roles: readers,
+    roles: [...people, "runner"],
+    forAnyBoard: true,
     input: z.object(paging),
     reply: page(BoardEntry),
     tool: "list_boards",

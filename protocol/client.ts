@@ -8,6 +8,7 @@ export interface ClientOptions {
   url: string;
   /** Absent in the dashboard, which has a cookie. */
   token?: string;
+  fetch?: (url: string, init: RequestInit) => Promise<Response>;
 }
 
 export interface CallOptions {
@@ -42,7 +43,7 @@ async function send(route: Route, input: Record<string, unknown>, client: Client
   if (call.idempotencyKey) headers.set("Idempotency-Key", call.idempotencyKey);
   if (hasBody) headers.set("Content-Type", "application/json");
 
-  const response = await fetch(`${client.url}/api/v1${path}${query.size > 0 ? `?${query}` : ""}`, {
+  const response = await (client.fetch ?? fetch)(`${client.url}/api/v1${path}${query.size > 0 ? `?${query}` : ""}`, {
     method: route.method,
     headers,
     body: hasBody ? JSON.stringify(Object.fromEntries(fields)) : undefined,

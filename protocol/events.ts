@@ -29,6 +29,8 @@ export interface EventData {
   "board.resumed": { source: string };
   "column.renamed": { from: string; to: string };
   "column.deleted": { name: string };
+  "column.renumbered": { columnId: number };
+  "member.removed": { name: string };
   "runner.changed": { name: string };
   "problem.raised": { key: string; severity: string; title: string; detail: string };
   "problem.cleared": { key: string };

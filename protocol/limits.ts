@@ -22,6 +22,7 @@ export const limits = {
   logEntryChars: 16_000,
   logBatchBytes: 400_000,
   runLogBytes: 8_000_000,
+  runLogEntries: 1_000_000_000,
   idempotencyKeyChars: 255,
   idempotencyHours: 24,
   signInLinkMinutes: 15,

@@ -4,7 +4,11 @@ import { limits } from "./limits.ts";
 
 /** One line of a run's transcript, already masked and cut to size by the runner. */
 export const LogEntry = z.object({
-  seq: z.int().min(0).describe("Counts from 0 within the run. A gap means that entries were left out"),
+  seq: z
+    .int()
+    .min(0)
+    .lt(limits.runLogEntries)
+    .describe("Counts from 0 within the run. A gap means that entries were left out"),
   at: time,
   kind: z
     .string()
@@ -16,6 +20,13 @@ export const LogEntry = z.object({
   failed: z.boolean().optional(),
 });
 export type LogEntry = z.infer<typeof LogEntry>;
+
+export const LiveLog = z.object({
+  type: z.literal("log"),
+  runId: z.string(),
+  fence: z.int(),
+  entries: z.array(LogEntry),
+});
 
 export type LogKind =
   "prompt" | "text" | "thinking" | "tool-call" | "tool-result" | "steering" | "output" | "notice" | "error";

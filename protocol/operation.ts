@@ -18,6 +18,8 @@ export interface Operation {
   route?: Route & { status?: 201 };
   /** "anyone" needs no credential. */
   roles: readonly Role[] | "anyone";
+  /** Open to a token that is tied to one board, though it names no board. */
+  forAnyBoard?: true;
   /** Fields that the path does not name go in the query string (GET, DELETE) or the JSON body. */
   input: z.ZodObject;
   /** A null reply is sent as 204. */

@@ -42,6 +42,20 @@ export type Request<Name extends OperationName> = z.input<Operations[Name]["inpu
 export type Input<Name extends OperationName> = z.output<Operations[Name]["input"]>;
 export type Reply<Name extends OperationName> = z.output<Operations[Name]["reply"]>;
 
+/** Secrets in replies. No store holds them: the Worker derives each from the rest of the reply on its way out. */
+interface DerivedFields {
+  claim: "token";
+  createToken: "token";
+  createSignInLink: "url";
+}
+type Without<Value, Field extends string> = Value extends object ? Omit<Value, Field> : Value;
+export type StoredReply<Name extends OperationName> = Name extends keyof DerivedFields
+  ? Without<Reply<Name>, DerivedFields[Name]>
+  : Reply<Name>;
+
+/** Calls an operation in whichever store holds it, and rejects with a `Refusal`. */
+export type Caller = <Name extends OperationName>(name: Name, input: Input<Name>) => Promise<StoredReply<Name>>;
+
 /** The one table from which routes, OpenAPI, MCP tools and the client are made. */
 export const operations: Record<OperationName, Operation> = Object.assign({}, ...Object.values(sections));
 

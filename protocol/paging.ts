@@ -1,0 +1,29 @@
+import type { Page } from "./fields.ts";
+import { refuseField } from "./refusal.ts";
+
+export interface Paging {
+  limit: number;
+  cursor?: string | undefined;
+}
+
+/** Makes a page from rows that were fetched with `limit + 1`, the extra one showing that there are more. */
+export function toPage<Row, Item>(
+  rows: Row[],
+  { limit }: Paging,
+  cursorOf: (row: Row) => string | number,
+  show: (row: Row) => Item,
+): Page<Item> {
+  const shown = rows.slice(0, limit);
+  const last = shown.at(-1);
+  return { items: shown.map(show), nextCursor: rows.length > limit && last ? String(cursorOf(last)) : null };
+}
+
+export const wholePage = <Item>(items: Item[]): Page<Item> => ({ items, nextCursor: null });
+
+export const badCursor = () => refuseField("cursor", "Use the nextCursor of the page before");
+
+export function numberInCursor(cursor: string): number {
+  const value = Number(cursor);
+  if (cursor.trim() === "" || !Number.isFinite(value)) throw badCursor();
+  return value;
+}

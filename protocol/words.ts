@@ -1,0 +1,15 @@
+export const plural = (count: number, noun: string) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+
+export const sameName = (one: string, other: string) => one.toLowerCase() === other.toLowerCase();
+
+/** Cuts text to a length without splitting a surrogate pair, and shows that it did. */
+export function shorten(text: string, maxChars: number): string {
+  return text.length <= maxChars ? text : `${text.slice(0, maxChars - 1).replace(/\p{Surrogate}$/u, "")}…`;
+}
+
+/** Text as a Markdown code block that nothing in the text can close. */
+export function codeBlock(text: string): string {
+  const longestRun = (text.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length), 2);
+  const fence = "`".repeat(longestRun + 1);
+  return `${fence}\n${text}\n${fence}`;
+}
