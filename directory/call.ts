@@ -1,0 +1,92 @@
+import { and, eq, gt, lte } from "drizzle-orm";
+import type { BatchItem } from "drizzle-orm/batch";
+import type { Actor } from "../protocol/actors.ts";
+import { auditEntry, IDEMPOTENCY_MS, type Idempotency, replay } from "../protocol/calls.ts";
+import { type Input, type NameInStore, operations, type StoredReply } from "../protocol/operations.ts";
+import { Refusal, type Result } from "../protocol/refusal.ts";
+import { listAudit, recordAudit, stageAudit } from "./audit.ts";
+import { createBoard, deleteBoard, listBoards, recordBoardName } from "./boards.ts";
+import { type DirectoryContext, newId, openDatabase, type Surroundings } from "./context.ts";
+import { createPerson, deletePerson, listPeople, updatePerson } from "./people.ts";
+import { idempotencyRecords as records } from "./schema.ts";
+import { createSignInLink, showMe, signIn, signOut } from "./sessions.ts";
+import { createToken, listTokens, revokeToken } from "./tokens.ts";
+
+type Name = NameInStore<"directory">;
+
+const handlers: { [N in Name]: (ctx: DirectoryContext, input: Input<N>) => Promise<StoredReply<N>> } = {
+  listBoards,
+  createBoard,
+  deleteBoard,
+  recordBoardName,
+  getMe: async ({ actor }) => showMe(actor),
+  createSignInLink,
+  signIn,
+  signOut,
+  listPeople,
+  createPerson,
+  updatePerson,
+  deletePerson,
+  listTokens,
+  createToken,
+  revokeToken,
+  listAudit,
+  recordAudit,
+};
+
+interface Call {
+  name: Name;
+  input: object;
+  actor: Actor;
+  idempotency?: Idempotency | undefined;
+}
+
+export async function callDirectory(surroundings: Surroundings, call: Call): Promise<Result<unknown>> {
+  try {
+    // Handlers check and then write, so a request can lose a race in between. A unique key then fails its batch, and
+    // the second try sees what the winner wrote: its idempotency record, the taken name, the used link.
+    const value = await attempt(surroundings, call).catch((error: unknown) => {
+      if (error instanceof Error && error.message.includes("UNIQUE constraint")) return attempt(surroundings, call);
+      throw error;
+    });
+    return { ok: true, value };
+  } catch (error) {
+    if (error instanceof Refusal) return { ok: false, problem: error.problem };
+    throw error;
+  }
+}
+
+async function attempt({ database, ...surroundings }: Surroundings, { name, input, actor, idempotency }: Call) {
+  const db = openDatabase(database);
+  const now = Date.now();
+  const writes: BatchItem<"sqlite">[] = [];
+  const ctx: DirectoryContext = {
+    ...surroundings,
+    db,
+    now,
+    actor,
+    revoked: [],
+    stage: (...more) => writes.push(...more),
+  };
+
+  if (idempotency) {
+    const unexpired = and(eq(records.key, idempotency.key), gt(records.expiresAt, now));
+    const record = await db.select().from(records).where(unexpired).get();
+    if (record) return replay(record, idempotency);
+  }
+
+  const handler = handlers[name] as (ctx: DirectoryContext, input: object) => Promise<unknown>;
+  const reply = await handler(ctx, input);
+
+  if (operations[name].audited) stageAudit(ctx, auditEntry(newId(), now, actor, name, input));
+  if (idempotency && reply !== null) {
+    ctx.stage(
+      db.delete(records).where(and(eq(records.key, idempotency.key), lte(records.expiresAt, now))),
+      db.insert(records).values({ ...idempotency, reply, expiresAt: now + IDEMPOTENCY_MS }),
+    );
+  }
+  const [first, ...rest] = writes;
+  if (first) await db.batch([first, ...rest]);
+  if (ctx.revoked.length > 0) await ctx.call("spreadRevocation", { credentialIds: ctx.revoked });
+  return reply;
+}

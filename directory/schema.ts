@@ -1,0 +1,65 @@
+import { index, integer, sqliteTable, text } from "drizzle-orm/sqlite-core";
+import type { Author, PersonRole, TokenRole } from "../protocol/actors.ts";
+
+export const boards = sqliteTable("boards", {
+  slug: text().primaryKey(),
+  name: text().notNull(),
+  createdAt: integer().notNull(),
+});
+
+export const people = sqliteTable("people", {
+  name: text().primaryKey(),
+  displayName: text().notNull(),
+  role: text().$type<PersonRole>().notNull(),
+  createdAt: integer().notNull(),
+});
+
+export const tokens = sqliteTable("tokens", {
+  id: text().primaryKey(),
+  hash: text().notNull().unique(),
+  name: text().notNull(),
+  role: text().$type<TokenRole>().notNull(),
+  board: text(),
+  createdAt: integer().notNull(),
+  lastUsedAt: integer(),
+});
+
+const personal = () => ({
+  id: text().primaryKey(),
+  hash: text().notNull().unique(),
+  person: text()
+    .notNull()
+    .references(() => people.name, { onDelete: "cascade" }),
+  createdAt: integer().notNull(),
+  expiresAt: integer().notNull(),
+});
+
+export const signInLinks = sqliteTable("sign_in_links", personal());
+
+export const sessions = sqliteTable("sessions", {
+  ...personal(),
+  /** Unique, so that two browsers that race for one link cannot both win. */
+  linkId: text().notNull().unique(),
+});
+
+export const auditLog = sqliteTable(
+  "audit_log",
+  {
+    seq: integer().primaryKey(),
+    id: text().notNull().unique(),
+    at: integer().notNull(),
+    actor: text({ mode: "json" }).$type<Author>().notNull(),
+    credentialId: text().notNull(),
+    operation: text().notNull(),
+    board: text(),
+    input: text().notNull(),
+  },
+  (table) => [index("audit_by_board").on(table.board)],
+);
+
+export const idempotencyRecords = sqliteTable("idempotency_records", {
+  key: text().primaryKey(),
+  digest: text().notNull(),
+  reply: text({ mode: "json" }).notNull(),
+  expiresAt: integer().notNull(),
+});

@@ -1,0 +1,65 @@
+import { eq, gt } from "drizzle-orm";
+import type { Token } from "../protocol/access.ts";
+import type { Actor, TokenRole } from "../protocol/actors.ts";
+import type { Input } from "../protocol/operations.ts";
+import { toPage } from "../protocol/paging.ts";
+import { refuse, refuseField } from "../protocol/refusal.ts";
+import { HOUR, iso, isoOrNull } from "../protocol/time.ts";
+import { hasBoard } from "./boards.ts";
+import { type Database, type DirectoryContext, newId } from "./context.ts";
+import { tokens } from "./schema.ts";
+import { deriveSecret, hash } from "./secrets.ts";
+
+const kinds: Record<TokenRole, Actor["kind"]> = {
+  admin: "person",
+  editor: "person",
+  viewer: "person",
+  runner: "runner",
+  ingest: "integration",
+};
+
+function show({ id, name, role, board, createdAt, lastUsedAt }: typeof tokens.$inferSelect): Token {
+  return { id, name, role, board, createdAt: iso(createdAt), lastUsedAt: isoOrNull(lastUsedAt) };
+}
+
+export async function findTokenActor(db: Database, secret: string, now: number): Promise<Actor | undefined> {
+  const token = await db
+    .select()
+    .from(tokens)
+    .where(eq(tokens.hash, hash(secret)))
+    .get();
+  if (!token) return undefined;
+
+  const { id, name, role, board, lastUsedAt } = token;
+  if (now - (lastUsedAt ?? 0) > HOUR) await db.update(tokens).set({ lastUsedAt: now }).where(eq(tokens.id, id));
+  return { kind: kinds[role], name, role, credentialId: id, board: board ?? undefined };
+}
+
+export async function listTokens({ db }: DirectoryContext, input: Input<"listTokens">) {
+  const rows = await db
+    .select()
+    .from(tokens)
+    .where(gt(tokens.id, input.cursor ?? ""))
+    .orderBy(tokens.id)
+    .limit(input.limit + 1);
+  return toPage(rows, input, (token) => token.id, show);
+}
+
+export async function createToken(ctx: DirectoryContext, { name, role, board = null }: Input<"createToken">) {
+  if (board === null && role === "runner") throw refuseField("board", "A runner's token is for one board, so name it");
+  if (board !== null && !(await hasBoard(ctx.db, board))) throw refuseField("board", `There is no board "${board}"`);
+
+  const id = newId();
+  const secret = deriveSecret(ctx.secret, "token", id);
+  const token = { id, hash: hash(secret), name, role, board, createdAt: ctx.now, lastUsedAt: null };
+  ctx.stage(ctx.db.insert(tokens).values(token));
+  return show(token);
+}
+
+export async function revokeToken({ db, stage, revoked }: DirectoryContext, { id }: Input<"revokeToken">) {
+  const token = eq(tokens.id, id);
+  if (!(await db.select().from(tokens).where(token).get())) throw refuse("not-found", `There is no token ${id}.`);
+  stage(db.delete(tokens).where(token));
+  revoked.push(id);
+  return null;
+}

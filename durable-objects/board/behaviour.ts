@@ -1,0 +1,33 @@
+import type { Behaviour } from "../runtime/context.ts";
+import { agentJobs } from "./agents/kind.ts";
+import type { BoardContext } from "./context.ts";
+import { handlers } from "./handlers.ts";
+import type { LedgerContext } from "./ledger/context.ts";
+import { liftEndedHalts } from "./ledger/halts.ts";
+import { admitAgent, expireLeases } from "./ledger/lease.ts";
+import { watchQueue } from "./ledger/watch.ts";
+import { react } from "./reactions.ts";
+import { readSettings } from "./settings/settings.ts";
+import { wakeScheduledTickets } from "./tickets/schedule.ts";
+
+/** Those who are connected to a board. */
+export interface Audience {
+  connectedRunners(): Set<string>;
+  tell(news: Pick<BoardContext, "events" | "signals">): void;
+}
+
+const kinds = { agent: agentJobs };
+
+export function boardBehaviour({ connectedRunners, tell }: Audience): Behaviour<"board", LedgerContext> {
+  return {
+    handlers,
+    chores: [expireLeases, liftEndedHalts, wakeScheduledTickets, watchQueue],
+    extend: (ctx) => ({ ...ctx, events: [], signals: [], causeSeq: null, kinds, connectedRunners }),
+    admit(ctx, name) {
+      if (name !== "openBoard") readSettings(ctx);
+      if (ctx.actor.run) admitAgent(ctx, ctx.actor.run);
+    },
+    settle: react,
+    committed: tell,
+  };
+}

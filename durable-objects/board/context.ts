@@ -1,0 +1,18 @@
+import type { Actor } from "../../protocol/actors.ts";
+import type { BoardEvent, EventType } from "../../protocol/events.ts";
+import type { ToRunner } from "../../protocol/socket.ts";
+import type { Context } from "../runtime/context.ts";
+
+/** An event as reactions see it, with the whole actor. */
+export type FreshEvent<Type extends EventType = EventType> = BoardEvent<Type> & { actor: Actor };
+
+/** For the board's sockets, once the transaction has committed. */
+export type Signal = ToRunner | { type: "revoked"; credentialIds: string[] };
+
+export interface BoardContext extends Context {
+  /** What this transaction has appended so far. */
+  events: FreshEvent[];
+  signals: Signal[];
+  /** The event being reacted to. */
+  causeSeq: number | null;
+}

@@ -1,0 +1,40 @@
+import { and, eq, gt } from "drizzle-orm";
+import { authorOf } from "../../../protocol/calls.ts";
+import type { BoardEvent, EventData, EventType } from "../../../protocol/events.ts";
+import { numberInCursor, type Paging, toPage } from "../../../protocol/paging.ts";
+import { iso } from "../../../protocol/time.ts";
+import type { BoardContext, FreshEvent } from "../context.ts";
+import { events } from "./schema.ts";
+
+export function appendEvent<Type extends EventType>(
+  ctx: BoardContext,
+  type: Type,
+  ticketId: number | null,
+  data: EventData[Type],
+): number {
+  const { actor, causeSeq, now } = ctx;
+  const { seq } = ctx.db
+    .insert(events)
+    .values({ type, at: now, actor: authorOf(actor), ticketId, causeSeq, data })
+    .returning({ seq: events.seq })
+    .get();
+  ctx.events.push({ seq, type, at: iso(now), actor, ticketId, causeSeq, data } as FreshEvent);
+  return seq;
+}
+
+export function pageOfEvents(ctx: BoardContext, paging: Paging, ticketId?: number) {
+  const rows = ctx.db
+    .select()
+    .from(events)
+    .where(
+      and(
+        ticketId === undefined ? undefined : eq(events.ticketId, ticketId),
+        gt(events.seq, numberInCursor(paging.cursor ?? "0")),
+      ),
+    )
+    .orderBy(events.seq)
+    .limit(paging.limit + 1)
+    .all();
+  const show = (row: typeof events.$inferSelect) => ({ ...row, at: iso(row.at) }) as BoardEvent;
+  return toPage(rows, paging, (row) => row.seq, show);
+}

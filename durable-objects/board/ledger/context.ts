@@ -1,0 +1,30 @@
+import type { Actor } from "../../../protocol/actors.ts";
+import type { Lease } from "../../../protocol/leases.ts";
+import type { BoardContext } from "../context.ts";
+import type { JobRow, RunRow } from "./schema.ts";
+
+/** All that the ledger knows of a kind of job. */
+export interface JobKind {
+  /** Why the job no longer makes sense, beyond its ticket having been moved, reassigned or deleted. */
+  whyMoot(ctx: LedgerContext, job: JobRow): string | null;
+  /** Called in the claim, before the new run is recorded. */
+  start(ctx: LedgerContext, job: JobRow, runner: string): Lease["brief"];
+  succeed(ctx: LedgerContext, job: JobRow, run: RunRow): void;
+}
+
+export interface LedgerContext extends BoardContext {
+  kinds: Record<string, JobKind>;
+  /** The runners whose socket is up. */
+  connectedRunners(): Set<string>;
+}
+
+export function kindOf(ctx: LedgerContext, job: JobRow): JobKind {
+  const kind = ctx.kinds[job.kind];
+  if (!kind) throw new Error(`Job ${job.id} has the unknown kind ${job.kind}`);
+  return kind;
+}
+
+/** A context whose acts count as the job's own. */
+export function onBehalfOf(ctx: LedgerContext, { id, ticketId, agent }: JobRow, actor: Actor): LedgerContext {
+  return { ...ctx, actor: { ...actor, job: { id, ticketId, agent } } };
+}

@@ -1,0 +1,63 @@
+import { signalbox } from "../../../protocol/actors.ts";
+import type { JobState } from "../../../protocol/jobs.ts";
+import { findReason } from "../../../protocol/reasons.ts";
+import { codeBlock, plural } from "../../../protocol/words.ts";
+import type { FreshEvent } from "../context.ts";
+import { appendEvent } from "../events/events.ts";
+import { clearProblem, raiseProblem } from "../events/problems.ts";
+import { addComment } from "../tickets/comments.ts";
+import { findTicket } from "../tickets/read.ts";
+import { moveToRole } from "../tickets/write.ts";
+import { type LedgerContext, onBehalfOf } from "./context.ts";
+import { findRun, updateJob, updateRun } from "./queries.ts";
+import type { JobRow, RunRow } from "./schema.ts";
+
+export function endRun(ctx: LedgerContext, run: RunRow, ending: Pick<RunRow, "state"> & Partial<RunRow>): RunRow {
+  const ended = updateRun(ctx, run, { ...ending, endedAt: ctx.now });
+  const { jobId, id: runId, state, reason } = ended;
+  appendEvent({ ...ctx, causeSeq: run.startSeq }, "run.ended", run.ticketId, { jobId, runId, state, reason });
+  return ended;
+}
+
+export function endJob(ctx: LedgerContext, job: JobRow, state: JobState, reason: string | null): JobRow {
+  appendEvent(ctx, "job.ended", job.ticketId, { jobId: job.id, state, reason });
+  return updateJob(ctx, job, { state, endReason: reason, endedAt: ctx.now });
+}
+
+export function cancelJob(ctx: LedgerContext, job: JobRow, why: string): JobRow {
+  const run = job.state === "running" ? findRun(ctx, job.lastRunId) : undefined;
+  if (run) {
+    endRun(ctx, run, { state: "cancelled", summary: why });
+    ctx.signals.push({ type: "renew", runId: run.id });
+  }
+  return endJob(ctx, job, "cancelled", why);
+}
+
+/** "…: the Claude API is overloaded.", then the runner's own words, then what to do. */
+export function explain(opening: string, run: RunRow): string {
+  const { cause = "the run failed", advice = "Retry from the ticket." } = findReason(run.reason) ?? {};
+  return [`${opening}: ${cause}.`, run.summary && codeBlock(run.summary), advice].filter(Boolean).join("\n\n");
+}
+
+const failureKey = (ticketId: number) => `job-failed:ticket-${ticketId}`;
+
+/** The only way for a job to fail, so that each failure has exactly one escalation. */
+export function failJob(board: LedgerContext, job: JobRow, run: RunRow): JobRow {
+  const ctx = onBehalfOf({ ...board, causeSeq: run.startSeq }, job, signalbox);
+  const failed = endJob(ctx, job, "failed", findReason(run.reason)?.cause ?? run.summary ?? "the run failed");
+  const ticket = findTicket(ctx, job.ticketId);
+  if (!ticket) return failed;
+
+  const detail = explain(`Ticket #${ticket.id} is blocked after ${plural(job.attempts, "failed run")}`, run);
+  moveToRole(ctx, ticket, "blocked");
+  addComment(ctx, ticket.id, detail, true);
+  const title = `Ticket #${ticket.id} is blocked: ${ticket.title}`;
+  raiseProblem(ctx, { key: failureKey(ticket.id), severity: "warning", title, detail, ticketId: ticket.id });
+  return failed;
+}
+
+/** A failure has been dealt with once its ticket gets a new job, is moved by someone, or is deleted. */
+export function clearFailure(ctx: LedgerContext, event: FreshEvent): void {
+  const stillBlocked = event.type === "ticket.changed" && (!event.data.status || event.actor.kind === "system");
+  if (event.ticketId !== null && !stillBlocked) clearProblem(ctx, failureKey(event.ticketId));
+}

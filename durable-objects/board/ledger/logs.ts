@@ -1,0 +1,61 @@
+/** A transcript is stored as one row per renewal. Past its cap it loses chunks from the middle, and keeps both ends. */
+import { and, eq, gt, lt } from "drizzle-orm";
+import { limits } from "../../../protocol/limits.ts";
+import type { LogEntry } from "../../../protocol/logs.ts";
+import type { Input, Reply } from "../../../protocol/operations.ts";
+import { numberInCursor } from "../../../protocol/paging.ts";
+import type { BoardContext } from "../context.ts";
+import { requireRun } from "./queries.ts";
+import { logChunks, type RunRow } from "./schema.ts";
+
+const keyOf = (run: RunRow, entrySeq: number) => run.seq * limits.runLogEntries + entrySeq;
+
+/** The first chunk that has an entry later than the given key. */
+function chunkAfter({ db }: BoardContext, run: RunRow, key: number) {
+  const inRange = and(gt(logChunks.key, key), lt(logChunks.key, keyOf(run, limits.runLogEntries)));
+  return db.select().from(logChunks).where(inRange).orderBy(logChunks.key).limit(1).get();
+}
+
+/** Returns the changes for the run's row. Entries that it has already are dropped, so a renewal can be repeated. */
+export function storeLog(ctx: BoardContext, run: RunRow, sent: LogEntry[]): Partial<RunRow> {
+  let { nextLogSeq, logTruncated } = run;
+  const entries = sent.filter(({ seq }) => {
+    if (seq < nextLogSeq) return false;
+    logTruncated ||= seq > nextLogSeq;
+    nextLogSeq = seq + 1;
+    return true;
+  });
+  if (entries.length === 0) return {};
+
+  const bytes = new TextEncoder().encode(JSON.stringify(entries)).length;
+  ctx.db
+    .insert(logChunks)
+    .values({ key: keyOf(run, nextLogSeq - 1), bytes, entries })
+    .run();
+
+  let logBytes = run.logBytes + bytes;
+  while (logBytes > limits.runLogBytes) {
+    const first = chunkAfter(ctx, run, keyOf(run, -1));
+    const second = first && chunkAfter(ctx, run, first.key);
+    if (!second) break;
+    ctx.db.delete(logChunks).where(eq(logChunks.key, second.key)).run();
+    logBytes -= second.bytes;
+    logTruncated = true;
+  }
+  return { nextLogSeq, logBytes, logTruncated };
+}
+
+export function getRunLog(ctx: BoardContext, { id, cursor = "-1", limit }: Input<"getRunLog">): Reply<"getRunLog"> {
+  const run = requireRun(ctx, id);
+  let lastSeq = Math.max(-1, numberInCursor(cursor));
+  const items: LogEntry[] = [];
+
+  for (let bytes = 0; items.length < limit && bytes < limits.requestBytes; ) {
+    const chunk = chunkAfter(ctx, run, keyOf(run, lastSeq));
+    if (!chunk) break;
+    items.push(...chunk.entries.filter(({ seq }) => seq > lastSeq).slice(0, limit - items.length));
+    lastSeq = items.at(-1)?.seq ?? lastSeq;
+    bytes += chunk.bytes;
+  }
+  return { items, nextCursor: lastSeq < run.nextLogSeq - 1 ? String(lastSeq) : null, truncated: run.logTruncated };
+}

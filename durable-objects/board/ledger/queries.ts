@@ -1,0 +1,62 @@
+import { and, desc, eq, isNull } from "drizzle-orm";
+import { refuse } from "../../../protocol/refusal.ts";
+import type { BoardContext } from "../context.ts";
+import { type JobRow, jobs, type RunRow, runs } from "./schema.ts";
+
+/** Spelled as in the partial indexes, so that SQLite uses them. */
+export const jobIsOpen = isNull(jobs.endedAt);
+export const jobIsReady = and(jobIsOpen, eq(jobs.state, "ready"));
+export const runIsLive = isNull(runs.endedAt);
+
+export function requireJob({ db }: BoardContext, id: number): JobRow {
+  const job = db.select().from(jobs).where(eq(jobs.id, id)).get();
+  if (!job) throw refuse("not-found", `This board has no job ${id}.`);
+  return job;
+}
+
+export function updateJob({ db }: BoardContext, { id }: JobRow, changes: Partial<JobRow>): JobRow {
+  return db.update(jobs).set(changes).where(eq(jobs.id, id)).returning().get();
+}
+
+/** Oldest first. */
+export function openJobsOn({ db }: BoardContext, ticketId: number | null): JobRow[] {
+  if (ticketId === null) return [];
+  return db
+    .select()
+    .from(jobs)
+    .where(and(eq(jobs.ticketId, ticketId), jobIsOpen))
+    .orderBy(jobs.id)
+    .all();
+}
+
+export const newestJobOn = ({ db }: BoardContext, ticketId: number) =>
+  db.select().from(jobs).where(eq(jobs.ticketId, ticketId)).orderBy(desc(jobs.id)).limit(1).get();
+
+/** In the order of claims: higher priority first, then board order. Read a page at a time, as far as the caller goes. */
+export function* readyJobs({ db }: BoardContext): Generator<JobRow> {
+  for (let offset = 0, limit = 4; ; offset += limit, limit *= 4) {
+    const inOrder = db.select().from(jobs).where(jobIsReady).orderBy(jobs.rank, jobs.position, jobs.id);
+    const page = inOrder.limit(limit).offset(offset).all();
+    yield* page;
+    if (page.length < limit) return;
+  }
+}
+
+export const findRun = ({ db }: BoardContext, id: string | null) =>
+  id === null ? undefined : db.select().from(runs).where(eq(runs.id, id)).get();
+
+export function requireRun(ctx: BoardContext, id: string): RunRow {
+  const run = findRun(ctx, id);
+  if (!run) throw refuse("not-found", `This board has no run ${id}.`);
+  return run;
+}
+
+export function updateRun({ db }: BoardContext, { seq }: RunRow, changes: Partial<RunRow>): RunRow {
+  return db.update(runs).set(changes).where(eq(runs.seq, seq)).returning().get();
+}
+
+export const liveRuns = ({ db }: BoardContext) => db.select().from(runs).where(runIsLive).all();
+
+/** Newest first. */
+export const recentRunsOn = ({ db }: BoardContext, ticketId: number, limit: number) =>
+  db.select().from(runs).where(eq(runs.ticketId, ticketId)).orderBy(desc(runs.seq)).limit(limit).all();

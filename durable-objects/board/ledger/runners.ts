@@ -1,0 +1,114 @@
+import { and, desc, eq, isNull, notInArray } from "drizzle-orm";
+import { limits } from "../../../protocol/limits.ts";
+import type { Input } from "../../../protocol/operations.ts";
+import { refuse } from "../../../protocol/refusal.ts";
+import type { Runner } from "../../../protocol/runners.ts";
+import { iso, MINUTE } from "../../../protocol/time.ts";
+import { appendEvent } from "../events/events.ts";
+import { clearProblem, raiseProblem } from "../events/problems.ts";
+import { readSettings, setRepository } from "../settings/settings.ts";
+import type { LedgerContext } from "./context.ts";
+import { liveRuns } from "./queries.ts";
+import { runners } from "./schema.ts";
+
+/** A poll costs a written row only this often. */
+const NOTE_PRESENCE_EVERY_MS = MINUTE;
+/** How long a runner without a socket counts as online after it was last noted. */
+const ONLINE_FOR_MS = 2.5 * MINUTE;
+
+const named = (name: string) => eq(runners.name, name);
+const problemKey = (name: string) => `runner-out-of-service:${name}`;
+
+export function listRunners(ctx: LedgerContext): Runner[] {
+  const connected = ctx.connectedRunners();
+  const live = liveRuns(ctx);
+  return ctx.db
+    .select()
+    .from(runners)
+    .orderBy(runners.name)
+    .all()
+    .map((row) => {
+      const lastSeenAt = connected.has(row.name) ? ctx.now : row.lastSeenAt;
+      const presence = ctx.now - lastSeenAt < ONLINE_FOR_MS ? "online" : "offline";
+      return {
+        ...row,
+        state: row.outOfService ? "out-of-service" : presence,
+        liveRuns: live.filter((run) => run.runner === row.name).length,
+        lastSeenAt: iso(lastSeenAt),
+      };
+    });
+}
+
+function requireRunner(ctx: LedgerContext, name: string): Runner {
+  const runner = listRunners(ctx).find((each) => each.name === name);
+  if (!runner) throw refuse("not-found", `This board has no runner "${name}".`);
+  return runner;
+}
+
+/** Notes that a runner is there, and says whether it may take jobs. */
+export function notePresence(ctx: LedgerContext, name: string): { inService: boolean } {
+  const row = ctx.db.select().from(runners).where(named(name)).get();
+  const absentMs = ctx.now - (row?.lastSeenAt ?? 0);
+  if (!row) register(ctx, name);
+  else if (absentMs >= NOTE_PRESENCE_EVERY_MS)
+    ctx.db.update(runners).set({ lastSeenAt: ctx.now }).where(named(name)).run();
+
+  const cameOnline = !row || (absentMs >= ONLINE_FOR_MS && !ctx.connectedRunners().has(name));
+  if (cameOnline) appendEvent(ctx, "runner.changed", null, { name });
+  return { inService: !row?.outOfService };
+}
+
+/** Past the limit, the runner that was seen longest ago makes room. */
+function register({ db, now }: LedgerContext, name: string): void {
+  const kept = db.select({ name: runners.name }).from(runners).orderBy(desc(runners.lastSeenAt));
+  db.delete(runners)
+    .where(and(notInArray(runners.name, kept.limit(limits.runnersPerBoard - 1)), isNull(runners.outOfService)))
+    .run();
+  db.insert(runners).values({ name, lastSeenAt: now }).run();
+}
+
+/** A runner whose socket closes may go on by polling, so it stays online for a while. */
+export function noteDeparture(ctx: LedgerContext, name: string): void {
+  if (ctx.connectedRunners().has(name)) return;
+  ctx.db.update(runners).set({ lastSeenAt: ctx.now }).where(named(name)).run();
+  appendEvent(ctx, "runner.changed", null, { name });
+}
+
+export function checkIn(ctx: LedgerContext, { name, repository, details }: Input<"checkIn">): Runner {
+  const expected = readSettings(ctx).repository;
+  if (expected === null) setRepository(ctx, repository);
+  else if (expected !== repository) {
+    throw refuse(
+      "wrong-repository",
+      `This board works on ${expected}, but the runner is beside ${repository}. ` +
+        "Start it in the right repository, or change the repository in the board's settings.",
+    );
+  }
+  notePresence(ctx, name);
+  ctx.db.update(runners).set({ details, lastSeenAt: ctx.now }).where(named(name)).run();
+  return resumeRunner(ctx, { name });
+}
+
+export function takeOutOfService(ctx: LedgerContext, name: string, why: string): void {
+  ctx.db.update(runners).set({ outOfService: why }).where(named(name)).run();
+  appendEvent(ctx, "runner.changed", null, { name });
+  raiseProblem(ctx, {
+    key: problemKey(name),
+    severity: "critical",
+    title: `Runner ${name} is out of service`,
+    detail: why,
+  });
+}
+
+export function resumeRunner(ctx: LedgerContext, { name }: { name: string }): Runner {
+  ctx.db.update(runners).set({ outOfService: null }).where(named(name)).run();
+  appendEvent(ctx, "runner.changed", null, { name });
+  clearProblem(ctx, problemKey(name));
+  return requireRunner(ctx, name);
+}
+
+export function forgetRunner(ctx: LedgerContext, input: Input<"forgetRunner">): null {
+  resumeRunner(ctx, input);
+  ctx.db.delete(runners).where(named(input.name)).run();
+  return null;
+}

@@ -1,0 +1,129 @@
+import { sql } from "drizzle-orm";
+import { index, integer, real, sqliteTable, text } from "drizzle-orm/sqlite-core";
+import type { Cause, JobState } from "../../../protocol/jobs.ts";
+import type { LogEntry } from "../../../protocol/logs.ts";
+import type { Halt } from "../../../protocol/policy.ts";
+import type { RunnerDetails } from "../../../protocol/runners.ts";
+import type { Change, Checkpoint, Denial, Report, RunState } from "../../../protocol/runs.ts";
+
+/** How the ticket stood when the job was proposed, kept up with the moves that the ticket's jobs make themselves. */
+export interface Premise {
+  columnId: number;
+  assignee: string | null;
+  /** Set when the job exists only to answer this comment and those before it. */
+  commentId?: number;
+}
+
+export const jobs = sqliteTable(
+  "jobs",
+  {
+    id: integer().primaryKey({ autoIncrement: true }),
+    kind: text().notNull(),
+    ticketId: integer(),
+    agent: text(),
+    state: text().$type<JobState>().notNull(),
+    /** The cause together with what it asked for. */
+    causeKey: text().notNull().unique(),
+    cause: text({ mode: "json" }).$type<Cause>().notNull(),
+    premise: text({ mode: "json" }).$type<Premise>(),
+    context: text(),
+    /** The ticket's priority (0 is critical) and position, copied so that one index gives the order of claims. */
+    rank: integer().notNull(),
+    position: real().notNull(),
+    attempts: integer().notNull().default(0),
+    /** Attempts given back because the runner's machine slept. */
+    refunds: integer().notNull().default(0),
+    fence: integer().notNull().default(0),
+    readySince: integer().notNull(),
+    nextAttemptAt: integer().notNull(),
+    delay: text().$type<"backoff" | "deferred">(),
+    lastRunId: text(),
+    preferredRunner: text(),
+    endReason: text(),
+    createdAt: integer().notNull(),
+    endedAt: integer(),
+  },
+  (table) => [
+    index("jobs_by_ticket").on(table.ticketId),
+    index("open_jobs_in_order").on(table.rank, table.position).where(sql`ended_at is null`),
+  ],
+);
+export type JobRow = typeof jobs.$inferSelect;
+
+export const runs = sqliteTable(
+  "runs",
+  {
+    seq: integer().primaryKey(),
+    /** Random, so that no token from before a restore can match a later run. */
+    id: text().notNull().unique(),
+    jobId: integer().notNull(),
+    ticketId: integer(),
+    agent: text(),
+    runner: text().notNull(),
+    attempt: integer().notNull(),
+    fence: integer().notNull(),
+    state: text().$type<RunState>().notNull(),
+    startSeq: integer().notNull(),
+    /** Not indexed: every renewal writes it, and only the few live runs are searched. */
+    expiresAt: integer().notNull(),
+    budgetUsd: real().notNull(),
+    costUsd: real(),
+    sessionId: text(),
+    heardCommentId: integer().notNull(),
+    sandboxed: integer({ mode: "boolean" }),
+    checkpoint: text({ mode: "json" }).$type<Checkpoint>(),
+    change: text({ mode: "json" }).$type<Change>(),
+    reason: text(),
+    summary: text(),
+    lateResult: text(),
+    report: text({ mode: "json" }).$type<Report>(),
+    denials: text({ mode: "json" }).$type<Denial[]>(),
+    nextLogSeq: integer().notNull().default(0),
+    logBytes: integer().notNull().default(0),
+    logTruncated: integer({ mode: "boolean" }).notNull().default(false),
+    startedAt: integer().notNull(),
+    endedAt: integer(),
+  },
+  (table) => [
+    index("runs_by_ticket").on(table.ticketId),
+    index("live_runs").on(table.seq).where(sql`ended_at is null`),
+  ],
+);
+export type RunRow = typeof runs.$inferSelect;
+
+export const logChunks = sqliteTable("log_chunks", {
+  /** The run's `seq` and the `seq` of the chunk's last entry in one number, which saves an index row per renewal. */
+  key: integer().primaryKey(),
+  bytes: integer().notNull(),
+  entries: text({ mode: "json" }).$type<LogEntry[]>().notNull(),
+});
+
+export const days = sqliteTable("days", {
+  /** UTC days since the epoch. */
+  day: integer().primaryKey(),
+  runs: integer().notNull(),
+  spentUsd: real().notNull(),
+});
+
+export const halts = sqliteTable("halts", {
+  source: text().$type<Halt["source"]>().primaryKey(),
+  reason: text().notNull(),
+  by: text({ mode: "json" }).$type<Halt["by"]>().notNull(),
+  since: integer().notNull(),
+  until: integer(),
+});
+
+export const runners = sqliteTable("runners", {
+  name: text().primaryKey(),
+  details: text({ mode: "json" }).$type<RunnerDetails>(),
+  outOfService: text(),
+  lastSeenAt: integer().notNull(),
+});
+
+/** One row while there are jobs to keep an eye on. */
+export const queueWatch = sqliteTable("queue_watch", {
+  id: integer().primaryKey(),
+  dueAt: integer().notNull(),
+  /** Since when there has been a job that may start, without any runner claiming one. */
+  untakenSince: integer(),
+});

@@ -1,0 +1,83 @@
+import { and, count, desc, eq, lt } from "drizzle-orm";
+import type { Job, Wait } from "../../../protocol/jobs.ts";
+import type { Input, Reply } from "../../../protocol/operations.ts";
+import { numberInCursor, toPage } from "../../../protocol/paging.ts";
+import { findReason } from "../../../protocol/reasons.ts";
+import type { Run } from "../../../protocol/runs.ts";
+import { iso, isoOrNull } from "../../../protocol/time.ts";
+import type { LedgerContext } from "./context.ts";
+import { jobIsOpen, jobIsReady } from "./queries.ts";
+import { listRunners } from "./runners.ts";
+import { type JobRow, jobs, type RunRow, runs } from "./schema.ts";
+import { loadBoard, loadTicket, whyUnclaimed, whyWaiting } from "./waiting.ts";
+
+/** Reads the board once, and then says of any job what it waits for. */
+export function explainWaits(ctx: LedgerContext): (job: JobRow) => Wait | null {
+  const board = loadBoard(ctx);
+  const unclaimed = whyUnclaimed(listRunners(ctx));
+  return (job) => (job.state === "ready" ? (whyWaiting(job, loadTicket(ctx, job), board, ctx.now) ?? unclaimed) : null);
+}
+
+export function showJob(job: JobRow, waitingFor: Wait | null): Job {
+  const { id, kind, ticketId, agent, state, attempts, cause, lastRunId, endReason } = job;
+  const times = { createdAt: iso(job.createdAt), endedAt: isoOrNull(job.endedAt) };
+  return { id, kind, ticketId, agent, state, attempts, waitingFor, cause, lastRunId, endReason, ...times };
+}
+
+export function listJobs(ctx: LedgerContext, input: Input<"listJobs">): Reply<"listJobs"> {
+  const { ticketId, state, open, cursor, limit } = input;
+  const rows = ctx.db
+    .select()
+    .from(jobs)
+    .where(
+      and(
+        ticketId ? eq(jobs.ticketId, ticketId) : undefined,
+        state ? eq(jobs.state, state) : undefined,
+        open || state === "ready" || state === "running" ? jobIsOpen : undefined,
+        cursor === undefined ? undefined : lt(jobs.id, numberInCursor(cursor)),
+      ),
+    )
+    .orderBy(desc(jobs.id))
+    .limit(limit + 1)
+    .all();
+  const waitOf = explainWaits(ctx);
+  return toPage(
+    rows,
+    input,
+    (job) => job.id,
+    (job) => showJob(job, waitOf(job)),
+  );
+}
+
+export const countReadyJobs = ({ db }: LedgerContext) =>
+  db.select({ total: count() }).from(jobs).where(jobIsReady).get()?.total ?? 0;
+
+export function showRun(run: RunRow): Run {
+  const { id, jobId, ticketId, agent, runner, attempt, fence, state, reason, summary, lateResult } = run;
+  const { report, change, sandboxed, budgetUsd, costUsd } = run;
+  return {
+    ...{ id, jobId, ticketId, agent, runner, attempt, fence, state, reason, summary, lateResult },
+    ...{ report, change, sandboxed, budgetUsd, costUsd },
+    advice: findReason(reason)?.advice ?? null,
+    denials: run.denials ?? [],
+    startedAt: iso(run.startedAt),
+    endedAt: isoOrNull(run.endedAt),
+  };
+}
+
+export function listRuns(ctx: LedgerContext, input: Input<"listRuns">): Reply<"listRuns"> {
+  const { ticketId, cursor, limit } = input;
+  const rows = ctx.db
+    .select()
+    .from(runs)
+    .where(
+      and(
+        ticketId ? eq(runs.ticketId, ticketId) : undefined,
+        cursor === undefined ? undefined : lt(runs.seq, numberInCursor(cursor)),
+      ),
+    )
+    .orderBy(desc(runs.seq))
+    .limit(limit + 1)
+    .all();
+  return toPage(rows, input, (run) => run.seq, showRun);
+}

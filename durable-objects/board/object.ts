@@ -1,0 +1,58 @@
+import migrations from "../../migrations/board/migrations.js";
+import { limits } from "../../protocol/limits.ts";
+import { LiveLog } from "../../protocol/logs.ts";
+import type { Bindings } from "../runtime/bindings.ts";
+import { StoreObject } from "../runtime/object.ts";
+import { boardBehaviour } from "./behaviour.ts";
+import type { LedgerContext } from "./ledger/context.ts";
+import { holdsLease } from "./ledger/lease.ts";
+import { findRun } from "./ledger/queries.ts";
+import { noteDeparture, notePresence } from "./ledger/runners.ts";
+import { isOpen } from "./settings/settings.ts";
+import { createSockets, peerOf, type Sockets } from "./sockets.ts";
+
+export class Board extends StoreObject<"board", LedgerContext> {
+  readonly #sockets: Sockets;
+
+  constructor(state: DurableObjectState, env: Bindings) {
+    const sockets = createSockets(state);
+    super(state, env, migrations, boardBehaviour(sockets));
+    this.#sockets = sockets;
+  }
+
+  /** Opens a socket. Only the Worker can reach this, and it has checked the credential that it names. */
+  override async fetch(request: Request): Promise<Response> {
+    const query = new URL(request.url).searchParams;
+    const runner = query.get("runner") ?? undefined;
+    if (runner !== undefined) await this.#noteRunner((ctx) => notePresence(ctx, runner));
+    const webSocket = this.#sockets.accept({ credentialId: query.get("credential") ?? "", runner, since: Date.now() });
+    return new Response(null, { status: 101, webSocket });
+  }
+
+  override webSocketMessage(socket: WebSocket, message: string | ArrayBuffer): void {
+    const isReadable = typeof message === "string" && message.length <= limits.requestBytes;
+    if (!isReadable || peerOf(socket).runner === undefined) return;
+    const { data } = LiveLog.safeParse(JSON.parse(message));
+    if (!data) return;
+
+    const run = this.store.read((ctx) => findRun(ctx, data.runId));
+    if (!run || !holdsLease(run, data.fence, Date.now())) return;
+    this.#sockets.tellWatchers({ type: "log", runId: run.id, entries: data.entries });
+  }
+
+  override async webSocketClose(socket: WebSocket): Promise<void> {
+    const { runner } = peerOf(socket);
+    if (runner !== undefined) await this.#noteRunner((ctx) => noteDeparture(ctx, runner));
+  }
+
+  override erase(): Promise<void> {
+    this.#sockets.closeAll();
+    return super.erase();
+  }
+
+  async #noteRunner(note: (ctx: LedgerContext) => unknown): Promise<void> {
+    if (!this.store.read(isOpen)) return;
+    this.store.write(note);
+    await this.arm();
+  }
+}

@@ -1,0 +1,67 @@
+import { and, eq, gt, or, type SQL, sql } from "drizzle-orm";
+import type { Input, Reply } from "../../../protocol/operations.ts";
+import { badCursor, numberInCursor, toPage } from "../../../protocol/paging.ts";
+import type { BoardContext } from "../context.ts";
+import { allColumns, columnNamed } from "./columns.ts";
+import { findLabel } from "./labels.ts";
+import { showTicket } from "./read.ts";
+import { type TicketRow, tickets } from "./schema.ts";
+
+export const hasLabel = (name: string) =>
+  sql`exists (select 1 from json_each(${tickets.labels}) where value = ${name})`;
+
+/** Walks the columns one by one, so that each query follows an index and a page reads only its own rows. */
+export function listTickets(ctx: BoardContext, input: Input<"listTickets">): Reply<"listTickets"> {
+  const board = allColumns(ctx);
+  const wanted = input.status === undefined ? board : [columnNamed(ctx, input.status)];
+  const [cursorColumnId, cursorPosition] = input.cursor?.split(":").map(numberInCursor) ?? [];
+  const start = input.cursor === undefined ? 0 : wanted.findIndex(({ id }) => id === cursorColumnId);
+  if (start < 0) throw badCursor();
+
+  const filter = toFilter(ctx, input);
+  const rows: TicketRow[] = [];
+  for (const { id } of wanted.slice(start)) {
+    const afterCursor = id === cursorColumnId ? gt(tickets.position, cursorPosition ?? 0) : undefined;
+    const found = ctx.db
+      .select()
+      .from(tickets)
+      .where(and(eq(tickets.columnId, id), afterCursor, filter))
+      .orderBy(tickets.position)
+      .limit(input.limit + 1 - rows.length)
+      .all();
+    if (rows.push(...found) > input.limit) break;
+  }
+  return toPage(
+    rows,
+    input,
+    (row) => `${row.columnId}:${row.position}`,
+    (row) => showTicket(ctx, row, board),
+  );
+}
+
+function toFilter(ctx: BoardContext, { q, assignee, label, priority, parentId }: Input<"listTickets">) {
+  return and(
+    q?.trim() ? matches(q.trim()) : undefined,
+    assignee ? eq(tickets.assignee, assignee) : undefined,
+    label ? hasLabel(findLabel(ctx, label)?.name ?? label) : undefined,
+    priority ? eq(tickets.priority, priority) : undefined,
+    parentId ? eq(tickets.parentId, parentId) : undefined,
+  );
+}
+
+function matches(q: string): SQL | undefined {
+  // Quoted, a word is only ever a word to FTS5, and never one of its operators.
+  const words = q
+    .split(/\s+/)
+    .map((word) => `"${word.replaceAll('"', '""')}"*`)
+    .join(" ");
+  const number = /^#?(\d{1,15})$/.exec(q)?.[1];
+  return or(
+    number ? eq(tickets.id, Number(number)) : undefined,
+    sql`${tickets.id} in (
+      select rowid from ticket_search where ticket_search match ${words}
+      union
+      select ticket_id from comments where id in (select rowid from comment_search where comment_search match ${words})
+    )`,
+  );
+}

@@ -1,0 +1,75 @@
+import { eq } from "drizzle-orm";
+import { OWNER } from "../../../protocol/actors.ts";
+import { limits } from "../../../protocol/limits.ts";
+import { defaultProfile, type Member } from "../../../protocol/members.ts";
+import type { Input } from "../../../protocol/operations.ts";
+import { refuse, refuseField } from "../../../protocol/refusal.ts";
+import type { BoardContext } from "../context.ts";
+import { appendEvent } from "../events/events.ts";
+import { members } from "./schema.ts";
+
+function show(row: typeof members.$inferSelect): Member {
+  return { ...row, profile: row.kind === "agent" ? { ...defaultProfile, ...row.profile } : null };
+}
+
+export function createDefaultMembers({ db }: BoardContext): void {
+  const readOnly = { ...defaultProfile, access: "read-only" as const, allowedTools: ["Read", "Grep", "Glob"] };
+  db.insert(members)
+    .values([
+      { name: OWNER, displayName: "Owner", kind: "person" },
+      { name: "programmer", displayName: "Programmer", kind: "agent", profile: defaultProfile },
+      { name: "reviewer", displayName: "Reviewer", kind: "agent", profile: readOnly },
+    ])
+    .run();
+}
+
+export const allMembers = ({ db }: BoardContext) => db.select().from(members).orderBy(members.name).all().map(show);
+
+export function findMember({ db }: BoardContext, name: string): Member | undefined {
+  const row = db.select().from(members).where(eq(members.name, name)).get();
+  return row && show(row);
+}
+
+export const isAgent = (ctx: BoardContext, name: string | null): name is string =>
+  name !== null && findMember(ctx, name)?.kind === "agent";
+
+export const noSuchMember = (all: Member[], name: string) =>
+  `There is no member "${name}". Use one of ${all.map((member) => member.name).join(", ")}`;
+
+export function requireMember(ctx: BoardContext, name: string): Member {
+  const member = findMember(ctx, name);
+  if (!member) throw refuse("not-found", `${noSuchMember(allMembers(ctx), name)}.`);
+  return member;
+}
+
+export function createMember(ctx: BoardContext, { name, displayName, kind, profile }: Input<"createMember">): Member {
+  if (findMember(ctx, name)) throw refuse("conflict", `This board already has a member called ${name}.`);
+  if (allMembers(ctx).length >= limits.membersPerBoard) {
+    throw refuseField("name", `A board has at most ${limits.membersPerBoard} members. Remove one first`);
+  }
+  const row = { name, displayName: displayName ?? name, kind, profile: kind === "agent" ? defaultProfile : null };
+  ctx.db.insert(members).values(row).run();
+  return change(ctx, show(row), { profile });
+}
+
+export const updateMember = (ctx: BoardContext, input: Input<"updateMember">) =>
+  change(ctx, requireMember(ctx, input.name), input);
+
+function change(ctx: BoardContext, member: Member, changes: Omit<Input<"updateMember">, "slug" | "name">): Member {
+  if (changes.profile && !member.profile) throw refuseField("profile", "Only an agent has a profile");
+  const changed = {
+    displayName: changes.displayName ?? member.displayName,
+    profile: member.profile && { ...member.profile, ...changes.profile },
+  };
+  ctx.db.update(members).set(changed).where(eq(members.name, member.name)).run();
+  appendEvent(ctx, "board.changed", null, { what: "members" });
+  return { ...member, ...changed };
+}
+
+export function dropMember(ctx: BoardContext, name: string): void {
+  requireMember(ctx, name);
+  if (name === OWNER) throw refuse("conflict", "The owner belongs to every board.");
+  ctx.db.delete(members).where(eq(members.name, name)).run();
+  appendEvent(ctx, "member.removed", null, { name });
+  appendEvent(ctx, "board.changed", null, { what: "members" });
+}

@@ -1,0 +1,51 @@
+import { and, count, eq, ne, sql } from "drizzle-orm";
+import { refuse } from "../../../protocol/refusal.ts";
+import type { Ticket } from "../../../protocol/tickets.ts";
+import { iso, isoOrNull } from "../../../protocol/time.ts";
+import type { BoardContext } from "../context.ts";
+import { allColumns } from "./columns.ts";
+import { columns, dependencies, type TicketRow, tickets } from "./schema.ts";
+
+export const findTicket = ({ db }: BoardContext, id: number | null) =>
+  id === null ? undefined : db.select().from(tickets).where(eq(tickets.id, id)).get();
+
+export function requireTicket(ctx: BoardContext, id: number): TicketRow {
+  const ticket = findTicket(ctx, id);
+  if (!ticket) throw refuse("not-found", `This board has no ticket #${id}.`);
+  return ticket;
+}
+
+export function dependenciesOf({ db }: BoardContext, id: number): number[] {
+  const rows = db.select().from(dependencies).where(eq(dependencies.ticketId, id)).all();
+  return rows.map((row) => row.dependsOnId);
+}
+
+export function openDependenciesOf({ db }: BoardContext, id: number): number[] {
+  const rows = db
+    .select({ id: tickets.id })
+    .from(dependencies)
+    .innerJoin(tickets, eq(tickets.id, dependencies.dependsOnId))
+    .innerJoin(columns, eq(columns.id, tickets.columnId))
+    .where(and(eq(dependencies.ticketId, id), ne(sql`coalesce(${columns.role}, '')`, "done")))
+    .all();
+  return rows.map((row) => row.id);
+}
+
+export function showTicket(ctx: BoardContext, row: TicketRow, board = allColumns(ctx)): Ticket {
+  const { columnId, scheduledAt, createdAt, updatedAt, ...fields } = row;
+  const doneId = board.find((column) => column.role === "done")?.id;
+  const subTickets = ctx.db
+    .select({ total: count(), done: count(sql`nullif(${tickets.columnId} = ${doneId}, 0)`) })
+    .from(tickets)
+    .where(eq(tickets.parentId, row.id))
+    .get();
+  return {
+    ...fields,
+    status: board.find((column) => column.id === columnId)?.name ?? "",
+    subTickets: subTickets ?? { total: 0, done: 0 },
+    dependsOn: dependenciesOf(ctx, row.id),
+    scheduledAt: isoOrNull(scheduledAt),
+    createdAt: iso(createdAt),
+    updatedAt: iso(updatedAt),
+  };
+}

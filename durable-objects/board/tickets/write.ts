@@ -1,0 +1,127 @@
+import { eq } from "drizzle-orm";
+import type { ColumnRole } from "../../../protocol/boards.ts";
+import { authorOf } from "../../../protocol/calls.ts";
+import type { EventData } from "../../../protocol/events.ts";
+import type { Input } from "../../../protocol/operations.ts";
+import { refuse, refuseField } from "../../../protocol/refusal.ts";
+import type { Ticket, TicketFields } from "../../../protocol/tickets.ts";
+import type { BoardContext } from "../context.ts";
+import { appendEvent } from "../events/events.ts";
+import { columnNamed, columnWithId, columnWithRole } from "./columns.ts";
+import { ensureLabels } from "./labels.ts";
+import { allMembers, findMember, noSuchMember } from "./members.ts";
+import { bottomOf, positionAbove } from "./order.ts";
+import { dependenciesOf, requireTicket, showTicket } from "./read.ts";
+import { checkParent, setDependencies } from "./relations.ts";
+import { type TicketRow, tickets } from "./schema.ts";
+
+type Edit = Partial<TicketFields> & { beforeId?: number | null };
+
+export function createTicket(ctx: BoardContext, input: Omit<Input<"createTicket">, "slug">): Ticket {
+  const status = input.status ?? columnWithRole(ctx, input.scheduledAt ? "scheduled" : "backlog").name;
+  const column = enterColumn(ctx, status);
+  const ticket = ctx.db
+    .insert(tickets)
+    .values({
+      description: "",
+      priority: "normal",
+      labels: [],
+      ...storedFields(ctx, 0, input),
+      title: input.title,
+      columnId: column.id,
+      position: bottomOf(ctx, column.id),
+      createdBy: authorOf(ctx.actor),
+      createdAt: ctx.now,
+      updatedAt: ctx.now,
+      revision: 1,
+    })
+    .returning()
+    .get();
+  if (input.dependsOn?.length) setDependencies(ctx, ticket.id, sorted(input.dependsOn));
+  appendEvent(ctx, "ticket.created", ticket.id, { status: column.name, assignee: ticket.assignee });
+  return showTicket(ctx, ticket);
+}
+
+export function updateTicket(ctx: BoardContext, input: Edit & { id: number; ifRevision?: number }): Ticket {
+  const ticket = requireTicket(ctx, input.id);
+  if (input.ifRevision !== undefined && input.ifRevision !== ticket.revision) {
+    throw refuse("stale-revision", `Ticket #${ticket.id} is now at revision ${ticket.revision}. Read it again first.`);
+  }
+  return showTicket(ctx, editTicket(ctx, ticket, input));
+}
+
+export const moveTicket = (ctx: BoardContext, input: Input<"moveTicket">) =>
+  updateTicket(ctx, { ...input, beforeId: input.beforeId ?? null });
+
+export const moveToRole = (ctx: BoardContext, ticket: TicketRow, role: ColumnRole) =>
+  editTicket(ctx, ticket, { status: columnWithRole(ctx, role).name });
+
+/** The one path by which a ticket changes. An edit that changes nothing writes nothing. */
+export function editTicket(ctx: BoardContext, before: TicketRow, edit: Edit): TicketRow {
+  const changes = { ...storedFields(ctx, before.id, edit), ...placement(ctx, before, edit) };
+  const fields = (Object.keys(changes) as (keyof typeof changes)[]).flatMap((field): string[] => {
+    if (changes[field] === undefined || isSame(changes[field], before[field])) return [];
+    return [field === "columnId" ? "status" : field];
+  });
+  if (edit.dependsOn && !isSame(sorted(edit.dependsOn), dependenciesOf(ctx, before.id))) {
+    setDependencies(ctx, before.id, sorted(edit.dependsOn));
+    fields.push("dependsOn");
+  }
+  if (fields.length === 0) return before;
+
+  const after = ctx.db
+    .update(tickets)
+    .set({ ...changes, updatedAt: ctx.now, revision: before.revision + 1 })
+    .where(eq(tickets.id, before.id))
+    .returning()
+    .get();
+  appendEvent(ctx, "ticket.changed", before.id, describeChange(ctx, before, after, fields));
+  return after;
+}
+
+function describeChange(ctx: BoardContext, before: TicketRow, after: TicketRow, fields: string[]) {
+  const change: EventData["ticket.changed"] = { fields };
+  if (fields.includes("status")) {
+    change.status = { from: columnWithId(ctx, before.columnId).name, to: columnWithId(ctx, after.columnId).name };
+  }
+  if (fields.includes("assignee")) change.assignee = { from: before.assignee, to: after.assignee };
+  if (fields.includes("priority")) change.priority = { from: before.priority, to: after.priority };
+  return change;
+}
+
+function storedFields(ctx: BoardContext, id: number, edit: Edit) {
+  const { title, description, priority, assignee, labels, parentId, scheduledAt } = edit;
+  if (assignee && !findMember(ctx, assignee)) throw refuseField("assignee", noSuchMember(allMembers(ctx), assignee));
+  if (parentId) checkParent(ctx, id, parentId);
+  const stored = {
+    title,
+    description,
+    priority,
+    assignee,
+    labels: labels && ensureLabels(ctx, labels),
+    parentId,
+    scheduledAt: typeof scheduledAt === "string" ? Date.parse(scheduledAt) : scheduledAt,
+  };
+  return Object.fromEntries(Object.entries(stored).filter(([, value]) => value !== undefined)) as Partial<TicketRow>;
+}
+
+/** `beforeId` undefined keeps a ticket's place in its own column; null sends it to the bottom. */
+function placement(ctx: BoardContext, ticket: TicketRow, { status, beforeId }: Edit) {
+  if (status === undefined) return {};
+  const staying = columnNamed(ctx, status).id === ticket.columnId;
+  if (staying && beforeId === undefined) return {};
+  const columnId = staying ? ticket.columnId : enterColumn(ctx, status).id;
+  const position = beforeId ? positionAbove(ctx, columnId, ticket.id, beforeId) : bottomOf(ctx, columnId, ticket.id);
+  return { columnId, position };
+}
+
+function enterColumn(ctx: BoardContext, status: string) {
+  const column = columnNamed(ctx, status);
+  if (column.role === "done" && ctx.actor.role === "agent") {
+    throw refuse("forbidden", `Only a person can put a ticket in ${column.name}. Finish with your report instead.`);
+  }
+  return column;
+}
+
+const sorted = (ids: number[]) => [...new Set(ids)].sort((one, other) => one - other);
+const isSame = (one: unknown, other: unknown) => JSON.stringify(one) === JSON.stringify(other);

@@ -1,0 +1,115 @@
+/**
+ * An object's state and the one way to change it, apart from anything that only Cloudflare has.
+ *
+ * Every call first runs the chores that are due, so it sees the world as of now whether or not the alarm was on time.
+ * Then its checks, its handler, its idempotency record and its audit entry commit together or not at all.
+ */
+import { type DrizzleSqliteDODatabase, drizzle } from "drizzle-orm/durable-sqlite";
+import { type Actor, signalbox } from "../../protocol/actors.ts";
+import { auditEntry, type Idempotency, replay } from "../../protocol/calls.ts";
+import type { StoreName } from "../../protocol/operation.ts";
+import { type NameInStore, operations } from "../../protocol/operations.ts";
+import { Refusal, type Result } from "../../protocol/refusal.ts";
+import { earliest } from "../../protocol/time.ts";
+import { type Behaviour, type Context, randomId } from "./context.ts";
+import { findRecord, keepRecord } from "./idempotency.ts";
+import { nextMessages, post } from "./outbox.ts";
+
+export interface Host {
+  storage: DurableObjectStorage;
+  now: () => number;
+  random: () => number;
+}
+
+const MAX_CATCH_UP_ROUNDS = 20;
+
+export class Store<Name extends StoreName, Ctx extends Context> {
+  readonly db: DrizzleSqliteDODatabase;
+  readonly #host: Host;
+  readonly #behaviour: Behaviour<Name, Ctx>;
+  /** Undefined until it has been read again after a write. */
+  #choresDueAt: number | null | undefined;
+
+  constructor(host: Host, behaviour: Behaviour<Name, Ctx>) {
+    this.db = drizzle(host.storage, { casing: "snake_case" });
+    this.#host = host;
+    this.#behaviour = behaviour;
+  }
+
+  call(name: NameInStore<Name>, input: object, actor: Actor, idempotency?: Idempotency): Result<unknown> {
+    this.catchUp();
+    try {
+      const work = (ctx: Ctx) => this.#handle(ctx, name, input, idempotency);
+      const reply = isRead(name) ? work(this.#context(actor)) : this.write(work, actor);
+      return reply instanceof Refusal ? { ok: false, problem: reply.problem } : { ok: true, value: reply };
+    } catch (error) {
+      if (error instanceof Refusal) return { ok: false, problem: error.problem };
+      throw error;
+    }
+  }
+
+  #handle(ctx: Ctx, name: NameInStore<Name>, input: object, idempotency?: Idempotency): unknown {
+    this.#behaviour.admit?.(ctx, name);
+    const record = idempotency && findRecord(ctx, idempotency);
+    if (record) return replay(record, idempotency);
+
+    const handler = this.#behaviour.handlers[name] as (ctx: Ctx, input: object) => unknown;
+    const reply = handler(ctx, input);
+    if (reply instanceof Refusal) return reply;
+
+    // A null reply is an empty poll or an act that can be repeated, and not worth a written row.
+    if (idempotency && reply !== null) keepRecord(ctx, idempotency, reply);
+    if (operations[name].audited) post(ctx, "recordAudit", auditEntry(randomId(ctx), ctx.now, ctx.actor, name, input));
+    return reply;
+  }
+
+  write<Value>(work: (ctx: Ctx) => Value, actor: Actor = signalbox): Value {
+    const ctx = this.#context(actor);
+    this.forgetDeadlines();
+    const value = this.#host.storage.transactionSync(() => {
+      const value = work(ctx);
+      this.#behaviour.settle?.(ctx);
+      return value;
+    });
+    this.#behaviour.committed?.(ctx);
+    return value;
+  }
+
+  read<Value>(work: (ctx: Ctx) => Value): Value {
+    return work(this.#context(signalbox));
+  }
+
+  catchUp(): void {
+    for (let round = 0; round < MAX_CATCH_UP_ROUNDS && this.#isDue(this.choresDueAt()); round++) {
+      for (const chore of this.#behaviour.chores) {
+        if (this.#isDue(this.read(chore.dueAt))) this.write(chore.run);
+      }
+    }
+  }
+
+  forgetDeadlines(): void {
+    this.#choresDueAt = undefined;
+  }
+
+  choresDueAt(): number | null {
+    if (this.#choresDueAt === undefined) {
+      this.#choresDueAt = this.read((ctx) => earliest(this.#behaviour.chores.map((chore) => chore.dueAt(ctx))));
+    }
+    return this.#choresDueAt;
+  }
+
+  /** When the alarm is needed next, if ever. */
+  dueAt(): number | null {
+    return earliest([this.choresDueAt(), ...this.read(nextMessages).map((message) => message.nextAttemptAt)]);
+  }
+
+  #isDue(time: number | null): boolean {
+    return time !== null && time <= this.#host.now();
+  }
+
+  #context(actor: Actor): Ctx {
+    return this.#behaviour.extend({ db: this.db, now: this.#host.now(), random: this.#host.random, actor });
+  }
+}
+
+export const isRead = (name: keyof typeof operations) => operations[name].route?.method === "GET";

@@ -1,0 +1,46 @@
+import { eq } from "drizzle-orm";
+import { authorOf } from "../../protocol/calls.ts";
+import type { Halt } from "../../protocol/policy.ts";
+import { iso } from "../../protocol/time.ts";
+import type { Behaviour, Context } from "../runtime/context.ts";
+import { post } from "../runtime/outbox.ts";
+import { boards, halt } from "./schema.ts";
+
+const readHalt = ({ db }: Context) => db.select().from(halt).get()?.halt ?? null;
+const allBoards = ({ db }: Context) => db.select().from(boards).all();
+
+function setHalt(ctx: Context, next: Halt | null) {
+  ctx.db.delete(halt).run();
+  if (next) ctx.db.insert(halt).values({ halt: next }).run();
+  for (const { slug } of allBoards(ctx)) post(ctx, "copyWorkspaceHalt", { slug, halt: next });
+  return { halt: next };
+}
+
+export const workspaceBehaviour: Behaviour<"workspace", Context> = {
+  extend: (ctx) => ctx,
+  chores: [],
+  handlers: {
+    getWorkspace: (ctx) => ({ halt: readHalt(ctx) }),
+
+    haltWorkspace: (ctx, { reason }) =>
+      setHalt(ctx, { source: "workspace", reason, by: authorOf(ctx.actor), since: iso(ctx.now), until: null }),
+
+    resumeWorkspace: (ctx) => setHalt(ctx, null),
+
+    joinWorkspace(ctx, { slug }) {
+      ctx.db.insert(boards).values({ slug }).onConflictDoNothing().run();
+      post(ctx, "copyWorkspaceHalt", { slug, halt: readHalt(ctx) });
+      return null;
+    },
+
+    leaveWorkspace(ctx, { slug }) {
+      ctx.db.delete(boards).where(eq(boards.slug, slug)).run();
+      return null;
+    },
+
+    spreadRevocation(ctx, { credentialIds }) {
+      for (const { slug } of allBoards(ctx)) post(ctx, "closeSockets", { slug, credentialIds });
+      return null;
+    },
+  },
+};

@@ -1,0 +1,21 @@
+import migrations from "../../migrations/workspace/migrations.js";
+import type { Actor } from "../../protocol/actors.ts";
+import type { Idempotency } from "../../protocol/calls.ts";
+import type { NameInStore } from "../../protocol/operations.ts";
+import type { Bindings } from "../runtime/bindings.ts";
+import type { Context } from "../runtime/context.ts";
+import { StoreObject } from "../runtime/object.ts";
+import { workspaceBehaviour } from "./behaviour.ts";
+
+export class Workspace extends StoreObject<"workspace", Context> {
+  constructor(state: DurableObjectState, env: Bindings) {
+    super(state, env, migrations, workspaceBehaviour);
+  }
+
+  /** Answers only after trying the boards, so that a halt or a revocation is in force when the caller hears of it. */
+  override async call(name: NameInStore<"workspace">, input: object, actor: Actor, key?: Idempotency) {
+    const result = await super.call(name, input, actor, key);
+    await this.deliverDue();
+    return result;
+  }
+}

@@ -1,0 +1,220 @@
+CREATE TABLE `automation_set` (
+	`id` integer PRIMARY KEY NOT NULL,
+	`revision` integer NOT NULL,
+	`automations` text NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE `events` (
+	`seq` integer PRIMARY KEY NOT NULL,
+	`type` text NOT NULL,
+	`at` integer NOT NULL,
+	`actor` text NOT NULL,
+	`ticket_id` integer,
+	`cause_seq` integer,
+	`data` text NOT NULL
+);
+--> statement-breakpoint
+CREATE INDEX `events_by_ticket` ON `events` (`ticket_id`) WHERE ticket_id is not null;--> statement-breakpoint
+CREATE TABLE `problems` (
+	`key` text PRIMARY KEY NOT NULL,
+	`severity` text NOT NULL,
+	`title` text NOT NULL,
+	`detail` text NOT NULL,
+	`ticket_id` integer,
+	`raised_at` integer NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE `days` (
+	`day` integer PRIMARY KEY NOT NULL,
+	`runs` integer NOT NULL,
+	`spent_usd` real NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE `halts` (
+	`source` text PRIMARY KEY NOT NULL,
+	`reason` text NOT NULL,
+	`by` text NOT NULL,
+	`since` integer NOT NULL,
+	`until` integer
+);
+--> statement-breakpoint
+CREATE TABLE `jobs` (
+	`id` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
+	`kind` text NOT NULL,
+	`ticket_id` integer,
+	`agent` text,
+	`state` text NOT NULL,
+	`cause_key` text NOT NULL,
+	`cause` text NOT NULL,
+	`premise` text,
+	`context` text,
+	`rank` integer NOT NULL,
+	`position` real NOT NULL,
+	`attempts` integer DEFAULT 0 NOT NULL,
+	`refunds` integer DEFAULT 0 NOT NULL,
+	`fence` integer DEFAULT 0 NOT NULL,
+	`ready_since` integer NOT NULL,
+	`next_attempt_at` integer NOT NULL,
+	`delay` text,
+	`last_run_id` text,
+	`preferred_runner` text,
+	`end_reason` text,
+	`created_at` integer NOT NULL,
+	`ended_at` integer
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `jobs_causeKey_unique` ON `jobs` (`cause_key`);--> statement-breakpoint
+CREATE INDEX `jobs_by_ticket` ON `jobs` (`ticket_id`);--> statement-breakpoint
+CREATE INDEX `open_jobs_in_order` ON `jobs` (`rank`,`position`) WHERE ended_at is null;--> statement-breakpoint
+CREATE TABLE `log_chunks` (
+	`key` integer PRIMARY KEY NOT NULL,
+	`bytes` integer NOT NULL,
+	`entries` text NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE `queue_watch` (
+	`id` integer PRIMARY KEY NOT NULL,
+	`due_at` integer NOT NULL,
+	`untaken_since` integer
+);
+--> statement-breakpoint
+CREATE TABLE `runners` (
+	`name` text PRIMARY KEY NOT NULL,
+	`details` text,
+	`out_of_service` text,
+	`last_seen_at` integer NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE `runs` (
+	`seq` integer PRIMARY KEY NOT NULL,
+	`id` text NOT NULL,
+	`job_id` integer NOT NULL,
+	`ticket_id` integer,
+	`agent` text,
+	`runner` text NOT NULL,
+	`attempt` integer NOT NULL,
+	`fence` integer NOT NULL,
+	`state` text NOT NULL,
+	`start_seq` integer NOT NULL,
+	`expires_at` integer NOT NULL,
+	`budget_usd` real NOT NULL,
+	`cost_usd` real,
+	`session_id` text,
+	`heard_comment_id` integer NOT NULL,
+	`sandboxed` integer,
+	`checkpoint` text,
+	`change` text,
+	`reason` text,
+	`summary` text,
+	`late_result` text,
+	`report` text,
+	`denials` text,
+	`next_log_seq` integer DEFAULT 0 NOT NULL,
+	`log_bytes` integer DEFAULT 0 NOT NULL,
+	`log_truncated` integer DEFAULT false NOT NULL,
+	`started_at` integer NOT NULL,
+	`ended_at` integer
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `runs_id_unique` ON `runs` (`id`);--> statement-breakpoint
+CREATE INDEX `runs_by_ticket` ON `runs` (`ticket_id`);--> statement-breakpoint
+CREATE INDEX `live_runs` ON `runs` (`seq`) WHERE ended_at is null;--> statement-breakpoint
+CREATE TABLE `settings` (
+	`id` integer PRIMARY KEY NOT NULL,
+	`slug` text NOT NULL,
+	`name` text NOT NULL,
+	`repository` text,
+	`policy` text NOT NULL,
+	`created_at` integer NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE `columns` (
+	`id` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
+	`name` text NOT NULL,
+	`color` text NOT NULL,
+	`role` text,
+	`position` integer NOT NULL,
+	`ticket_count` integer DEFAULT 0 NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE `comments` (
+	`id` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
+	`ticket_id` integer NOT NULL,
+	`body` text NOT NULL,
+	`author` text NOT NULL,
+	`mentions` text NOT NULL,
+	`note` integer NOT NULL,
+	`created_at` integer NOT NULL,
+	FOREIGN KEY (`ticket_id`) REFERENCES `tickets`(`id`) ON UPDATE no action ON DELETE cascade
+);
+--> statement-breakpoint
+CREATE INDEX `comments_by_ticket` ON `comments` (`ticket_id`);--> statement-breakpoint
+CREATE INDEX `comments_with_mentions` ON `comments` (`id`) WHERE mentions <> '[]';--> statement-breakpoint
+CREATE TABLE `dependencies` (
+	`ticket_id` integer NOT NULL,
+	`depends_on_id` integer NOT NULL,
+	PRIMARY KEY(`ticket_id`, `depends_on_id`),
+	FOREIGN KEY (`ticket_id`) REFERENCES `tickets`(`id`) ON UPDATE no action ON DELETE cascade,
+	FOREIGN KEY (`depends_on_id`) REFERENCES `tickets`(`id`) ON UPDATE no action ON DELETE cascade
+);
+--> statement-breakpoint
+CREATE INDEX `dependents` ON `dependencies` (`depends_on_id`);--> statement-breakpoint
+CREATE TABLE `labels` (
+	`id` integer PRIMARY KEY NOT NULL,
+	`name` text NOT NULL,
+	`color` text NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE `members` (
+	`name` text PRIMARY KEY NOT NULL,
+	`display_name` text NOT NULL,
+	`kind` text NOT NULL,
+	`profile` text
+);
+--> statement-breakpoint
+CREATE TABLE `tickets` (
+	`id` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
+	`title` text NOT NULL,
+	`description` text NOT NULL,
+	`column_id` integer NOT NULL,
+	`position` real NOT NULL,
+	`priority` text NOT NULL,
+	`assignee` text,
+	`labels` text NOT NULL,
+	`parent_id` integer,
+	`scheduled_at` integer,
+	`created_by` text NOT NULL,
+	`created_at` integer NOT NULL,
+	`updated_at` integer NOT NULL,
+	`revision` integer NOT NULL
+);
+--> statement-breakpoint
+CREATE INDEX `tickets_in_order` ON `tickets` (`column_id`,`position`);--> statement-breakpoint
+CREATE INDEX `tickets_by_parent` ON `tickets` (`parent_id`) WHERE parent_id is not null;--> statement-breakpoint
+CREATE INDEX `tickets_by_schedule` ON `tickets` (`column_id`,`scheduled_at`) WHERE scheduled_at is not null;--> statement-breakpoint
+CREATE TABLE `dead_letters` (
+	`id` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
+	`destination` text NOT NULL,
+	`operation` text NOT NULL,
+	`input` text NOT NULL,
+	`error` text NOT NULL,
+	`died_at` integer NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE `idempotency_records` (
+	`key` text PRIMARY KEY NOT NULL,
+	`digest` text NOT NULL,
+	`reply` text NOT NULL,
+	`expires_at` integer NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE `outbox` (
+	`id` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
+	`key` text NOT NULL,
+	`destination` text NOT NULL,
+	`operation` text NOT NULL,
+	`input` text NOT NULL,
+	`attempts` integer DEFAULT 0 NOT NULL,
+	`next_attempt_at` integer NOT NULL,
+	`created_at` integer NOT NULL
+);

@@ -1,0 +1,5 @@
+import type { Bindings } from "../durable-objects/runtime/bindings.ts";
+
+export interface App {
+  Bindings: Bindings;
+}

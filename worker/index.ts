@@ -1,0 +1,69 @@
+import { type Context, Hono } from "hono";
+import { bodyLimit } from "hono/body-limit";
+import { secureHeaders } from "hono/secure-headers";
+import type { ContentfulStatusCode } from "hono/utils/http-status";
+import type { Bindings } from "../durable-objects/runtime/bindings.ts";
+import { adminSecret } from "../durable-objects/runtime/bindings.ts";
+import { limits } from "../protocol/limits.ts";
+import { Refusal, refuse } from "../protocol/refusal.ts";
+import type { App } from "./app.ts";
+import { openApiDocument } from "./docs/openapi.ts";
+import { referencePage } from "./docs/page.ts";
+import { serveMcp } from "./mcp.ts";
+import { api } from "./routes.ts";
+import { openSocket } from "./socket.ts";
+import { sweep } from "./sweep.ts";
+
+export { Board } from "../durable-objects/board/object.ts";
+export { Workspace } from "../durable-objects/workspace/object.ts";
+
+const app = new Hono<App>();
+
+// Ahead of the middleware, since the headers of an upgrade's response cannot be changed.
+app.get("/api/v1/boards/:slug/socket", openSocket);
+
+app.use(
+  secureHeaders({
+    xFrameOptions: "DENY",
+    contentSecurityPolicy: { defaultSrc: ["'none'"], styleSrc: ["'unsafe-inline'"], frameAncestors: ["'none'"] },
+  }),
+  (c, next) => {
+    c.header("Cache-Control", "no-store");
+    adminSecret(c.env);
+    return next();
+  },
+  bodyLimit({
+    maxSize: limits.requestBytes,
+    onError() {
+      throw refuse("too-large", `The body is larger than ${limits.requestBytes} bytes.`);
+    },
+  }),
+);
+
+app.get("/healthz", (c) => c.json({ status: "ok" }));
+app.get("/api/docs", (c) => c.html(referencePage()));
+app.get("/api/v1/openapi.json", (c) => c.json(openApiDocument()));
+app.all("/mcp", serveMcp);
+app.route("/api/v1", api);
+
+app.notFound((c) => answerProblem(c, refuse("not-found", "There is no such route. See /api/docs.")));
+app.onError((error, c) => answerProblem(c, error instanceof Refusal ? error : describeFailure(error)));
+
+function describeFailure(error: unknown): Refusal {
+  console.error(error);
+  // The platform marks the errors of an object that is restarting or has too much to do.
+  const isPassing = error instanceof Error && ("retryable" in error || "overloaded" in error);
+  if (isPassing) return refuse("unavailable", "Try again shortly, with the same Idempotency-Key.");
+  return refuse("internal", "This is a fault in Signalbox. The Worker's log has the cause.");
+}
+
+function answerProblem(c: Context, { problem }: Refusal): Response {
+  if (problem.status === 401) c.header("WWW-Authenticate", "Bearer");
+  c.header("Content-Type", "application/problem+json");
+  return c.body(JSON.stringify(problem), problem.status as ContentfulStatusCode);
+}
+
+export default {
+  fetch: app.fetch,
+  scheduled: (_, env) => sweep(env),
+} satisfies ExportedHandler<Bindings>;

@@ -1,0 +1,57 @@
+import type { Context } from "hono";
+import type * as z from "zod";
+import type { Operation } from "../protocol/operation.ts";
+import { refuse, refuseField, refuseFields } from "../protocol/refusal.ts";
+
+const MAX_ERRORS = 50;
+
+/** An operation's fields, gathered from the path, the query string or body, and `If-Match`. */
+export async function gatherInput(c: Context, operation: Operation): Promise<object> {
+  const hasBody = !["GET", "HEAD", "DELETE"].includes(c.req.method);
+  const fields = hasBody ? await readObject(c) : withoutBlanks(c.req.query());
+  return { ...fields, ...(operation.versioned && hasBody && ifMatch(c)), ...c.req.param() };
+}
+
+/** `?status=&q=` is how a form says that it does not filter. */
+const withoutBlanks = (query: object) => Object.fromEntries(Object.entries(query).filter(([, value]) => value !== ""));
+
+export async function readJson(c: Context): Promise<unknown> {
+  const text = await c.req.text();
+  try {
+    return text.trim() === "" ? {} : JSON.parse(text);
+  } catch (error) {
+    throw refuse("malformed-request", `The body is not JSON: ${error instanceof Error ? error.message : error}`);
+  }
+}
+
+async function readObject(c: Context): Promise<object> {
+  const body = await readJson(c);
+  if (typeof body === "object" && body !== null && !Array.isArray(body)) return body;
+  throw refuse("malformed-request", "The body must be a JSON object.");
+}
+
+function ifMatch(c: Context): { ifRevision?: number } {
+  const header = c.req.header("If-Match");
+  if (header === undefined || header === "*") return {};
+  const revision = /^(?:W\/)?"?(\d{1,15})"?$/.exec(header)?.[1];
+  if (revision === undefined) throw refuseField("If-Match", 'Send the ETag that you read, such as "3"');
+  return { ifRevision: Number(revision) };
+}
+
+export function validate<Schema extends z.ZodType>(schema: Schema, input: unknown): z.output<Schema> {
+  const result = schema.safeParse(input, { error: (issue) => (issue.input === undefined ? "Is required" : undefined) });
+  if (result.success) return result.data;
+
+  const errors = result.error.issues.flatMap((issue) =>
+    issue.code === "unrecognized_keys"
+      ? issue.keys.map((key) => ({ field: nameOf([...issue.path, key]), message: "There is no such field" }))
+      : [{ field: nameOf(issue.path), message: issue.message }],
+  );
+  throw refuseFields(errors.slice(0, MAX_ERRORS));
+}
+
+const nameOf = (path: PropertyKey[]) =>
+  path
+    .map((step) => (typeof step === "number" ? `[${step}]` : `.${String(step)}`))
+    .join("")
+    .replace(/^\./, "");

@@ -1,0 +1,41 @@
+import { hasBoard, noSuchBoard } from "../directory/boards.ts";
+import { openDatabase } from "../directory/context.ts";
+import { hash } from "../directory/secrets.ts";
+import type { Bindings } from "../durable-objects/runtime/bindings.ts";
+import { dispatch } from "../durable-objects/runtime/dispatch.ts";
+import type { Actor } from "../protocol/actors.ts";
+import { limits } from "../protocol/limits.ts";
+import { operations, type RoutedName } from "../protocol/operations.ts";
+import { refuseField, unwrap } from "../protocol/refusal.ts";
+import { authorize } from "./auth/authorize.ts";
+import { validate } from "./input.ts";
+
+/** Spares a D1 read per request. It can only be wrong about a deleted board, whose store then answers 404 itself. */
+const knownBoards = new Set<string>();
+
+/** Merely addressing an object creates it, so a mistyped slug must not get that far. */
+export async function requireBoard(env: Bindings, slug: string): Promise<void> {
+  if (knownBoards.has(slug)) return;
+  if (!(await hasBoard(openDatabase(env.DB), slug))) throw noSuchBoard(slug);
+  knownBoards.add(slug);
+}
+
+/** The one way in for a request, whether it came by HTTP or by MCP. */
+export async function perform(env: Bindings, actor: Actor, name: RoutedName, fields: object, idempotencyKey?: string) {
+  const operation = operations[name];
+  const isOnBoard = operation.route?.path.includes("{slug}");
+  authorize(actor, operation, isOnBoard && "slug" in fields ? fields.slug : undefined);
+
+  const input = validate(operation.input, fields);
+  if (isOnBoard) await requireBoard(env, String(input.slug));
+  const idempotency = idempotencyKey === undefined ? undefined : toIdempotency(actor, name, input, idempotencyKey);
+  return unwrap(await dispatch(env, name, input, actor, idempotency));
+}
+
+function toIdempotency(actor: Actor, name: RoutedName, input: Record<string, unknown>, key: string) {
+  if (key === "" || key.length > limits.idempotencyKeyChars) {
+    throw refuseField("Idempotency-Key", `Use 1 to ${limits.idempotencyKeyChars} characters`);
+  }
+  const path = operations[name].route?.path.replace(/\{(\w+)\}/g, (_, field: string) => String(input[field]));
+  return { key: hash(JSON.stringify([actor.credentialId, path, key])), digest: hash(JSON.stringify(input)) };
+}
