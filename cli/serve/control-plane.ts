@@ -2,7 +2,7 @@ import { fork } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { Failure, hasCode } from "../failure.ts";
+import { CommandFailure, hasCode } from "../failure.ts";
 import { packageFolder } from "../installation.ts";
 import { makeAdminToken, readAdminToken } from "./data-folder.ts";
 import type { HostReply } from "./host.ts";
@@ -23,7 +23,7 @@ export async function serveLocally(given: LocalSettings): Promise<LocalControlPl
   const { dataFolder, port, bundleFolder = join(packageFolder, "dist/worker") } = given;
   const hostPath = join(packageFolder, "dist/cli/host.js");
   if (![hostPath, join(bundleFolder, "manifest.json")].every(existsSync)) {
-    throw new Failure(`The control plane is not built. Run \`npm run build\` in ${packageFolder}`);
+    throw new CommandFailure(`The control plane is not built. Run \`npm run build\` in ${packageFolder}`);
   }
   mkdirSync(dataFolder, { recursive: true, mode: 0o700 });
   const adminToken = given.adminToken ?? readAdminToken(dataFolder) ?? makeAdminToken(dataFolder);
@@ -46,7 +46,7 @@ export async function serveLocally(given: LocalSettings): Promise<LocalControlPl
   ]);
   if ("url" in reply) return { url: reply.url, adminToken, ended, stop };
   await stop();
-  throw new Failure(reply.failure);
+  throw new CommandFailure(reply.failure);
 }
 
 /** A host that was killed outright leaves workerd behind in its process group. */

@@ -4,7 +4,7 @@
 import { once } from "node:events";
 import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
-import { Failure } from "../failure.ts";
+import { CommandFailure } from "../failure.ts";
 import { announceAddress, readAddress } from "./data-folder.ts";
 import { runWorker, type WorkerSettings } from "./workerd.ts";
 
@@ -22,7 +22,7 @@ function lockDataFolder(folder: string): void {
   } catch (error) {
     if (!(error instanceof Error && "errcode" in error && error.errcode === SQLITE_BUSY)) throw error;
     const where = readAddress(folder) ?? "a port that it is still opening";
-    throw new Failure(
+    throw new CommandFailure(
       `Signalbox already serves ${folder} at ${where}. Use that one, or choose another folder with --data.`,
     );
   }
@@ -36,7 +36,7 @@ async function host(settings: WorkerSettings): Promise<HostReply> {
     process.prependOnceListener("exit", announceAddress(settings.dataFolder, url));
     return { url };
   } catch (error) {
-    if (error instanceof Failure) return { failure: error.message };
+    if (error instanceof CommandFailure) return { failure: error.message };
     throw error;
   }
 }

@@ -1,5 +1,5 @@
 import type { Miniflare } from "miniflare";
-import { Failure } from "../failure.ts";
+import { CommandFailure } from "../failure.ts";
 import type { Migration } from "./manifest.ts";
 
 type Database = Awaited<ReturnType<Miniflare["getD1Database"]>>;
@@ -16,7 +16,7 @@ export async function migrate(database: Database, migrations: Migration[]): Prom
 
   const unknown = applied.find((name) => !migrations.some((migration) => migration.name === name));
   if (unknown) {
-    throw new Failure(
+    throw new CommandFailure(
       `A newer Signalbox has used this data folder (migration ${unknown}). Update, or choose another with --data.`,
     );
   }

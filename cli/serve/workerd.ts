@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Cron } from "croner";
 import { Miniflare, type WorkerOptions } from "miniflare";
-import { Failure, hasCode } from "../failure.ts";
+import { CommandFailure, hasCode } from "../failure.ts";
 import type { Manifest } from "./manifest.ts";
 import { migrate } from "./migrate.ts";
 
@@ -25,7 +25,9 @@ export async function runWorker(settings: WorkerSettings): Promise<string> {
   });
   const { origin } = await miniflare.ready.catch((error: unknown) => {
     if (!hasCode(error, "ERR_ADDRESS_IN_USE")) throw error;
-    throw new Failure(`Port ${settings.port} is in use. Stop what listens there, or choose another with --port.`);
+    throw new CommandFailure(
+      `Port ${settings.port} is in use. Stop what listens there, or choose another with --port.`,
+    );
   });
 
   for (const { binding, migrations } of manifest.databases) {

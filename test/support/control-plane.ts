@@ -1,4 +1,3 @@
-import { randomUUID } from "node:crypto";
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -11,9 +10,8 @@ export type ControlPlane = Awaited<ReturnType<typeof startControlPlane>>;
 /** The built Worker (`npm run build`) under workerd, as `signalbox serve` runs it, on a free port with empty state. */
 export async function startControlPlane() {
   const dataFolder = await mkdtemp(join(tmpdir(), "signalbox-data-"));
-  const adminToken = randomUUID();
-  let server = await serveLocally({ dataFolder, adminToken, port: 0 });
-  const { url } = server;
+  let server = await serveLocally({ dataFolder, port: 0 });
+  const { url, adminToken } = server;
 
   return {
     url,

@@ -1,0 +1,128 @@
+import { CONFIG_PATH, type Config, readConfig } from "../../runner/agents/config.ts";
+import { probeClaude } from "../../runner/claude/probe.ts";
+import { detectSandbox } from "../../runner/claude/sandbox.ts";
+import { checkClaude } from "../../runner/claude/version.ts";
+import { probePush } from "../../runner/git/clone.ts";
+import { findRepository, type Repository } from "../../runner/git/repository.ts";
+import { findUnseen } from "../../runner/git/unseen.ts";
+import type { CommandResult } from "../../runner/host/command.ts";
+import { inTrialWorktree } from "../../runner/trial.ts";
+import { resolveAttachment } from "../attachment.ts";
+import { requireSameRepository } from "../boards.ts";
+import { connect } from "../connection.ts";
+import { CommandFailure } from "../failure.ts";
+import { openScratchClone, type ScratchClone } from "../scratch-clone.ts";
+import { untilAskedToStop } from "../terminal.ts";
+import { createReport, type Report } from "./report.ts";
+
+export const skippableChecks = ["control-plane", "push", "sandbox", "login", "worktree", "checks"] as const;
+
+interface DoctorFlags {
+  repo: string;
+  board?: string;
+  claude: string;
+  skip?: string[];
+}
+
+export async function doctor(flags: DoctorFlags): Promise<void> {
+  // An exit, unlike death by the signal, removes the scratch clone.
+  void untilAskedToStop().then(() => process.exit(130));
+  const report = createReport(flags.skip ?? []);
+
+  const repository = await report.check("repository", flags.repo, async (folder) => {
+    const found = await findRepository(folder, process.env);
+    return [
+      `${found.root} (${found.remote ? found.identity : "no remote, so it receives the branches itself"})`,
+      found,
+    ];
+  });
+  await checkControlPlane(report, repository, flags.board);
+  const scratch = await checkGit(report, repository);
+  await checkClaudeCode(report, flags.claude);
+  await checkWorktree(report, scratch);
+
+  const { failed, skipped } = report.counts;
+  if (failed > 0) process.exitCode = 1;
+  const passed = skipped > 0 ? "Everything that was tried works." : "Everything works.";
+  console.log(`\n${failed > 0 ? `${failed} ${failed === 1 ? "check" : "checks"} failed.` : passed}`);
+}
+
+async function checkControlPlane(report: Report, repository: Repository | undefined, slug?: string): Promise<void> {
+  const board = await report.check("control-plane", repository, async (repository) => {
+    const attachment = await resolveAttachment(repository.root, slug);
+    const api = connect(attachment);
+    const { role } = await api.getMe({});
+    if (role !== "runner" && role !== "admin") {
+      throw new CommandFailure(`The token has the role ${role}, which cannot take jobs. Use a runner's token.`);
+    }
+    const board = await api.getBoard({ slug: attachment.board });
+    requireSameRepository(board, repository);
+    return [`${attachment.url} takes the token for the board ${board.slug}`, board];
+  });
+  for (const { reason } of board?.halts ?? [])
+    report.print("warning", "control-plane", `The board is halted: ${reason}`);
+}
+
+async function checkGit(report: Report, repository: Repository | undefined): Promise<ScratchClone | undefined> {
+  const scratch = await report.check("fetch", repository, async (repository) => {
+    const scratch = await openScratchClone(repository);
+    return [`${scratch.base.branch} is at ${scratch.base.commit.slice(0, 10)}`, scratch];
+  });
+  await report.check("push", scratch, async ({ clone, base }) => {
+    await probePush(clone, base);
+    return ["Pushed a ref under refs/signalbox/, and deleted it", true];
+  });
+  return scratch;
+}
+
+async function checkClaudeCode(report: Report, claudePath: string): Promise<void> {
+  const { env } = process;
+  const version = await report.check("claude", claudePath, async () => {
+    const version = await checkClaude(claudePath, env);
+    return [`Claude Code ${version}`, version];
+  });
+  const sandboxed = await report.check("sandbox", env, async () => {
+    const { on, detail } = await detectSandbox(env);
+    if (!on) throw new CommandFailure(`${detail}\nA runner still works without it; --skip sandbox accepts that.`);
+    return [detail || "Claude's sandbox starts here", true];
+  });
+  await report.check("login", version, async () => {
+    report.print("started", "login", "Making one small model call");
+    const { costUsd, subscription } = await probeClaude({ claudePath, env, sandboxed: sandboxed ?? false });
+    return [`The model answered, for $${costUsd.toFixed(4)}${subscription ? " API equivalent" : ""}`, true];
+  });
+}
+
+async function checkWorktree(report: Report, scratch: ScratchClone | undefined): Promise<void> {
+  const configured = await report.check("config", scratch, async ({ clone, base }) => {
+    for (const sentence of await findUnseen(clone, base)) report.print("warning", "config", sentence);
+    const config = await readConfig(clone, base);
+    const has = `${config.setup ? "a setup command" : "no setup"}, checks: ${config.checks.length}, files to copy: ${config.copy.length}`;
+    return [`On ${base.branch}: ${has}`, { clone, base, config }];
+  });
+  await report.check("worktree", configured, async ({ clone, base, config }) => {
+    await inTrialWorktree(clone, base, config, (run, notCopied) => {
+      if (notCopied.length > 0) throw new CommandFailure(notCopied.join("\n"));
+      return tryCommands(report, config, run);
+    });
+    const copied = config.copy.length > 0 ? ` with ${config.copy.join(", ")}` : "";
+    return [`Made a fresh worktree${copied}, and removed it`, true];
+  });
+}
+
+type RunCommand = (command: string) => Promise<CommandResult>;
+
+async function tryCommands(report: Report, config: Config, run: RunCommand): Promise<void> {
+  const tryCommand = (name: string, command: string | undefined) =>
+    report.check(name, command, async (command) => {
+      report.print("started", name, command);
+      const { ok, exitCode, output } = await run(command);
+      if (ok) return [command, true];
+      throw new CommandFailure(
+        `\`${command}\` ended with exit code ${exitCode}. Mend it, or correct ${CONFIG_PATH}.\n${output}`,
+      );
+    });
+
+  const isSetUp = !config.setup || (await tryCommand("setup", config.setup));
+  for (const command of config.checks) await tryCommand("checks", isSetUp ? command : undefined);
+}

@@ -1,0 +1,52 @@
+import { styleText } from "node:util";
+import { explain } from "../explain.ts";
+import { indent, printable } from "../terminal.ts";
+
+const NAME_COLUMNS = 15;
+const marks = {
+  ok: styleText("green", "ok  "),
+  failed: styleText(["bold", "red"], "FAIL"),
+  warning: styleText("yellow", "warn"),
+  skipped: styleText("dim", "skip"),
+  started: styleText("dim", "... "),
+};
+
+export type Report = ReturnType<typeof createReport>;
+
+/** Prints each finding as it is made, since setup and checks can take minutes. */
+export function createReport(skipped: readonly string[]) {
+  const counts = { ok: 0, failed: 0, warning: 0, skipped: 0, started: 0 };
+
+  function print(state: keyof typeof marks, name: string, detail: string): void {
+    counts[state]++;
+    console.log(
+      `${marks[state]}  ${name.padEnd(NAME_COLUMNS)}${indent(printable(detail.trimEnd()), NAME_COLUMNS + 6)}`,
+    );
+  }
+
+  /** Runs a check, given what it needs from an earlier one. What it found is undefined unless it passed. */
+  async function check<Needed, Found>(
+    name: string,
+    needed: Needed | undefined,
+    attempt: (needed: Needed) => Promise<[detail: string, found: Found]>,
+  ): Promise<Found | undefined> {
+    if (skipped.includes(name) || needed === undefined) {
+      print(
+        "skipped",
+        name,
+        skipped.includes(name) ? "Left out by --skip" : "Not tried: it needs a check above to pass",
+      );
+      return undefined;
+    }
+    try {
+      const [detail, found] = await attempt(needed);
+      print("ok", name, detail);
+      return found;
+    } catch (error) {
+      print("failed", name, explain(error));
+      return undefined;
+    }
+  }
+
+  return { counts, print, check };
+}

@@ -1,0 +1,24 @@
+import { renderUnicodeCompact } from "uqr";
+import { limits } from "../protocol/limits.ts";
+import { type Connection, connect, findAdminConnection } from "./connection.ts";
+import { CommandFailure } from "./failure.ts";
+
+export const linkTerms = `works once, within ${limits.signInLinkMinutes} minutes`;
+
+export async function makeSignInLink(connection: Connection, person?: string): Promise<string> {
+  const { url } = await connect(connection).createSignInLink({ person });
+  return new URL(url, connection.url).href;
+}
+
+export async function signIn(flags: { data?: string; person?: string }): Promise<void> {
+  const { url, token } = findAdminConnection(flags.data);
+  if (!url || !token) {
+    throw new CommandFailure(
+      "Found no Signalbox to sign in to. Start `signalbox serve`, or set SIGNALBOX_URL and an admin's SIGNALBOX_TOKEN.",
+    );
+  }
+  const link = await makeSignInLink({ url, token }, flags.person);
+  // Only the link goes to stdout, so that `open "$(signalbox sign-in)"` works.
+  console.error(`${renderUnicodeCompact(link, { border: 2 })}\n\nThis link ${linkTerms}:`);
+  console.log(link);
+}

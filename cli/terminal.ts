@@ -1,0 +1,37 @@
+import { stripVTControlCharacters, styleText } from "node:util";
+import { stopSignals } from "./launcher.js";
+
+/** One Ctrl-C arrives several times: from the terminal, from npm and from the launcher. */
+const SAME_KEYSTROKE_MS = 1500;
+
+/** Resolves at the first request to stop, so that the command can end in good order. A later one ends it at once. */
+export function untilAskedToStop(): Promise<void> {
+  const { promise, resolve } = Promise.withResolvers<void>();
+  let firstAt: number | undefined;
+  for (const signal of stopSignals) {
+    process.on(signal, () => {
+      firstAt ??= performance.now();
+      if (performance.now() - firstAt > SAME_KEYSTROKE_MS) process.exit(130);
+      resolve();
+    });
+  }
+  return promise;
+}
+
+/** Text from tickets, agents and commands must not move the cursor or retitle the window. */
+export const printable = (text: string) => stripVTControlCharacters(text).replace(/[^\P{Cc}\n\t]/gu, "");
+
+export const indent = (text: string, spaces: number) => text.replaceAll("\n", `\n${" ".repeat(spaces)}`);
+
+export type Log = ReturnType<typeof createLog>;
+
+/** A line for each message: the local time and colour on a terminal, the full time in a file. */
+export function createLog(source?: string) {
+  const write = (label: string) => (message: string) => {
+    const now = new Date();
+    const time = process.stdout.isTTY ? now.toTimeString().slice(0, 8) : now.toISOString();
+    const heading = styleText("dim", source ? `${time} ${source}` : time);
+    console.log(`${heading} ${label}${indent(printable(message), 4)}`);
+  };
+  return { info: write(""), warn: write(styleText("yellow", "warning: ")), error: write(styleText("red", "error: ")) };
+}

@@ -1,0 +1,98 @@
+import { once } from "node:events";
+import { readFile, stat } from "node:fs/promises";
+import { createServer } from "node:net";
+import { join } from "node:path";
+import { expect, onTestFinished, test } from "vitest";
+import { createClient } from "../../protocol/client.ts";
+import { routes } from "../../protocol/operations.ts";
+import { claudePath } from "../support/claude.ts";
+import { createRepository } from "../support/repository.ts";
+import { hang } from "../support/scripted-model.ts";
+import { createMachine, descendantsOf, eventually, type Machine, stillRunning } from "./command.ts";
+
+async function serve({ signalbox, home }: Machine, ...flags: string[]) {
+  const command = signalbox(["serve", "--port", "0", ...flags]);
+  const url = await command.printed(/running at (\S+)/);
+  const token = (await readFile(join(home, ".signalbox/data/admin-token"), "utf8")).trim();
+  return { command, url, token, api: createClient(routes, { url, token }) };
+}
+
+test("serve prints a link that signs in once, keeps its secret private, and has its folder to itself", async () => {
+  const machine = await createMachine();
+  const { command, url } = await serve(machine);
+  const signIn = (link: string) => createClient(routes, { url }).signIn({ code: new URL(link).hash.slice(1) });
+
+  expect(url).toMatch(/^http:\/\/127\.0\.0\.1:\d+$/);
+  const link = await command.printed(/http\S+#\S+/);
+  expect(await signIn(link)).toMatchObject({ name: "owner", role: "admin" });
+  await expect(signIn(link)).rejects.toMatchObject({ problem: { status: 401 } });
+  expect((await stat(join(machine.home, ".signalbox/data/admin-token"))).mode & 0o777).toBe(0o600);
+  expect(await (await fetch(`${url}/any/page`)).text()).toContain("<title>");
+
+  const second = await machine.signalbox(["serve", "--port", "0"]);
+  expect(second).toMatchObject({ exitCode: 1, stderr: expect.stringContaining(`data at ${url}`) });
+
+  const fresh = await machine.signalbox(["sign-in"]);
+  expect(fresh.stderr).toContain("█");
+  expect(await signIn(fresh.stdout)).toMatchObject({ name: "owner" });
+});
+
+test("kill -9 of serve leaves no workerd, and the next serve has the same boards and secret", async () => {
+  const machine = await createMachine();
+  const first = await serve(machine);
+  await first.api.createBoard({ name: "Kept" });
+  const processes = await descendantsOf(first.command.pid);
+  expect(processes.map(({ command }) => command).join()).toContain("workerd");
+
+  first.command.kill("SIGKILL");
+  await eventually(async () => expect(await stillRunning(processes)).toEqual([]));
+
+  const second = await serve(machine);
+  expect(second.token).toBe(first.token);
+  expect((await second.api.listBoards({})).items).toMatchObject([{ slug: "kept" }]);
+
+  // And the other way round: the process that holds workerd dies, and serve says so.
+  const [host, ...below] = await descendantsOf(second.command.pid);
+  process.kill(host.pid, "SIGKILL");
+  expect(await second.command).toMatchObject({ exitCode: 1, stderr: expect.stringContaining("process ended") });
+  await eventually(async () => expect(await stillRunning(below)).toEqual([]));
+});
+
+test("serve --repo makes the board and works on it; Ctrl-C hands the run back and leaves no process", async () => {
+  const machine = await createMachine();
+  await createRepository(machine.folder);
+  machine.model.script("", [], hang);
+  const { command, api } = await serve(machine, "--repo", "checkout", "--claude", claudePath);
+  await command.printed(/Starting a runner/);
+  await api.createTicket({ slug: "checkout", title: "Think for ever", status: "Todo", assignee: "programmer" });
+  await eventually(() => expect(machine.model.requests).not.toEqual([]));
+  const processes = await descendantsOf(command.pid);
+
+  process.kill(-command.pid, "SIGINT");
+  expect((await command).exitCode).toBe(0);
+  await eventually(async () => expect(await stillRunning(processes)).toEqual([]));
+
+  const again = await serve(machine);
+  expect((await again.api.listRuns({ slug: "checkout" })).items).toMatchObject([
+    { state: "deferred", reason: "runner-stopped" },
+  ]);
+});
+
+test("serve names a port that is in use, a port that is none, and a folder that is no repository", async () => {
+  const { signalbox } = await createMachine();
+  const other = createServer().listen(0, "127.0.0.1");
+  onTestFinished(() => void other.close());
+  await once(other, "listening");
+  const { port } = other.address();
+
+  for (const [flags, message] of [
+    [["--port", String(port)], `Port ${port} is in use`],
+    [["--port", "http"], "whole number from 0 to 65535"],
+    [["--port", "0", "--repo", "home"], "git repository"],
+  ]) {
+    expect(await signalbox(["serve", ...flags])).toMatchObject({
+      exitCode: 1,
+      stderr: expect.stringContaining(message),
+    });
+  }
+});
