@@ -89,7 +89,8 @@ async function checkClaudeCode(report: Report, claudePath: string): Promise<void
   await report.check("login", version, async () => {
     report.print("started", "login", "Making one small model call");
     const { costUsd, subscription } = await probeClaude({ claudePath, env, sandboxed: sandboxed ?? false });
-    return [`The model answered, for $${costUsd.toFixed(4)}${subscription ? " API equivalent" : ""}`, true];
+    const cost = costUsd === null ? "" : `, for $${costUsd.toFixed(4)}${subscription ? " API equivalent" : ""}`;
+    return [`The model answered${cost}`, true];
   });
 }
 
