@@ -1,0 +1,80 @@
+import { useQuery } from "@tanstack/react-query";
+import { useState } from "react";
+import { Link } from "wouter";
+import type { Severity } from "../../protocol/boards.ts";
+import { change, read } from "../api/queries.ts";
+import { Button } from "../ui/Button.tsx";
+import { count, sentence } from "../ui/format.ts";
+import type { Aspect } from "../ui/Lamp.tsx";
+import { Notice } from "../ui/Notice.tsx";
+import { ticketPath, useBoard } from "./context.ts";
+import { HaltNotice } from "./Halts.tsx";
+
+const aspects: Record<Severity, Aspect> = { info: "dark", warning: "caution", critical: "stop" };
+const PROBLEMS_SHOWN = 2;
+
+export function Banners({ offline, withTroubles }: { offline: boolean; withTroubles: boolean }) {
+  const { slug, halts } = useBoard();
+  return (
+    <section className="banners" aria-label="Notices" aria-live="polite">
+      {offline && (
+        <Notice aspect="caution" title="Offline.">
+          What you see may be out of date. Reconnecting…
+        </Notice>
+      )}
+      {halts.map((halt) => (
+        <HaltNotice
+          key={halt.source}
+          halt={halt}
+          resume={() => (halt.source === "workspace" ? change("resumeWorkspace", {}) : change("resumeBoard", { slug }))}
+        />
+      ))}
+      {withTroubles && <Problems />}
+      {withTroubles && <RunnerTroubles />}
+    </section>
+  );
+}
+
+function Problems() {
+  const { slug, problems } = useBoard();
+  const [all, setAll] = useState(false);
+  const worstFirst = problems.toSorted((a, b) => Number(b.severity === "critical") - Number(a.severity === "critical"));
+  const more = problems.length - PROBLEMS_SHOWN;
+  return (
+    <>
+      {worstFirst.slice(0, all ? undefined : PROBLEMS_SHOWN).map(({ key, severity, title, detail, ticketId }) => (
+        <Notice key={key} aspect={aspects[severity] ?? "caution"} title={sentence(title)}>
+          <span className={ticketId === null ? undefined : "wide-only"}>{detail} </span>
+          {ticketId !== null && <Link href={ticketPath(slug, ticketId)}>Open #{ticketId}</Link>}
+        </Notice>
+      ))}
+      {more > 0 && (
+        <Button look="quiet" onClick={() => setAll(!all)}>
+          {all ? "Show fewer" : `Show ${count(more, "more problem")}`}
+        </Button>
+      )}
+    </>
+  );
+}
+
+function RunnerTroubles() {
+  const { slug, runnersOnline } = useBoard();
+  const runners = useQuery(read("listRunners", { slug })).data?.items ?? [];
+  const exposed = runners.filter(({ state, details }) => state === "online" && details?.sandbox.on === false);
+  const href = `/boards/${slug}/runners`;
+  return (
+    <>
+      {runnersOnline === 0 && (
+        <Notice aspect="caution" title="No runner is online,">
+          so no agent can start. <Link href={href}>{runners.length > 0 ? "See the runners" : "Attach a runner"}</Link>
+        </Notice>
+      )}
+      {exposed.length > 0 && (
+        <Notice aspect="caution" title={`The sandbox is off on ${exposed.map(({ name }) => name).join(", ")}.`}>
+          <span className="wide-only">Agents' commands can reach all that the runner's user can. </span>
+          <Link href={href}>See why</Link>
+        </Notice>
+      )}
+    </>
+  );
+}

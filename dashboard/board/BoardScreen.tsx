@@ -1,0 +1,77 @@
+import "./board.css";
+import { useQuery } from "@tanstack/react-query";
+import { lazy, Suspense } from "react";
+import { Link, Route, Switch, useLocation } from "wouter";
+import type { Board } from "../../protocol/boards.ts";
+import { isRefusal } from "../api/errors.ts";
+import { change, read, SLOW_POLL_MS } from "../api/queries.ts";
+import { useMe } from "../shell/me.ts";
+import { Empty } from "../ui/Empty.tsx";
+import { Lamp } from "../ui/Lamp.tsx";
+import { Loading, Pending } from "../ui/Pending.tsx";
+import { Banners } from "./Banners.tsx";
+import { BoardContext } from "./context.ts";
+import { HaltButton } from "./Halts.tsx";
+import { useLiveBoard } from "./live.ts";
+import { Spend } from "./Spend.tsx";
+import { boardSignal } from "./signal.ts";
+
+const Kanban = lazy(() => import("../kanban/Kanban.tsx"));
+const Runners = lazy(() => import("../runners/Runners.tsx"));
+const Settings = lazy(() => import("../settings/Settings.tsx"));
+
+export default function BoardScreen({ slug }: { slug: string }) {
+  const board = useQuery({ ...read("getBoard", { slug }), refetchInterval: SLOW_POLL_MS });
+  if (isRefusal(board.error, "not-found") || isRefusal(board.error, "invalid-input")) {
+    return (
+      <Empty title={`There is no board “${slug}”`}>
+        <Link href="/boards">See all boards</Link>
+      </Empty>
+    );
+  }
+  return board.data ? <LiveBoard board={board.data} unread={board.isError} /> : <Pending query={board} />;
+}
+
+function LiveBoard({ board, unread }: { board: Board; unread: boolean }) {
+  const { slug } = board;
+  const offline = useLiveBoard(slug) === "offline";
+  const { canEdit } = useMe();
+  const [path] = useLocation();
+  const place = path.split("/")[3];
+  const tab = place === "runners" || place === "settings" ? `/${place}` : "";
+
+  return (
+    <BoardContext value={board}>
+      <title>{`${board.name} · Signalbox`}</title>
+      <div className="board-head">
+        <div className="board-name">
+          <h1 className="one-line">{board.name}</h1>
+          {unread ? <Lamp aspect="dark" word="Unknown" /> : <Lamp {...boardSignal(board)} />}
+        </div>
+        <nav className="tabs" aria-label="Board">
+          {Object.entries({ Tickets: "", Runners: "/runners", Settings: "/settings" }).map(([name, end]) => (
+            <Link key={name} href={`/boards/${slug}${end}`} aria-current={end === tab ? "page" : undefined}>
+              {name}
+            </Link>
+          ))}
+        </nav>
+        <Spend board={board} />
+        {canEdit && !board.halts.some(({ source }) => source === "person") && (
+          <HaltButton verb="Halt" what={board.name} halt={(reason) => change("haltBoard", { slug, reason })} />
+        )}
+      </div>
+      <Banners offline={offline} withTroubles={tab === ""} />
+      <Suspense fallback={<Loading />}>
+        <Switch>
+          <Route path="/boards/:slug/runners">
+            <Runners />
+          </Route>
+          <Route path="/boards/:slug/settings/:section?">{({ section }) => <Settings section={section} />}</Route>
+          <Route>
+            <Kanban />
+          </Route>
+        </Switch>
+      </Suspense>
+    </BoardContext>
+  );
+}

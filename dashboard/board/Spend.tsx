@@ -1,0 +1,25 @@
+import "./spend.css";
+import type { Board } from "../../protocol/boards.ts";
+import { billingNote, count, usd } from "../ui/format.ts";
+
+export function Spend({ board: { today, policy, jobs } }: { board: Board }) {
+  const budgetUsd = policy.dailyBudgetUsd;
+  const share = budgetUsd ? Math.min(1, today.spentUsd / budgetUsd) : 1;
+  return (
+    <span
+      className="spend soft small"
+      title={`${count(today.runs, "run")} since midnight UTC. A live run counts with its whole budget until it ends.`}
+    >
+      {budgetUsd !== null && (
+        <span className="spend-bar" data-aspect={share < 0.8 ? "clear" : share < 1 ? "caution" : "stop"}>
+          <span style={{ width: `${share * 100}%` }} />
+        </span>
+      )}
+      <span>
+        {usd(today.spentUsd)}
+        {budgetUsd !== null && ` of ${usd(budgetUsd)}`}
+        {billingNote(policy)} {jobs.running > 0 ? "spent or reserved" : "today"}
+      </span>
+    </span>
+  );
+}

@@ -1,0 +1,18 @@
+import { createContext, use } from "react";
+import type { Board } from "../../protocol/boards.ts";
+
+export const BoardContext = createContext<Board | null>(null);
+
+export function useBoard(): Board {
+  const board = use(BoardContext);
+  if (!board) throw new Error("useBoard needs a board above it");
+  return board;
+}
+
+export const ticketPath = (slug: string, id: number) => `/boards/${slug}/tickets/${id}`;
+
+export const isAgent = (board: Board, name: string | null) =>
+  board.members.some((member) => member.name === name && member.kind === "agent");
+
+export const roleOf = (board: Board, status: string) =>
+  board.columns.find((column) => column.name === status)?.role ?? null;

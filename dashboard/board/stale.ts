@@ -1,0 +1,24 @@
+import type { EventType } from "../../protocol/events.ts";
+import type { RoutedName } from "../../protocol/operations.ts";
+
+const ledger: RoutedName[] = ["getBoard", "listJobs", "getTimeline"];
+
+const bySubject = new Map<string, RoutedName[]>([
+  ["ticket", [...ledger, "listTickets", "getTicket"]],
+  ["comment", ["getTimeline"]],
+  ["job", ledger],
+  ["run", [...ledger, "listRuns", "getRunLog", "listRunners"]],
+  ["runner", ["getBoard", "listJobs", "listRunners"]],
+  ["problem", ["getBoard", "listJobs"]],
+]);
+
+/** The reads that these events may have made stale. Undefined means all, as for a type from a newer release. */
+export function staleReads(types: Iterable<EventType>): Set<RoutedName> | undefined {
+  const stale = new Set<RoutedName>();
+  for (const type of types) {
+    const reads = bySubject.get(type.slice(0, type.indexOf(".")));
+    if (!reads) return undefined;
+    for (const name of reads) stale.add(name);
+  }
+  return stale;
+}

@@ -1,0 +1,78 @@
+import { CalendarClock, CornerDownRight, Link2, ListChecks } from "lucide-react";
+import type { Job } from "../../protocol/jobs.ts";
+import type { Ticket } from "../../protocol/tickets.ts";
+import { isAgent, roleOf, useBoard } from "../board/context.ts";
+import { useHeardLog } from "../runs/log.ts";
+import { jobSignal } from "../runs/signals.ts";
+import { describeCall } from "../runs/tool-calls.ts";
+import { LabelChip, PriorityMark } from "../ticket/marks.tsx";
+import { Avatar } from "../ui/Avatar.tsx";
+import { Lamp } from "../ui/Lamp.tsx";
+import { Time } from "../ui/Time.tsx";
+
+export function Card({ ticket, job }: { ticket: Ticket; job: Job | undefined }) {
+  const board = useBoard();
+  const { assignee, subTickets, dependsOn, scheduledAt, parentId } = ticket;
+  return (
+    <>
+      <div className="row soft small">
+        #{ticket.id}
+        <PriorityMark priority={ticket.priority} />
+      </div>
+      <p className="card-title">{ticket.title}</p>
+      <div className="row card-facts soft small">
+        {assignee && (
+          <span className="card-fact">
+            <Avatar kind={isAgent(board, assignee) ? "agent" : "person"} name={assignee} />
+            <span className="one-line">{assignee}</span>
+          </span>
+        )}
+        {parentId !== null && (
+          <span className="card-fact">
+            <CornerDownRight aria-label="Part of" role="img" />#{parentId}
+          </span>
+        )}
+        {subTickets.total > 0 && (
+          <span className="card-fact">
+            <ListChecks aria-label="Sub-tickets done" role="img" />
+            {subTickets.done}/{subTickets.total}
+          </span>
+        )}
+        {dependsOn.length > 0 && (
+          <span className="card-fact">
+            <Link2 aria-label="Depends on" role="img" />
+            <span className="one-line">{dependsOn.map((id) => `#${id}`).join(" ")}</span>
+          </span>
+        )}
+        {scheduledAt && roleOf(board, ticket.status) === "scheduled" && (
+          <span className="card-fact">
+            <CalendarClock aria-label="Starts" role="img" />
+            <Time at={scheduledAt} />
+          </span>
+        )}
+        {ticket.labels.map((name) => (
+          <LabelChip key={name} name={name} />
+        ))}
+      </div>
+      {job && (
+        <div className="card-job small" data-aspect={jobSignal(job).aspect}>
+          <Lamp {...jobSignal(job)} />
+          {job.waitingFor && <p className="card-wait">{job.waitingFor.message}</p>}
+          {job.state === "running" && job.lastRunId && <LatestCall runId={job.lastRunId} />}
+        </div>
+      )}
+    </>
+  );
+}
+
+function LatestCall({ runId }: { runId: string }) {
+  const entry = useHeardLog(runId).findLast(({ kind }) => kind === "tool-call");
+  const call = entry && describeCall(entry);
+  return (
+    call && (
+      <p className="one-line">
+        {call.tool} {call.subject}
+      </p>
+    )
+  );
+}

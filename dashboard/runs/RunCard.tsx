@@ -1,0 +1,102 @@
+import "./runs.css";
+import { GitBranch } from "lucide-react";
+import { findReason } from "../../protocol/reasons.ts";
+import type { Change, Run } from "../../protocol/runs.ts";
+import { useBoard } from "../board/context.ts";
+import { Markdown } from "../markdown/Markdown.tsx";
+import { CopyButton } from "../ui/Command.tsx";
+import { Fold } from "../ui/Fold.tsx";
+import { billingNote, count, duration, usd } from "../ui/format.ts";
+import { Lamp } from "../ui/Lamp.tsx";
+import { Notice } from "../ui/Notice.tsx";
+import { Elapsed, Time } from "../ui/Time.tsx";
+import { runSignal } from "./signals.ts";
+import { Transcript } from "./Transcript.tsx";
+
+export function RunCard({ run, startOpen }: { run: Run; startOpen: boolean }) {
+  const { policy } = useBoard();
+  const live = run.state === "running";
+  const cost = run.costUsd === null ? `${usd(run.budgetUsd)} reserved` : `${usd(run.costUsd)}${billingNote(policy)}`;
+  const head = (
+    <span className="row grow">
+      <Lamp {...runSignal(run)} />
+      <span className="soft grow run-who">
+        {run.agent} on {run.runner}
+        {run.attempt > 1 && `, attempt ${run.attempt}`}
+      </span>
+      <span className="soft small">
+        {run.endedAt ? (
+          <>
+            <Time at={run.endedAt} /> · {duration(Date.parse(run.endedAt) - Date.parse(run.startedAt))}
+          </>
+        ) : (
+          <Elapsed since={run.startedAt} />
+        )}
+        {" · "}
+        <strong>{cost}</strong>
+      </span>
+    </span>
+  );
+  return (
+    <article className="run" data-aspect={runSignal(run).aspect} aria-label={`Run of ${run.agent}`}>
+      <Fold summary={head} startOpen={startOpen}>
+        <div className="run-body stack">
+          <Outcome run={run} />
+          <Fold summary={<span className="soft">{live ? "Live transcript" : "Transcript"}</span>} startOpen={live}>
+            <Transcript run={run} />
+          </Fold>
+        </div>
+      </Fold>
+    </article>
+  );
+}
+
+function Outcome({ run }: { run: Run }) {
+  const cause = findReason(run.reason)?.cause;
+  const concerns = run.report?.concerns ?? [];
+  return (
+    <>
+      {run.reason && (
+        <Notice
+          aspect={runSignal(run).aspect}
+          title={cause ? `The run ended because ${cause}.` : `The run ended: ${run.reason.replaceAll("-", " ")}.`}
+        >
+          {run.advice}
+        </Notice>
+      )}
+      {run.summary && <Markdown text={run.summary} />}
+      {run.change && <ChangeLine change={run.change} />}
+      {[...new Set(concerns)].map((concern) => (
+        <Notice key={concern} aspect="caution" title="Concern:">
+          {concern}
+        </Notice>
+      ))}
+      {run.denials.length > 0 && (
+        <Notice aspect="caution" title={`${count(run.denials.length, "tool call")} denied.`}>
+          If the agent needs more, widen its profile in the board's settings.
+          <pre>{run.denials.map(({ tool, input }) => `${tool} ${input}`).join("\n")}</pre>
+        </Notice>
+      )}
+      {run.lateResult && (
+        <Notice aspect="dark" title="Reported after the lease had ended:">
+          {run.lateResult}
+        </Notice>
+      )}
+      {run.sandboxed === false && <Lamp aspect="caution" word="Not in the sandbox" />}
+    </>
+  );
+}
+
+function ChangeLine({ change }: { change: Change }) {
+  return (
+    <div className="run-change row">
+      <GitBranch />
+      <code>{change.branch}</code>
+      <CopyButton text={change.branch} label="Copy the branch's name" />
+      <span className="soft small">
+        <code title={change.commit}>{change.commit.slice(0, 7)}</code> · {count(change.commits, "commit")} ·{" "}
+        {count(change.files, "file")} <ins>+{change.additions}</ins> <del>−{change.deletions}</del>
+      </span>
+    </div>
+  );
+}

@@ -1,0 +1,96 @@
+import { Plus, Trash2 } from "lucide-react";
+import type { Member } from "../../protocol/members.ts";
+import { change } from "../api/queries.ts";
+import { useBoard } from "../board/context.ts";
+import { useMe } from "../shell/me.ts";
+import { Avatar } from "../ui/Avatar.tsx";
+import { ConfirmButton, DialogButton } from "../ui/Dialog.tsx";
+import { Input, Select } from "../ui/Field.tsx";
+import { type Fields, Form } from "../ui/Form.tsx";
+import { SectionHead } from "../ui/Sections.tsx";
+import { AdminForm } from "./AdminForm.tsx";
+import { ProfileFields, readProfile } from "./ProfileFields.tsx";
+
+export function Members() {
+  const { members } = useBoard();
+  return (
+    <>
+      <SectionHead title="Members" action={useMe().isAdmin && <NewMember />}>
+        The people and agents that tickets can be assigned to. An agent's instructions are in the repository, in{" "}
+        <code>.agents/&lt;name&gt;/SKILL.md</code>.
+      </SectionHead>
+      <ul className="panel rows">
+        {members.map((member) => (
+          <MemberRow key={member.name} member={member} />
+        ))}
+      </ul>
+    </>
+  );
+}
+
+function MemberRow({ member: { name, displayName, kind, profile } }: { member: Member }) {
+  const { slug } = useBoard();
+  const { isAdmin } = useMe();
+  const save = (fields: Fields) =>
+    change("updateMember", {
+      slug,
+      name,
+      displayName: fields.text("displayName"),
+      profile: profile ? readProfile(fields) : undefined,
+    });
+  const verb = isAdmin ? "Edit" : "View";
+  return (
+    <li>
+      <Avatar kind={kind} name={name} />
+      <div className="grow">
+        <strong>{displayName}</strong> <span className="soft">@{name}</span>
+        <p className="soft small">
+          {profile ? `Agent · ${profile.model ?? "default model"} · ${profile.access} access` : "Person"}
+        </p>
+      </div>
+      {isAdmin && (
+        <ConfirmButton
+          button={{ look: "quiet", icon: Trash2, label: `Remove ${name}` }}
+          question={`Remove ${name} from this board?`}
+          consequence="Their tickets become unassigned."
+          verb="Remove"
+          action={() => change("deleteMember", { slug, name })}
+        />
+      )}
+      {(isAdmin || profile) && (
+        <DialogButton title={`@${name}`} wide={profile !== null} button={{ label: `${verb} ${name}`, children: verb }}>
+          {(close) => (
+            <AdminForm onSubmit={(fields) => save(fields).then(close)}>
+              <Input name="displayName" label="Display name" defaultValue={displayName} required />
+              {profile && <ProfileFields profile={profile} />}
+            </AdminForm>
+          )}
+        </DialogButton>
+      )}
+    </li>
+  );
+}
+
+function NewMember() {
+  const { slug } = useBoard();
+  const add = (fields: Fields) =>
+    change("createMember", { slug, name: fields.text("name"), kind: fields.choice<Member["kind"]>("kind") });
+  return (
+    <DialogButton title="New member" button={{ icon: Plus, children: "Add member" }}>
+      {(close) => (
+        <Form submit="Add" onCancel={close} onSubmit={(fields) => add(fields).then(close)}>
+          <Input name="name" label="Name" hint="As in an @mention: letters, digits and dashes." required autoFocus />
+          <Select
+            name="kind"
+            label="Kind"
+            hint="To let a person sign in, add them under Workspace too."
+            options={[
+              ["agent", "Agent"],
+              ["person", "Person"],
+            ]}
+          />
+        </Form>
+      )}
+    </DialogButton>
+  );
+}

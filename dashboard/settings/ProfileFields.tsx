@@ -1,0 +1,68 @@
+import type { Profile } from "../../protocol/members.ts";
+import { Input, Select, TextArea } from "../ui/Field.tsx";
+import type { Fields } from "../ui/Form.tsx";
+
+type Effort = NonNullable<Profile["effort"]>;
+
+const efforts: Record<Effort, string> = { low: "Low", medium: "Medium", high: "High", xhigh: "Extra high", max: "Max" };
+const accesses: Record<Profile["access"], string> = { write: "Write", "read-only": "Read-only" };
+const BETWEEN_NAMES = /[\s,]/;
+
+export function readProfile(fields: Fields): Profile {
+  return {
+    model: fields.text("profile.model") || null,
+    fallbackModel: fields.text("profile.fallbackModel") || null,
+    effort: fields.choice<Effort | "">("profile.effort") || null,
+    maxTurns: fields.number("profile.maxTurns"),
+    timeLimitSeconds: fields.number("profile.timeLimitSeconds"),
+    silenceLimitSeconds: fields.number("profile.silenceLimitSeconds"),
+    access: fields.choice<Profile["access"]>("profile.access"),
+    // A rule such as Bash(git log, git diff) may hold commas and spaces.
+    allowedTools: fields.list("profile.allowedTools", /\n/),
+    mcpServers: fields.list("profile.mcpServers", BETWEEN_NAMES),
+    skills: fields.list("profile.skills", BETWEEN_NAMES),
+    env: fields.list("profile.env", BETWEEN_NAMES),
+  };
+}
+
+export function ProfileFields({ profile }: { profile: Profile }) {
+  const field = (key: keyof Profile, separator = ", ") => ({
+    name: `profile.${key}`,
+    defaultValue: [profile[key]].flat().join(separator),
+  });
+  return (
+    <>
+      <div className="field-grid">
+        <Input {...field("model")} label="Model" placeholder="The CLI's default" />
+        <Input {...field("fallbackModel")} label="Fallback model" placeholder="None" />
+        <Select
+          {...field("effort")}
+          label="Effort"
+          options={[["", "The model's default"], ...Object.entries(efforts)]}
+        />
+        <Input {...field("maxTurns")} label="Turn limit" type="number" required />
+        <Input {...field("timeLimitSeconds")} label="Time limit (seconds)" type="number" required />
+        <Input {...field("silenceLimitSeconds")} label="Silence limit (seconds)" type="number" required />
+      </div>
+      <div className="field-grid">
+        <TextArea
+          {...field("allowedTools", "\n")}
+          label="Allowed tools"
+          hint="One a line: a tool such as WebSearch, or a rule such as Bash(npm test)."
+        />
+        <Select
+          {...field("access")}
+          label="Access"
+          hint="Read-only leaves out Bash, Edit and Write, whatever the list says."
+          options={Object.entries(accesses)}
+        />
+      </div>
+      <div className="field-grid">
+        <Input {...field("mcpServers")} label="MCP servers" placeholder="None" />
+        <Input {...field("skills")} label="Skills" placeholder="None" />
+        <Input {...field("env")} label="Environment variables" placeholder="None" />
+      </div>
+      <p className="soft small">Names only, with commas between. What they stand for stays on the runner's machine.</p>
+    </>
+  );
+}

@@ -1,0 +1,25 @@
+import { useBoard } from "../board/context.ts";
+import { Sections } from "../ui/Sections.tsx";
+import { Automations } from "./Automations.tsx";
+import { Columns } from "./Columns.tsx";
+import { General } from "./General.tsx";
+import { Labels } from "./Labels.tsx";
+import { Members } from "./Members.tsx";
+import { PolicyForm } from "./PolicyForm.tsx";
+
+const sections = [
+  { path: "general", name: "General", content: <General /> },
+  { path: "members", name: "Members", content: <Members /> },
+  { path: "policy", name: "Policy", content: <PolicyForm /> },
+  { path: "columns", name: "Columns", content: <Columns /> },
+  { path: "labels", name: "Labels", content: <Labels /> },
+  { path: "automations", name: "Automations", content: <Automations /> },
+];
+
+export default function Settings({ section }: { section: string | undefined }) {
+  return (
+    <div className="page">
+      <Sections base={`/boards/${useBoard().slug}/settings`} current={section} sections={sections} />
+    </div>
+  );
+}

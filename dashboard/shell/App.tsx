@@ -1,0 +1,52 @@
+/** The shell loads before every screen, so it imports neither react-aria nor Markdown; each route brings its own. */
+import "./shell.css";
+import { useQuery } from "@tanstack/react-query";
+import { lazy, Suspense } from "react";
+import { Link, Redirect, Route, Switch, useRoute } from "wouter";
+import { session } from "../api/queries.ts";
+import { SignIn } from "../sign-in/SignIn.tsx";
+import { Empty } from "../ui/Empty.tsx";
+import { Loading, Pending } from "../ui/Pending.tsx";
+import { CrashGuard } from "./CrashGuard.tsx";
+import { MeContext } from "./me.ts";
+import { TopBar } from "./TopBar.tsx";
+
+const BoardList = lazy(() => import("../boards/BoardList.tsx"));
+const BoardScreen = lazy(() => import("../board/BoardScreen.tsx"));
+const WorkspaceScreen = lazy(() => import("../workspace/WorkspaceScreen.tsx"));
+
+export function App() {
+  const me = useQuery(session);
+  const [signingIn] = useRoute("/sign-in");
+  if (signingIn || me.data === null) return <SignIn signedInAs={me.data?.name} />;
+  if (!me.data) return <Pending query={me} />;
+
+  return (
+    <MeContext value={me.data}>
+      <TopBar />
+      <main className="screen">
+        <CrashGuard>
+          <Suspense fallback={<Loading />}>
+            <Switch>
+              <Route path="/">
+                <Redirect to="/boards" replace />
+              </Route>
+              <Route path="/boards">
+                <BoardList />
+              </Route>
+              <Route path="/boards/:slug/*?">
+                {({ slug }) => <BoardScreen key={slug} slug={slug.toLowerCase()} />}
+              </Route>
+              <Route path="/workspace/:section?">{({ section }) => <WorkspaceScreen section={section} />}</Route>
+              <Route>
+                <Empty title="There is no such page">
+                  <Link href="/boards">See all boards</Link>
+                </Empty>
+              </Route>
+            </Switch>
+          </Suspense>
+        </CrashGuard>
+      </main>
+    </MeContext>
+  );
+}

@@ -1,0 +1,62 @@
+import "./sign-in.css";
+import { useMutation } from "@tanstack/react-query";
+import { useEffect } from "react";
+import { Link } from "wouter";
+import { navigate } from "wouter/use-browser-location";
+import { limits } from "../../protocol/limits.ts";
+import { explain } from "../api/errors.ts";
+import { api, queryClient, session } from "../api/queries.ts";
+import { Command } from "../ui/Command.tsx";
+import { Input } from "../ui/Field.tsx";
+import { Form } from "../ui/Form.tsx";
+import { Notice } from "../ui/Notice.tsx";
+
+async function signIn(linkOrCode: string) {
+  const me = await api.signIn({ code: linkOrCode.slice(linkOrCode.indexOf("#") + 1) });
+  await queryClient.cancelQueries(session);
+  queryClient.removeQueries({ type: "inactive" });
+  queryClient.setQueryData(session.queryKey, me);
+  // Someone who came by a deep link stays on it.
+  if (location.pathname === "/sign-in") navigate("/", { replace: true });
+}
+
+export function SignIn({ signedInAs }: { signedInAs: string | undefined }) {
+  const { mutate: followLink, isPending, error } = useMutation({ mutationFn: signIn });
+
+  useEffect(() => {
+    function takeCode() {
+      const { hash, pathname } = location;
+      if (pathname !== "/sign-in" || !hash) return;
+      history.replaceState(null, "", pathname);
+      followLink(hash);
+    }
+    takeCode();
+    addEventListener("hashchange", takeCode);
+    return () => removeEventListener("hashchange", takeCode);
+  }, [followLink]);
+
+  return (
+    <main className="sign-in">
+      <title>Sign in · Signalbox</title>
+      <img src="/icon.svg" alt="" width={56} height={56} />
+      <h1>{isPending ? "Signing in…" : "Sign in to Signalbox"}</h1>
+      {!isPending && (
+        <div className="panel stack padded">
+          {error && <Notice aspect="stop" title={explain(error)} />}
+          {signedInAs && <Link href="/">Continue as {signedInAs}</Link>}
+          <p>There are no passwords. For a link, ask an admin, or run this on the machine that serves Signalbox:</p>
+          <Command text="signalbox sign-in" />
+          <Form submit="Sign in" onSubmit={(fields) => signIn(fields.text("code"))}>
+            <Input
+              name="code"
+              label="Sign-in link"
+              hint={`A link works once, within ${limits.signInLinkMinutes} minutes.`}
+              placeholder={`${location.origin}/sign-in#…`}
+              required
+            />
+          </Form>
+        </div>
+      )}
+    </main>
+  );
+}

@@ -1,0 +1,147 @@
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { Plus, X } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { Link } from "wouter";
+import { limits } from "../../protocol/limits.ts";
+import type { Ticket } from "../../protocol/tickets.ts";
+import { change, read, readAll } from "../api/queries.ts";
+import { roleOf, ticketPath, useBoard } from "../board/context.ts";
+import { useMe } from "../shell/me.ts";
+import { ActionButton, Button } from "../ui/Button.tsx";
+import { DialogButton } from "../ui/Dialog.tsx";
+import { Input } from "../ui/Field.tsx";
+import { LampGlass } from "../ui/Lamp.tsx";
+import { Pending } from "../ui/Pending.tsx";
+import { useSettled } from "../ui/settled.ts";
+import { NewTicket } from "./NewTicket.tsx";
+
+export function Relations({ ticket }: { ticket: Ticket }) {
+  const { slug } = useBoard();
+  const { id, parentId, dependsOn, subTickets } = ticket;
+  const [adding, setAdding] = useState(false);
+  const children = useQuery({ ...readAll("listTickets", { slug, parentId: id }), enabled: subTickets.total > 0 });
+  const setParent = (childId: number, parentId: number | null) =>
+    change("updateTicket", { slug, id: childId, parentId });
+  const setDependencies = (ids: number[]) => change("updateTicket", { slug, id, dependsOn: ids });
+
+  return (
+    <>
+      <Group name="Parent" add={<Picker title="Choose the parent" but={[id]} pick={(other) => setParent(id, other)} />}>
+        {parentId !== null && <RelatedById id={parentId} unlink={() => setParent(id, null)} />}
+      </Group>
+      <Group
+        name={subTickets.total > 0 ? `Sub-tickets · ${subTickets.done}/${subTickets.total} done` : "Sub-tickets"}
+        add={<Button look="quiet" icon={Plus} label="New sub-ticket" onClick={() => setAdding(true)} />}
+      >
+        {subTickets.total > 0 &&
+          children.data?.map((child) => (
+            <Related key={child.id} id={child.id} ticket={child} unlink={() => setParent(child.id, null)} />
+          ))}
+      </Group>
+      <Group
+        name="Depends on"
+        add={
+          <Picker
+            title="Add a dependency"
+            but={[id, ...dependsOn]}
+            pick={(other) => setDependencies([...dependsOn, other])}
+          />
+        }
+      >
+        {dependsOn.map((other) => (
+          <RelatedById
+            key={other}
+            id={other}
+            unlink={() => setDependencies(dependsOn.filter((each) => each !== other))}
+          />
+        ))}
+      </Group>
+      {adding && <NewTicket parentId={id} onClose={() => setAdding(false)} />}
+    </>
+  );
+}
+
+function Group({ name, add, children }: { name: string; add: ReactNode; children: ReactNode }) {
+  return (
+    <div className="relations">
+      <div className="row">
+        <h3 className="grow">{name}</h3>
+        {useMe().canEdit && add}
+      </div>
+      <ul className="related">{children}</ul>
+    </div>
+  );
+}
+
+interface RelatedProps {
+  id: number;
+  unlink: () => Promise<unknown>;
+}
+
+function RelatedById(props: RelatedProps) {
+  const { data } = useQuery(read("getTicket", { slug: useBoard().slug, id: props.id }));
+  return <Related {...props} ticket={data} />;
+}
+
+function Related({ id, ticket, unlink }: RelatedProps & { ticket: Ticket | undefined }) {
+  const board = useBoard();
+  return (
+    <li>
+      <Link href={ticketPath(board.slug, id)} title={ticket && `${ticket.title} (${ticket.status})`}>
+        <LampGlass aspect={ticket && roleOf(board, ticket.status) === "done" ? "clear" : "dark"} />
+        <span className="one-line">
+          <span className="soft">#{id}</span> {ticket?.title}
+        </span>
+        <span className="unseen">{ticket?.status}</span>
+      </Link>
+      {useMe().canEdit && <ActionButton look="quiet" icon={X} label={`Unlink #${id}`} action={unlink} />}
+    </li>
+  );
+}
+
+interface PickerProps {
+  but: number[];
+  pick: (id: number) => Promise<unknown>;
+}
+
+function Picker({ title, but, pick }: PickerProps & { title: string }) {
+  return (
+    <DialogButton title={title} button={{ look: "quiet", icon: Plus, label: title }}>
+      {(close) => <TicketSearch but={but} pick={(id) => pick(id).then(close)} />}
+    </DialogButton>
+  );
+}
+
+const MATCHES = 8;
+
+function TicketSearch({ but, pick }: PickerProps) {
+  const [typed, setTyped] = useState("");
+  const q = useSettled(typed.trim()) || undefined;
+  const found = useQuery({
+    ...read("listTickets", { slug: useBoard().slug, q, limit: MATCHES + but.length }),
+    placeholderData: keepPreviousData,
+  });
+  const matches = found.data?.items.filter(({ id }) => !but.includes(id)).slice(0, MATCHES);
+  return (
+    <>
+      <Input
+        name="q"
+        label="Find a ticket"
+        placeholder="Words, or a number such as #12"
+        maxLength={limits.searchChars}
+        autoFocus
+        value={typed}
+        onChange={({ target }) => setTyped(target.value)}
+      />
+      <Pending query={found} />
+      <div className="stack tight matches">
+        {matches?.map(({ id, title, status }) => (
+          <ActionButton key={id} look="quiet" action={() => pick(id)}>
+            #{id} <span className="one-line grow">{title}</span> {status}
+          </ActionButton>
+        ))}
+        {matches?.length === 0 && <p className="soft">No other ticket matches.</p>}
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,82 @@
+import "./ticket.css";
+import { useQuery } from "@tanstack/react-query";
+import { Trash2, X } from "lucide-react";
+import { Dialog, Modal, ModalOverlay } from "react-aria-components";
+import type { Ticket } from "../../protocol/tickets.ts";
+import { isRefusal } from "../api/errors.ts";
+import { change, read, readAll, SLOW_POLL_MS } from "../api/queries.ts";
+import { useBoard } from "../board/context.ts";
+import { currentJob } from "../runs/signals.ts";
+import { useMe } from "../shell/me.ts";
+import { Button } from "../ui/Button.tsx";
+import { ConfirmButton } from "../ui/Dialog.tsx";
+import { Empty } from "../ui/Empty.tsx";
+import { Pending } from "../ui/Pending.tsx";
+import { Composer } from "./Composer.tsx";
+import { EditableText } from "./EditableText.tsx";
+import { Properties } from "./Properties.tsx";
+import { Relations } from "./Relations.tsx";
+import { Timeline } from "./Timeline.tsx";
+import { Work } from "./Work.tsx";
+
+export default function TicketDrawer({ id, onClose }: { id: number; onClose: () => void }) {
+  const { slug, name } = useBoard();
+  const { canEdit } = useMe();
+  const query = useQuery(read("getTicket", { slug, id }));
+  const gone = isRefusal(query.error, "not-found") || isRefusal(query.error, "invalid-input");
+  const ticket = gone ? undefined : query.data;
+
+  return (
+    <ModalOverlay className="scrim drawer-scrim" isOpen isDismissable onOpenChange={onClose}>
+      <Modal className="drawer">
+        <Dialog aria-label={`Ticket #${id}`}>
+          {ticket && <title>{`#${id} ${ticket.title} · ${name}`}</title>}
+          <div className="drawer-head">
+            <span className="soft one-line">{name} /</span>
+            <strong className="grow">{ticket && `#${id}`}</strong>
+            {ticket && canEdit && (
+              <ConfirmButton
+                button={{ look: "quiet", icon: Trash2, label: "Delete ticket" }}
+                question={`Delete #${id}?`}
+                consequence="Its comments go with it and its jobs are cancelled. Its sub-tickets and its branch stay."
+                verb="Delete"
+                action={() => change("deleteTicket", { slug, id }).then(onClose)}
+              />
+            )}
+            <Button look="quiet" icon={X} label="Close" onClick={onClose} />
+          </div>
+          {ticket && <TicketBody key={id} ticket={ticket} />}
+          {gone && <Empty title="There is no such ticket">It may have been deleted.</Empty>}
+          {!ticket && !gone && <Pending query={query} />}
+        </Dialog>
+      </Modal>
+    </ModalOverlay>
+  );
+}
+
+function TicketBody({ ticket }: { ticket: Ticket }) {
+  const { slug } = useBoard();
+  const { canEdit } = useMe();
+  const jobs = useQuery({ ...readAll("listJobs", { slug, ticketId: ticket.id }), refetchInterval: SLOW_POLL_MS });
+  const runs = useQuery(readAll("listRuns", { slug, ticketId: ticket.id }));
+  const job = currentJob(jobs.data ?? []);
+  return (
+    <div className="ticket">
+      <div className="ticket-main">
+        <EditableText ticket={ticket} field="title" />
+        <EditableText ticket={ticket} field="description" />
+        {jobs.data && runs.data ? (
+          <Work ticket={ticket} jobs={jobs.data} runs={runs.data} />
+        ) : (
+          <Pending query={jobs.data ? runs : jobs} />
+        )}
+      </div>
+      <div className="ticket-side">
+        <Properties ticket={ticket} />
+        <Relations ticket={ticket} />
+      </div>
+      <Timeline ticketId={ticket.id} shownRun={runs.data?.[0]} />
+      {canEdit && <Composer ticket={ticket} job={job} />}
+    </div>
+  );
+}

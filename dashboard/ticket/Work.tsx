@@ -1,0 +1,74 @@
+import { Play, RotateCw, Square } from "lucide-react";
+import type { Job } from "../../protocol/jobs.ts";
+import type { Run } from "../../protocol/runs.ts";
+import type { Ticket } from "../../protocol/tickets.ts";
+import { change } from "../api/queries.ts";
+import { isAgent, roleOf, useBoard } from "../board/context.ts";
+import { RunCard } from "../runs/RunCard.tsx";
+import { currentJob, jobSignal } from "../runs/signals.ts";
+import { useMe } from "../shell/me.ts";
+import { ActionButton } from "../ui/Button.tsx";
+import { sentence } from "../ui/format.ts";
+import { Notice } from "../ui/Notice.tsx";
+import { Time } from "../ui/Time.tsx";
+
+/** What agents are doing about a ticket, and have done. Jobs and runs come newest first. */
+export function Work({ ticket, jobs, runs }: { ticket: Ticket; jobs: Job[]; runs: Run[] }) {
+  const board = useBoard();
+  const { slug } = board;
+  const { canEdit } = useMe();
+  const job = currentJob(jobs);
+  const hasAgent = isAgent(board, ticket.assignee);
+  const delayed = job?.waitingFor?.kind === "backoff" || job?.waitingFor?.kind === "deferred";
+  const usageHalt = job?.state === "ready" && board.halts.some(({ source }) => source === "usage-limit");
+  const canStart = job ? delayed || usageHalt : hasAgent && roleOf(board, ticket.status) !== "done";
+  const todo = board.columns.find(({ role }) => role === "todo")?.name;
+
+  return (
+    <section className="stack work" aria-label="Runs">
+      <div className="row">
+        <h3 className="grow">Runs</h3>
+        {canEdit && canStart && (
+          <ActionButton
+            icon={jobs.length > 0 ? RotateCw : Play}
+            action={() => change("retryTicket", { slug, id: ticket.id })}
+          >
+            {job ? "Retry now" : jobs.length > 0 ? "Retry" : "Start now"}
+          </ActionButton>
+        )}
+        {canEdit && job && (
+          <ActionButton look="danger" icon={Square} action={() => change("stopJob", { slug, id: job.id })}>
+            Stop
+          </ActionButton>
+        )}
+      </div>
+      {jobs.map((each) => each.state === "ready" && <Waiting key={each.id} job={each} />)}
+      {!job && runs.length === 0 && (
+        <p className="soft">
+          None yet.{" "}
+          {hasAgent
+            ? `${ticket.assignee} starts when the ticket arrives in ${todo}.`
+            : `To start one, assign the ticket to an agent and move it to ${todo}.`}
+        </p>
+      )}
+      {runs.map((run, index) => (
+        <RunCard key={`${run.id}/${index === 0}`} run={run} startOpen={index === 0} />
+      ))}
+    </section>
+  );
+}
+
+function Waiting({ job }: { job: Job }) {
+  const wait = job.waitingFor;
+  return (
+    <Notice aspect={jobSignal(job).aspect} title={`${job.agent ?? "A job"} is ${wait ? "waiting" : "about to start"}.`}>
+      {wait && sentence(wait.message)}
+      {wait?.until && (
+        <>
+          {" "}
+          The wait ends <Time at={wait.until} />.
+        </>
+      )}
+    </Notice>
+  );
+}

@@ -1,0 +1,54 @@
+import type { BoardEvent, EventData } from "../../protocol/events.ts";
+import { findReason } from "../../protocol/reasons.ts";
+
+const prose = new Intl.ListFormat("en-GB");
+
+const fieldNames = new Map([
+  ["parentId", "parent"],
+  ["dependsOn", "dependencies"],
+  ["scheduledAt", "start time"],
+]);
+
+/** An event as who did what, or null for one that says nothing beyond its neighbours. */
+export function narrate(event: BoardEvent): { who: string; did: string } | null {
+  const by = (did: string) => (did ? { who: event.actor.name, did } : null);
+  switch (event.type) {
+    case "ticket.created":
+      return by(`created this in ${event.data.status}${event.data.assignee ? ` for ${event.data.assignee}` : ""}`);
+    case "ticket.changed":
+      return by(describeEdit(event.data));
+    case "job.retried":
+      return by("asked for a run now");
+    case "job.ended":
+      if (event.data.state !== "cancelled") return null;
+      return by(event.data.reason === "stopped" ? "stopped the job" : `cancelled the job${why(event.data.reason)}`);
+    case "run.started": {
+      const { agent, runner, attempt } = event.data;
+      return { who: agent ?? "A run", did: `started on ${runner}${attempt > 1 ? `, attempt ${attempt}` : ""}` };
+    }
+    case "run.ended":
+      if (event.data.state === "succeeded" || event.data.state === "cancelled") return null;
+      return { who: "The run", did: `ended${why(event.data.reason)}` };
+    case "run.reported-late":
+      return by("reported on a run that had already ended");
+    default:
+      return null;
+  }
+}
+
+function why(reason: string | null): string {
+  const cause = findReason(reason)?.cause;
+  if (cause) return ` because ${cause}`;
+  return reason ? ` (${reason.replaceAll("-", " ")})` : "";
+}
+
+function describeEdit({ fields, status, assignee, priority }: EventData["ticket.changed"]): string {
+  const edited = fields.filter((field) => !["status", "assignee", "priority", "position"].includes(field));
+  const parts = [
+    status && `moved this from ${status.from} to ${status.to}`,
+    assignee && (assignee.to ? `assigned ${assignee.to}` : `unassigned ${assignee.from}`),
+    priority && `set the priority to ${priority.to}`,
+    edited.length > 0 && `changed the ${prose.format(edited.map((field) => fieldNames.get(field) ?? field))}`,
+  ];
+  return prose.format(parts.filter((part) => typeof part === "string"));
+}

@@ -1,0 +1,34 @@
+import { useMutation } from "@tanstack/react-query";
+import type { LucideIcon } from "lucide-react";
+import type { ComponentProps } from "react";
+import { toastError } from "./toast.ts";
+
+export interface ButtonProps extends ComponentProps<"button"> {
+  look?: "primary" | "quiet" | "danger";
+  icon?: LucideIcon;
+  /** Names a button that shows only its icon, or whose text needs its context. */
+  label?: string;
+}
+
+export function Button({ look, icon: Icon, label, children, ...rest }: ButtonProps) {
+  return (
+    <button
+      type="button"
+      className="button"
+      data-look={look}
+      data-icon-only={children ? undefined : ""}
+      aria-label={label}
+      title={label}
+      {...rest}
+    >
+      {Icon && <Icon />}
+      {children}
+    </button>
+  );
+}
+
+/** Runs one action at a time, and shows why it failed. While busy it keeps the focus, which `disabled` would drop. */
+export function ActionButton({ action, ...rest }: ButtonProps & { action: () => Promise<unknown> }) {
+  const { mutate, isPending } = useMutation({ mutationFn: action, onError: toastError });
+  return <Button {...rest} aria-disabled={isPending} onClick={() => isPending || mutate()} />;
+}

@@ -1,0 +1,85 @@
+import { useMutation } from "@tanstack/react-query";
+import { createContext, type KeyboardEvent, type ReactNode, useState } from "react";
+import { type FieldError, Refusal } from "../../protocol/refusal.ts";
+import { explain } from "../api/errors.ts";
+import { Button, type ButtonProps } from "./Button.tsx";
+import { Lamp } from "./Lamp.tsx";
+import { Notice } from "./Notice.tsx";
+
+function readFields(form: HTMLFormElement) {
+  const data = new FormData(form);
+  const text = (name: string) => String(data.get(name) ?? "").trim();
+  return {
+    text,
+    /** For a select, whose options allow nothing else. */
+    choice: <Value extends string>(name: string) => text(name) as Value,
+    number: (name: string) => Number(text(name)),
+    numberOrNull: (name: string) => (text(name) === "" ? null : Number(text(name))),
+    list: (name: string, separator: RegExp) =>
+      text(name)
+        .split(separator)
+        .map((item) => item.trim())
+        .filter(Boolean),
+  };
+}
+export type Fields = ReturnType<typeof readFields>;
+
+/** `profile.env.2` is about the control named `profile.env`. */
+export const isAbout = ({ field }: FieldError, name: string) => `${field}.`.startsWith(`${name}.`);
+
+export const FieldErrors = createContext<FieldError[]>([]);
+
+interface FormProps {
+  submit: string;
+  look?: ButtonProps["look"];
+  onSubmit: (fields: Fields) => Promise<unknown>;
+  onCancel?: () => void;
+  /** Said after a success, for a form that stays on screen. */
+  done?: string;
+  /** Shown before the buttons. */
+  aside?: ReactNode;
+  children?: ReactNode;
+}
+
+/** Shows a refusal beside the fields that it names, and otherwise above the buttons. What was typed stays. */
+export function Form({ submit, look = "primary", onSubmit, onCancel, done, aside, children }: FormProps) {
+  const [names, setNames] = useState<string[]>([]);
+  const { mutate, reset, isPending, isSuccess, error } = useMutation({ mutationFn: onSubmit });
+  const errors = (error instanceof Refusal && error.problem.errors) || [];
+  const allPlaced = errors.length > 0 && errors.every((each) => names.some((name) => isAbout(each, name)));
+
+  return (
+    <form
+      className="stack"
+      onKeyDown={submitOnModifiedEnter}
+      onChange={() => isSuccess && reset()}
+      onSubmit={(event) => {
+        event.preventDefault();
+        if (isPending) return;
+        setNames([...new FormData(event.currentTarget).keys()]);
+        mutate(readFields(event.currentTarget));
+      }}
+    >
+      <FieldErrors value={errors}>{children}</FieldErrors>
+      {error && !allPlaced && (
+        <div role="alert">
+          <Notice aspect="stop" title={explain(error)} />
+        </div>
+      )}
+      <div className="form-actions">
+        {aside}
+        {done && <span role="status">{isSuccess && <Lamp aspect="clear" word={done} />}</span>}
+        {onCancel && <Button onClick={onCancel}>Cancel</Button>}
+        <Button type="submit" look={look} aria-disabled={isPending}>
+          {submit}
+        </Button>
+      </div>
+    </form>
+  );
+}
+
+function submitOnModifiedEnter(event: KeyboardEvent<HTMLFormElement>) {
+  if (event.key !== "Enter" || !(event.metaKey || event.ctrlKey)) return;
+  event.preventDefault();
+  event.currentTarget.requestSubmit();
+}

@@ -1,0 +1,23 @@
+import "./workspace.css";
+import { useMe } from "../shell/me.ts";
+import { Sections } from "../ui/Sections.tsx";
+import { Audit } from "./Audit.tsx";
+import { People } from "./People.tsx";
+import { Tokens } from "./Tokens.tsx";
+
+const forEveryone = [{ path: "people", name: "People", content: <People /> }];
+const forAdmins = [
+  ...forEveryone,
+  { path: "tokens", name: "Tokens", content: <Tokens /> },
+  { path: "audit", name: "Audit log", content: <Audit /> },
+];
+
+export default function WorkspaceScreen({ section }: { section: string | undefined }) {
+  return (
+    <div className="page">
+      <title>Workspace · Signalbox</title>
+      <h1>Workspace</h1>
+      <Sections base="/workspace" current={section} sections={useMe().isAdmin ? forAdmins : forEveryone} />
+    </div>
+  );
+}
