@@ -60,12 +60,13 @@ export async function captureAndRemove(clone: Clone, work: WorkRecord): Promise<
   await remove(`${index}.lock`);
   await writeFile(excludes, `${work.ignored.join("\n")}\n`);
   await git(at, ["read-tree", head]);
+  // Deletions first, since a file may have taken the place of a folder, or a folder of a file.
+  const deleted = await git(at, ["diff-files", "-z", "--name-only", "--diff-filter=D", "--ignore-submodules=dirty"]);
+  await git(at, ["update-index", "--force-remove", "-z", "--stdin"], deleted);
   const changed = await git(at, ["ls-files", "-z", "--modified", "--others", "--exclude-standard", "-X", excludes]);
   const isCopied = (path: string) => work.copied.some((copied) => `${path}/`.startsWith(`${copied}/`));
   const paths = changed.split("\0").filter((path) => path && !isCopied(path));
-  // Deletions first, since a file may have taken the place of a folder.
-  paths.sort((a, b) => Number(existsSync(`${dir}/${a}`)) - Number(existsSync(`${dir}/${b}`)));
-  await git(at, ["update-index", "--add", "--remove", "--replace", "-z", "--stdin"], paths.join("\0"));
+  await git(at, ["update-index", "--add", "--replace", "-z", "--stdin"], paths.join("\0"));
   const tree = await git(at, ["write-tree"]);
 
   const clean = tree === (await git(clone, ["rev-parse", `${head}^{tree}`]));

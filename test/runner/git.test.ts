@@ -1,0 +1,105 @@
+import { existsSync } from "node:fs";
+import { rm, symlink } from "node:fs/promises";
+import { join } from "node:path";
+import { expect, onTestFinished, test } from "vitest";
+import { parseConfig } from "../../runner/agents/config.ts";
+import { readInstructions } from "../../runner/agents/instructions.ts";
+import { onTopOf } from "../../runner/git/branch.ts";
+import { captureAndRemove } from "../../runner/git/capture.ts";
+import { fetchBase, openClone, probePush } from "../../runner/git/clone.ts";
+import { findRepository } from "../../runner/git/repository.ts";
+import { findUnseen } from "../../runner/git/unseen.ts";
+import { createWorktree } from "../../runner/git/worktree.ts";
+import { inTrialWorktree } from "../../runner/trial.ts";
+import { createRepository, git, makeTempDir, writeFiles } from "../support/repository.ts";
+
+async function cloned(files: Record<string, string>) {
+  const dir = await makeTempDir();
+  onTestFinished(() => rm(dir, { recursive: true }));
+  const repository = await createRepository(dir, { files });
+  const env = { PATH: process.env.PATH, HOME: dir, SOME_TOKEN: "not-for-commands" };
+  const clone = await openClone(await findRepository(repository.dir, env), join(dir, "state dir"), env);
+  const base = await fetchBase(clone);
+  const work = { name: "1", author: "programmer", start: base.commit, keptRef: "refs/kept/1", copied: [], ignored: [] };
+  const openWorktree = async () =>
+    (await createWorktree(clone, base, { ...work, branch: "b", commit: base.commit })).cwd;
+  return { dir, repository, clone, base, work, openWorktree };
+}
+
+test("uncommitted work of every kind is captured, without obeying the worktree's own git settings", async () => {
+  const { dir, clone, work, openWorktree } = await cloned({
+    ".gitignore": "*.log\n",
+    gone: "1",
+    "was-dir/a": "2",
+    "was-file": "3",
+  });
+  const cwd = await openWorktree();
+  await Promise.all(["gone", "was-dir", "was-file"].map((path) => rm(join(cwd, path), { recursive: true })));
+  await writeFiles(cwd, {
+    "was-dir": "4",
+    "was-file/a": "5",
+    "-odd [name]": "6",
+    "a.log": "7",
+    ".gitattributes": "* filter=f\n",
+  });
+  await git(cwd, "config", "filter.f.clean", `touch ${dir}/ran; cat`);
+  await git(cwd, "hash-object", "was-dir");
+  // The control: git run inside the worktree does obey them. This fails if the file is not there.
+  await rm(join(dir, "ran"));
+
+  const commit = await captureAndRemove(clone, work);
+  const files = await git(clone.cwd, "ls-tree", "-r", "--name-only", commit);
+  expect(files.split("\n")).toEqual(["-odd [name]", ".gitattributes", ".gitignore", "was-dir", "was-file/a"]);
+  expect([existsSync(join(dir, "ran")), existsSync(cwd)]).toEqual([false, false]);
+});
+
+test("commits that an agent rewrote stay in the branch's history", async () => {
+  const { clone, base, work, openWorktree } = await cloned({ "a.txt": "old" });
+  const cwd = await openWorktree();
+  await writeFiles(cwd, { "a.txt": "new" });
+  await git(cwd, "commit", "--all", "--amend", "--message=Rewritten");
+
+  const commit = await onTopOf(clone, base.commit, await captureAndRemove(clone, work), "programmer");
+  expect(await git(clone.cwd, "rev-list", commit)).toContain(base.commit);
+  expect(await git(clone.cwd, "show", `${commit}:a.txt`)).toBe("new");
+});
+
+test("instructions are read however they were saved", async () => {
+  const { repository, clone } = await cloned({
+    ".agents/Programmer/skill.md": "\uFEFFOne\r\nTwo\r\n",
+    "AGENTS.md": "Linked",
+  });
+  await symlink("AGENTS.md", join(repository.dir, "CLAUDE.md"));
+  await repository.commit({ ".agents/Programmer/memory/db.md": "Remembered", ".agents/preamble.md": "" });
+
+  const instructions = await readInstructions(clone, await fetchBase(clone), "programmer");
+  expect(instructions.map(({ text }) => text)).toEqual(["One\nTwo", "Remembered", "Linked"]);
+});
+
+test("edits and commits that agents cannot see yet are pointed out", async () => {
+  const { repository, clone, base } = await cloned({ "a.txt": "a" });
+  expect(await findUnseen(clone, base)).toEqual([]);
+  await writeFiles(repository.dir, { ".agents/preamble.md": "Committed" });
+  await git(repository.dir, "add", "--all");
+  await git(repository.dir, "commit", "--message=Not pushed");
+  await writeFiles(repository.dir, { ".agents/signalbox.json": "{}" });
+
+  expect(await findUnseen(clone, base)).toEqual([
+    "Agents cannot see your edits to .agents/signalbox.json, .agents/preamble.md yet. Commit them to main and push.",
+    "Agents cannot see 1 commit on your main until you push.",
+  ]);
+});
+
+test("a trial runs commands as a run would, and a push probe leaves nothing behind", async () => {
+  const { repository, clone, base } = await cloned({ ".gitignore": ".env\n" });
+  await writeFiles(repository.dir, { ".env": "KEY=copied-value\n" });
+  const result = await inTrialWorktree(clone, base, parseConfig('{"copy":".env"}'), (run) =>
+    run("cat .env; echo $SOME_TOKEN; exit 2"),
+  );
+  expect(result).toEqual({ ok: false, exitCode: 2, output: "KEY=[masked]" });
+
+  await probePush(clone, base);
+  expect(await git(repository.origin, "for-each-ref", "--format=%(refname)")).toBe("refs/heads/main");
+  await git(repository.origin, "config", "receive.hideRefs", "refs/signalbox");
+  await expect(probePush(clone, base)).rejects.toThrow(/git push failed/);
+});

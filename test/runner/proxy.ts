@@ -1,0 +1,49 @@
+import { once } from "node:events";
+import { createServer, request } from "node:http";
+import { type AddressInfo, connect } from "node:net";
+import type { Duplex } from "node:stream";
+
+export type Fault = "refuse" | "lose-reply" | undefined;
+
+/** Stands between a runner and the control plane, and fails the requests that `fault` picks. */
+export async function startProxy(target: string) {
+  const port = Number(new URL(target).port);
+  const sockets = new Set<Duplex>();
+  const proxy = {
+    url: "",
+    fault: (_path: string): Fault => undefined,
+    /** Every request that arrived, passed on or not. */
+    seen: [] as { path: string; idempotencyKey: unknown; body: string }[],
+    close() {
+      server.close();
+      server.closeAllConnections();
+      for (const socket of sockets) socket.destroy();
+    },
+  };
+
+  const server = createServer((incoming, response) => {
+    const { method, headers, url: path = "" } = incoming;
+    const record = { path, idempotencyKey: headers["idempotency-key"], body: "" };
+    proxy.seen.push(record);
+    const fault = proxy.fault(path);
+    if (fault === "refuse") return void response.destroy();
+    const onward = request({ host: "127.0.0.1", port, method, path, headers, agent: false }, (reply) => {
+      if (fault === "lose-reply") return void reply.resume().on("end", () => response.destroy());
+      reply.pipe(response.writeHead(reply.statusCode ?? 502, reply.headers));
+    });
+    incoming.on("data", (chunk) => (record.body += chunk)).pipe(onward.on("error", () => response.destroy()));
+  });
+
+  server.on("upgrade", (incoming, socket) => {
+    if (proxy.fault(incoming.url ?? "")) return void socket.destroy();
+    const onward = connect(port, "127.0.0.1");
+    const headers = Object.entries(incoming.headers).map(([name, value]) => `${name}: ${value}\r\n`);
+    onward.write(`GET ${incoming.url} HTTP/1.1\r\n${headers.join("")}\r\n`);
+    socket.pipe(onward).pipe(socket);
+    for (const end of [socket, onward]) sockets.add(end.on("error", () => [socket.destroy(), onward.destroy()]));
+  });
+
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  proxy.url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  return proxy;
+}

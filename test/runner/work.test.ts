@@ -1,0 +1,219 @@
+import { existsSync } from "node:fs";
+import { readdir, readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { createRepository, git, writeFiles } from "../support/repository.ts";
+import { bash, report, useTool, write } from "../support/scripted-model.ts";
+import { gate, until, useRigs } from "./rig.ts";
+
+const createRig = useRigs();
+const commit = (name: string) => bash(`echo ${name} > ${name}.txt && git add -A && git commit -qm "Add ${name}"`);
+
+test("a ticket becomes a pushed branch, with its summary, cost and transcript", async () => {
+  const rig = await createRig({
+    files: {
+      "CLAUDE.md": "Indent with tabs. See @docs/style.md",
+      "docs/style.md": "Short lines.",
+      ".agents/programmer/memory.md": "The parser is fragile.",
+    },
+  });
+  rig.startRunner();
+  const id = await rig.assign([
+    commit("one"),
+    write("two.txt", "left uncommitted\n"),
+    useTool("mcp__board__list_tickets", {}),
+    report("Added two files."),
+  ]);
+
+  const run = await rig.ended(id);
+  expect(run).toMatchObject({ state: "succeeded", summary: "Added two files.", sandboxed: true, denials: [] });
+  expect(run.costUsd).toBeGreaterThan(0);
+  const tip = await rig.origin("rev-parse", "signalbox/1");
+  expect(run.change).toEqual({ branch: "signalbox/1", commit: tip, commits: 2, files: 2, additions: 2, deletions: 0 });
+  expect(await rig.status(id)).toBe("Review");
+
+  const system = rig.model.requests[0]?.system;
+  for (const part of ["Keep to the ticket", "# Programmer", "parser is fragile", "with tabs", "Short lines"]) {
+    expect(system).toContain(part);
+  }
+  expect(rig.model.requests[3]?.latest).toContain("InProgress");
+  const log = await rig.log(run.id);
+  expect(log.map(({ seq }) => seq)).toEqual([...log.keys()]);
+  expect(log.filter(({ failed }) => failed)).toEqual([]);
+  expect(log.filter(({ kind }) => kind === "tool-call").map(({ tool }) => tool)).toContain("Write");
+  await until(async () => (await rig.origin("for-each-ref", "refs/signalbox")) === "");
+  expect(await readdir(join(rig.dir, "state/worktrees"))).toEqual([]);
+});
+
+test("setup and copied files make the worktree build, and neither ends up on the branch", async () => {
+  const rig = await createRig({
+    files: { ".gitignore": ".env\n", "lock.txt": "v1\n" },
+    config: { setup: "cp .env built.txt && echo v2 > lock.txt && echo built", copy: [".env", ".env.absent"] },
+  });
+  await writeFiles(rig.repository.dir, { ".env": "PORT=80\n" });
+  rig.startRunner();
+  const id = await rig.assign([bash("cat built.txt && git add -f .env"), commit("one"), report("Done.")]);
+
+  const run = await rig.ended(id);
+  expect(rig.model.requests[1]?.latest).toContain("PORT=80");
+  expect(await rig.origin("log", "--format=", "--name-only", "main..signalbox/1")).toBe("one.txt");
+  const log = await rig.log(run.id);
+  expect(log).toContainEqual(expect.objectContaining({ kind: "output", text: "built" }));
+  expect(log.map(({ text }) => text)).toContain(".env.absent was not copied, because the checkout does not have it.");
+});
+
+test("a failed setup or a bad configuration is named, and costs nothing", async () => {
+  const rig = await createRig({ config: { setup: "echo no such package; exit 3" } });
+  rig.startRunner();
+  const failed = await rig.ended(await rig.assign([]));
+  expect(failed).toMatchObject({ reason: "setup-failed", costUsd: 0 });
+  expect(failed.summary).toMatch(/exited with code 3.*no such package/s);
+
+  await rig.repository.commit({ ".agents/signalbox.json": '{ "setpu": "true" }' });
+  const refused = await rig.ended(await rig.assign([]));
+  expect(refused).toMatchObject({
+    state: "permanent",
+    reason: "bad-config",
+    summary: expect.stringContaining("setpu"),
+  });
+  expect(rig.model.requests).toEqual([]);
+});
+
+test("a comment steers the live run, and starts no other", async () => {
+  const rig = await createRig({ policy: { leaseSeconds: 9 } });
+  rig.startRunner();
+  const thinking = gate();
+  const id = await rig.assign([thinking.step, report("Made it blue.")]);
+  await thinking.reached;
+  await rig.api.createComment({ slug: rig.slug, id, body: "Make it blue" });
+  await until(async () => (await rig.log((await rig.runs(id))[0].id)).some(({ kind }) => kind === "steering"));
+  thinking.answer(report("Made it red."));
+
+  expect(await rig.ended(id)).toMatchObject({ state: "succeeded", summary: "Made it blue." });
+  expect(rig.model.requests[1]?.latest).toContain("Make it blue");
+  expect((await rig.api.listJobs({ slug: rig.slug, open: true })).items).toEqual([]);
+  expect(await rig.runs(id)).toHaveLength(1);
+});
+
+test("a later comment resumes the conversation on the same branch, keeps a person's commit, and is charged alone", async () => {
+  const rig = await createRig();
+  rig.startRunner();
+  const id = await rig.assign([commit("one"), report("First."), commit("two"), report("Second.")]);
+  const first = await rig.ended(id);
+  await git(rig.repository.dir, "fetch");
+  await git(rig.repository.dir, "switch", "signalbox/1");
+  await rig.repository.commit({ "mine.txt": "mine\n" }, "Add mine");
+  await rig.api.createComment({ slug: rig.slug, id, body: "One more thing" });
+
+  const second = await rig.ended(id, 2);
+  const [opening, , resumed] = rig.model.requests;
+  expect(opening?.latest).not.toContain("commented");
+  expect(resumed).toMatchObject({ sessionId: opening?.sessionId, latest: expect.stringContaining("One more thing") });
+  expect(resumed?.latest).toContain("commented on this ticket");
+  expect(second.costUsd).toBeCloseTo(first.costUsd ?? 0, 6);
+  expect(await rig.origin("log", "--format=%s", "main..signalbox/1")).toBe("Add two\nAdd mine\nAdd one");
+});
+
+test("a commit pushed to the branch during a run is merged by the retry", async () => {
+  const rig = await createRig({ policy: { maxAttempts: 2 } });
+  rig.startRunner();
+  const ending = gate();
+  const id = await rig.assign([commit("one"), ending.step, report("Again.")]);
+  await ending.reached;
+  await git(rig.repository.dir, "switch", "-c", "signalbox/1");
+  await rig.repository.commit({ "mine.txt": "mine\n" });
+  ending.answer(report("Done."));
+
+  expect(await rig.ended(id)).toMatchObject({ reason: "branch-moved", change: null });
+  expect(await rig.ended(id, 2)).toMatchObject({ state: "succeeded" });
+  expect(await rig.origin("diff", "--name-only", "main", "signalbox/1")).toBe("mine.txt\none.txt");
+});
+
+test.for([true, false])("the checkout of the user is never touched (with a remote: %s)", async (remote) => {
+  const rig = await createRig({ remote });
+  const { dir } = rig.repository;
+  await git(dir, "switch", "-c", "my-work");
+  await writeFiles(dir, { "staged.txt": "staged\n", ".agents/preamble.md": "Not committed." });
+  await git(dir, "add", "staged.txt");
+  await writeFiles(dir, { "README.md": "edited\n" });
+  const snapshot = async () => ({
+    files: (await readdir(dir)).sort(),
+    contents: await Promise.all(
+      [".git/HEAD", ".git/index", ".git/config", "README.md"].map((path) => readFile(join(dir, path), "hex")),
+    ),
+    branches: await git(dir, "rev-parse", "main", "my-work"),
+  });
+  const before = await snapshot();
+
+  rig.startRunner();
+  const run = await rig.ended(await rig.assign([commit("one"), report("Done.")]));
+  expect(await snapshot()).toEqual(before);
+  expect(await rig.origin("diff", "--name-only", "main", "signalbox/1")).toBe("one.txt");
+  expect(rig.model.requests[0]?.system).not.toContain("Not committed.");
+  expect((await rig.log(run.id))[0]?.text).toContain("cannot see your edits to .agents/preamble.md");
+});
+
+test("one runner works on several tickets at once", async () => {
+  const rig = await createRig();
+  rig.startRunner();
+  const gates = [gate(), gate()];
+  const ids = [];
+  for (const [index, { step }] of gates.entries()) ids.push(await rig.assign([commit(`file${index}`), step]));
+  await Promise.all(gates.map(({ reached }) => reached));
+  expect(existsSync(join(rig.dir, "awake"))).toBe(true);
+  for (const { answer } of gates) answer(report("Done."));
+
+  for (const [index, id] of ids.entries()) {
+    await rig.ended(id);
+    expect(await rig.origin("diff", "--name-only", "main", `signalbox/${id}`)).toBe(`file${index}.txt`);
+  }
+});
+
+test("an idle board makes no model call", async () => {
+  const rig = await createRig();
+  const claims = () => rig.proxy.seen.filter(({ path }) => path.endsWith("/claim")).length;
+  await rig.api.createTicket({ slug: rig.slug, title: "Some day", assignee: "programmer" });
+  rig.proxy.fault = (path) => (path.includes("/socket") ? "refuse" : undefined);
+  rig.startRunner({ url: rig.proxy.url });
+  await until(() => claims() >= 1);
+  expect(rig.model.requests).toEqual([]);
+
+  // With the socket down, polling alone finds work.
+  const run = await rig.ended(await rig.assign([report("Nothing to change.")]));
+  expect(run).toMatchObject({ state: "succeeded", change: null });
+  expect(rig.model.requests).toHaveLength(1);
+  expect(await rig.origin("branch", "--list", "signalbox/*")).toBe("");
+});
+
+test("a runner refuses the wrong repository", async () => {
+  const rig = await createRig();
+  await git(rig.repository.dir, "remote", "set-url", "origin", "git@git.example.com:team/right.git");
+  await rig.startRunner().ready;
+  expect((await rig.api.getBoard({ slug: rig.slug })).repository).toBe("git.example.com/team/right");
+
+  const other = await createRepository(join(rig.dir, "other"));
+  const beside = async (url: string) => {
+    await git(other.dir, "remote", "set-url", "origin", url);
+    return rig.startRunner({ repoDir: other.dir, stateDir: join(rig.dir, "other/state") });
+  };
+  await expect((await beside("https://git.example.com/team/wrong")).done).rejects.toThrow(/team\/right/);
+  await (await beside("https://owner:password@git.example.com/Team/Right/")).ready;
+  expect((await rig.api.listRunners({ slug: rig.slug })).items).toHaveLength(2);
+});
+
+test("a runner keeps its name, and says why it cannot start", async () => {
+  const rig = await createRig();
+  const first = rig.startRunner();
+  await first.ready;
+  await expect(rig.startRunner().done).rejects.toThrow(/Another runner is using/);
+  await first.stop();
+
+  await expect(rig.startRunner({ token: "wrong" }).done).rejects.toThrow(/refused the runner's token/);
+  await expect(rig.startRunner({ claudePath: join(rig.dir, "absent") }).done).rejects.toThrow(/was not found/);
+  const old = await rig.addCommand("old-claude", "echo '2.1.99 (Claude Code)'");
+  await expect(rig.startRunner({ claudePath: old }).done).rejects.toThrow(/2\.1\.99.*claude update/);
+  await expect(rig.startRunner({ repoDir: rig.home }).done).rejects.toThrow(/not a git repository/);
+
+  await rig.startRunner().ready;
+  expect((await rig.api.listRunners({ slug: rig.slug })).items).toHaveLength(1);
+});
