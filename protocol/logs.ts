@@ -21,6 +21,7 @@ export const LogEntry = z.object({
 });
 export type LogEntry = z.infer<typeof LogEntry>;
 
+/** A runner's message on the socket. */
 export const LiveLog = z.object({
   type: z.literal("log"),
   runId: z.string(),

@@ -1,6 +1,4 @@
 import migrations from "../../migrations/board/migrations.js";
-import { limits } from "../../protocol/limits.ts";
-import { LiveLog } from "../../protocol/logs.ts";
 import type { Bindings } from "../runtime/bindings.ts";
 import { StoreObject } from "../runtime/object.ts";
 import { boardBehaviour } from "./behaviour.ts";
@@ -9,7 +7,7 @@ import { holdsLease } from "./ledger/lease.ts";
 import { findRun } from "./ledger/queries.ts";
 import { noteDeparture, notePresence } from "./ledger/runners.ts";
 import { isOpen } from "./settings/settings.ts";
-import { createSockets, peerOf, type Sockets } from "./sockets.ts";
+import { createSockets, peerOf, readLiveLog, type Sockets } from "./sockets.ts";
 
 export class Board extends StoreObject<"board", LedgerContext> {
   readonly #sockets: Sockets;
@@ -30,9 +28,7 @@ export class Board extends StoreObject<"board", LedgerContext> {
   }
 
   override webSocketMessage(socket: WebSocket, message: string | ArrayBuffer): void {
-    const isReadable = typeof message === "string" && message.length <= limits.requestBytes;
-    if (!isReadable || peerOf(socket).runner === undefined) return;
-    const { data } = LiveLog.safeParse(JSON.parse(message));
+    const data = peerOf(socket).runner === undefined ? undefined : readLiveLog(message);
     if (!data) return;
 
     const run = this.store.read((ctx) => findRun(ctx, data.runId));

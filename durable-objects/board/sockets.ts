@@ -1,5 +1,7 @@
 import { authorOf } from "../../protocol/calls.ts";
 import type { BoardEvent } from "../../protocol/events.ts";
+import { limits } from "../../protocol/limits.ts";
+import { LiveLog } from "../../protocol/logs.ts";
 import { CLOSE_REVOKED, PING, PING_SECONDS, PONG, type ToRunner, type ToWatcher } from "../../protocol/socket.ts";
 import { SECOND } from "../../protocol/time.ts";
 import type { Audience } from "./behaviour.ts";
@@ -19,6 +21,17 @@ export interface Sockets extends Audience {
 }
 
 export const peerOf = (socket: WebSocket): Peer => socket.deserializeAttachment();
+
+/** Undefined for anything else: a newer runner may send messages that this release does not know. */
+export function readLiveLog(message: string | ArrayBuffer) {
+  if (typeof message !== "string" || message.length > limits.requestBytes) return undefined;
+  try {
+    return LiveLog.safeParse(JSON.parse(message)).data;
+  } catch (error) {
+    console.warn("A runner sent a message that is not JSON.", error);
+    return undefined;
+  }
+}
 
 const SILENCE_MS = 3 * PING_SECONDS * SECOND;
 

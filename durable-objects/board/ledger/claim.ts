@@ -3,7 +3,7 @@ import { iso, SECOND } from "../../../protocol/time.ts";
 import { randomId } from "../../runtime/context.ts";
 import { appendEvent } from "../events/events.ts";
 import { nextReservationUsd, reserve } from "./budget.ts";
-import { kindOf, type LedgerContext, onBehalfOf } from "./context.ts";
+import { asRunner, kindOf, type LedgerContext } from "./context.ts";
 import { cancelJob } from "./ending.ts";
 import { whyMoot } from "./premise.ts";
 import { readyJobs, updateJob } from "./queries.ts";
@@ -25,7 +25,7 @@ export function claim(ctx: LedgerContext, { runner, kinds }: Input<"claim">): St
     if (whyWaiting(job, loadTicket(ctx, job), board, ctx.now)) continue;
 
     const moot = whyMoot(ctx, job);
-    if (moot === null) return startRun(ctx, job, runner, board);
+    if (moot === null) return startRun(asRunner(ctx, runner), job, runner, board);
     cancelJob(ctx, job, moot);
   }
   return null;
@@ -45,8 +45,7 @@ function startRun(ctx: LedgerContext, ready: JobRow, runner: string, { policy, t
 
   const started = { jobId: job.id, runId: id, agent, runner, attempt };
   const startSeq = appendEvent({ ...ctx, causeSeq: job.cause.eventSeq }, "run.started", ticketId, started);
-  const starter = { ...ctx.actor, kind: "runner" as const, name: runner };
-  const brief = kindOf(ctx, job).start(onBehalfOf({ ...ctx, causeSeq: startSeq }, job, starter), job, runner);
+  const brief = kindOf(ctx, job).start({ ...ctx, causeSeq: startSeq }, job, runner);
 
   const { leaseSeconds } = policy;
   const expiresAt = ctx.now + leaseSeconds * SECOND;

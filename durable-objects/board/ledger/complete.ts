@@ -5,7 +5,7 @@ import { appendEvent } from "../events/events.ts";
 import { columnWithId } from "../tickets/columns.ts";
 import { findTicket } from "../tickets/read.ts";
 import { settleCost } from "./budget.ts";
-import type { LedgerContext } from "./context.ts";
+import { asRunner, type LedgerContext } from "./context.ts";
 import { proposeRetry } from "./controls.ts";
 import { endRun } from "./ending.ts";
 import { holdsLease, leaseLost, storeProgress } from "./lease.ts";
@@ -17,8 +17,9 @@ import { showRun } from "./views.ts";
 
 type Completion = Input<"completeRun">;
 
-export function completeRun(ctx: LedgerContext, input: Completion): Reply<"completeRun"> | Refusal {
-  const run = requireRun(ctx, input.id);
+export function completeRun(board: LedgerContext, input: Completion): Reply<"completeRun"> | Refusal {
+  const run = requireRun(board, input.id);
+  const ctx = asRunner({ ...board, causeSeq: run.startSeq }, run.runner);
   const job = requireJob(ctx, run.jobId);
   if (holdsLease(run, input.fence, ctx.now)) return accept(ctx, job, run, input);
 

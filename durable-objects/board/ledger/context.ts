@@ -24,6 +24,12 @@ export function kindOf(ctx: LedgerContext, job: JobRow): JobKind {
   return kind;
 }
 
+/** A context that acts under the name that a runner gives itself, which its token may not share. */
+export const asRunner = (ctx: LedgerContext, name: string): LedgerContext => ({
+  ...ctx,
+  actor: { ...ctx.actor, kind: "runner", name },
+});
+
 /** A context whose acts count as the job's own. */
 export function onBehalfOf(ctx: LedgerContext, { id, ticketId, agent }: JobRow, actor: Actor): LedgerContext {
   return { ...ctx, actor: { ...actor, job: { id, ticketId, agent } } };

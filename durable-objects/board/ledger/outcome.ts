@@ -45,7 +45,7 @@ export function followUp(ctx: LedgerContext, job: JobRow, run: RunRow, retryAt?:
 
   switch (nextStep(job, run, policy)) {
     case "succeed":
-      kindOf(ctx, job).succeed({ ...ctx, causeSeq: run.startSeq }, job, run);
+      kindOf(ctx, job).succeed(ctx, job, run);
       return endJob(ctx, job, "succeeded", null);
     case "fail":
       return failJob(ctx, job, run);
