@@ -1,0 +1,63 @@
+import { expect, test } from "vitest";
+import { limits } from "../../../protocol/limits.ts";
+import { eventually, listen, newBoard } from "../../support/workerd.ts";
+
+const entries = (from, count, text = "line") =>
+  Array.from({ length: count }, (_, n) => ({ seq: from + n, at: new Date().toISOString(), kind: "text", text }));
+
+async function readAll(board, { id }, limit) {
+  const items = [];
+  for (let cursor = "-1"; ; ) {
+    const page = await board.getRunLog({ id, cursor, limit });
+    items.push(...page.items);
+    if (page.nextCursor === null) return { seqs: items.map(({ seq }) => seq), truncated: page.truncated };
+    cursor = page.nextCursor;
+  }
+}
+
+test("a transcript is stored once however often it is sent, and apart from other runs'", async () => {
+  const board = await newBoard();
+  await board.todo();
+  await board.todo();
+  const [lease, other] = [await board.take(), await board.take()];
+  await board.renew(other, { log: entries(0, 9) });
+  await board.renew(lease, { log: entries(0, 3) });
+  await board.renew(lease, { log: entries(0, 5) });
+  await board.finish(lease, "succeeded", { log: entries(4, 3) });
+  expect(await readAll(board, lease, 2)).toEqual({ seqs: [0, 1, 2, 3, 4, 5, 6], truncated: false });
+});
+
+test("past its cap a transcript keeps its beginning and its end, and says so", async () => {
+  const board = await newBoard();
+  await board.todo();
+  const lease = await board.take();
+  for (let batch = 0; batch < 12; batch++)
+    await board.renew(lease, { log: entries(batch * 90, 90, "x".repeat(10_000)) });
+
+  const { seqs, truncated } = await readAll(board, lease);
+  expect([seqs[0], seqs.at(-1), truncated]).toEqual([0, 1079, true]);
+  expect(seqs.length * 10_000).toBeLessThan(limits.runLogBytes);
+});
+
+test("sockets ring for work, steering and stops, and relay a log only under a live lease", async () => {
+  const board = await newBoard();
+  const [runner, watcher] = [await listen(board.slug, { runner: "laptop" }), await listen(board.slug)];
+  const ticket = await board.todo();
+  await eventually(() => expect(runner.messages).toEqual([{ type: "work" }]));
+  expect((await board.listRunners()).items).toMatchObject([{ name: "laptop", state: "online" }]);
+
+  const lease = await board.take();
+  const log = (fence, text) => JSON.stringify({ type: "log", runId: lease.id, fence, entries: entries(0, 1, text) });
+  watcher.socket.send(log(lease.fence, "from a watcher"));
+  runner.socket.send("not JSON");
+  runner.socket.send(log(lease.fence + 1, "stale"));
+  runner.socket.send(log(lease.fence, "live"));
+  const relayed = () => watcher.messages.filter(({ type }) => type === "log").map(({ entries }) => entries[0].text);
+  await eventually(() => expect(relayed()).toEqual(["live"]));
+
+  await board.createComment({ id: ticket.id, body: "Use tabs" });
+  await board.stopJob({ id: lease.job.id });
+  const renewals = () => runner.messages.filter(({ type }) => type === "renew");
+  await eventually(() => expect(renewals()).toEqual(Array(2).fill({ type: "renew", runId: lease.id })));
+  expect(JSON.stringify(watcher.messages)).not.toContain("credentialId");
+});

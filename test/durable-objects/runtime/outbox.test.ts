@@ -1,0 +1,60 @@
+import { runInDurableObject } from "cloudflare:test";
+import { env, exports } from "cloudflare:workers";
+import { expect, test } from "vitest";
+import { admin, newBoard, passSeconds } from "../../support/workerd.ts";
+
+const auditOf = async ({ slug }) =>
+  (await admin.listAudit({ board: slug })).items.map(({ operation }) => operation).reverse();
+const query = (board, sql) => runInDurableObject(board.object(), (_, { storage }) => storage.sql.exec(sql).toArray());
+const alarmOf = (board) => runInDurableObject(board.object(), (_, { storage }) => storage.getAlarm());
+
+async function withoutAuditLog(during) {
+  await env.DB.exec("alter table audit_log rename to audit_log_away");
+  await during().finally(() => env.DB.exec("alter table audit_log_away rename to audit_log"));
+}
+
+test("messages outlast an outage of their destination, and arrive once and in order", async () => {
+  const board = await newBoard();
+  await withoutAuditLog(async () => {
+    await board.haltBoard({});
+    await board.resumeBoard();
+    for (let round = 0; round < 3; round++, passSeconds(60)) expect(await board.fireAlarm()).toBe(true);
+  });
+  await board.fireAlarm();
+  expect(await auditOf(board)).toEqual(["createBoard", "updatePolicy", "haltBoard", "resumeBoard"]);
+  expect(await alarmOf(board)).toBeNull();
+});
+
+test("a message that cannot be delivered for a day is kept as a dead letter, and the next one goes on", async () => {
+  const board = await newBoard();
+  await withoutAuditLog(async () => {
+    for (let hour = 0; hour < 36; hour++, passSeconds(3600)) await board.fireAlarm();
+  });
+  await board.haltBoard({});
+  await board.fireAlarm();
+  expect(await query(board, "select operation, error from dead_letters")).toEqual([
+    { operation: "recordAudit", error: expect.stringContaining("audit_log") },
+  ]);
+  expect(await auditOf(board)).toEqual(["createBoard", "haltBoard"]);
+});
+
+test("the sweep does the work of an alarm that was lost, and sets it again", async () => {
+  const board = await newBoard();
+  await board.todo();
+  await board.take();
+  await runInDurableObject(board.object(), (_, { storage }) => storage.deleteAlarm());
+  passSeconds(900);
+
+  await exports.default.scheduled({ cron: "*/15 * * * *" });
+  expect(await query(board, "select state from runs")).toEqual([{ state: "unknown" }]);
+  expect(await alarmOf(board)).toBeGreaterThan(Date.now());
+});
+
+test("a board with nothing left to do sets no alarm", async () => {
+  const board = await newBoard();
+  await board.todo();
+  await board.finish(await board.take());
+  await board.fireAlarm();
+  expect(await board.take()).toBeNull();
+  expect(await alarmOf(board)).toBeNull();
+});

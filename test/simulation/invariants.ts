@@ -1,0 +1,74 @@
+/** What must hold after every step. These read the tables directly, and share no code with what they judge. */
+import assert from "node:assert/strict";
+
+const none = (world, promise, sql, ...values) => assert.deepEqual(world.query(sql, ...values), [], promise);
+
+export function checkLedger(world) {
+  none(
+    world,
+    "a job is running exactly when it has one live run, which has its fence",
+    `select jobs.id from jobs left join runs on runs.job_id = jobs.id and runs.state = 'running' and runs.ended_at is null
+     where jobs.ended_at is null or runs.id is not null
+     group by jobs.id having count(runs.id) <> (jobs.state = 'running') or max(runs.fence <> jobs.fence)`,
+  );
+  none(
+    world,
+    "a ticket has at most one live run",
+    "select ticket_id from runs where ended_at is null group by ticket_id having count(*) > 1",
+  );
+  none(
+    world,
+    "a job spends no more attempts than the cap, and a ready one has one left",
+    "select id from jobs where attempts < 0 or attempts + (state = 'ready') > ?",
+    world.policy.maxAttempts,
+  );
+  none(
+    world,
+    "every failed job has exactly one escalation",
+    `select 1 where (select count(*) from jobs where state = 'failed')
+       <> (select count(*) from events where type = 'comment.added' and actor ->> 'kind' = 'system')`,
+  );
+  none(
+    world,
+    "a day's spend is that of its runs, reservations included, and within the budget",
+    `select day from days where spent_usd > ? + 1e-6 or abs(spent_usd -
+       (select sum(coalesce(cost_usd, budget_usd)) from runs where started_at / 86400000 = day)) > 1e-6`,
+    world.policy.dailyBudgetUsd,
+  );
+
+  const [{ live }] = world.query("select count(*) as live from runs where ended_at is null");
+  assert.ok(live <= world.policy.maxConcurrentRuns, "no more runs are live than the policy allows");
+
+  const [{ open, leaseEnds }] = world.query(`select
+    (select count(*) from jobs where ended_at is null) as open,
+    (select min(expires_at) from runs where ended_at is null) as leaseEnds`);
+  const deadline = Math.min(leaseEnds ?? Number.POSITIVE_INFINITY, world.now + 3_600_000);
+  assert.ok(open === 0 || (world.alarmAt() ?? Number.POSITIVE_INFINITY) <= deadline, "every open job has a deadline");
+}
+
+/** After the alarm: whatever has waited for more than a day has been put to a person. */
+export function checkNothingWaitsUnseen(world) {
+  const [{ waiting }] = world.query(
+    "select count(*) as waiting from jobs where state = 'ready' and ready_since < ?",
+    world.now - 86_400_000,
+  );
+  const [{ told }] = world.query("select count(*) as told from problems where key like 'waiting:%'");
+  assert.ok(waiting === 0 || told > 0, "a person is told of work that waits too long");
+}
+
+/** Whether a request speaks for a run that holds its lease. Undefined when it speaks for no run. */
+export function holdsLease(world, { name, input, actor }) {
+  const lease = actor.run ?? (["renewRun", "completeRun"].includes(name) ? input : undefined);
+  if (!lease) return undefined;
+  const held = "select 1 from runs where id = ? and fence = ? and state = 'running' and expires_at > ?";
+  return world.query(held, lease.id, lease.fence, world.now).length === 1;
+}
+
+/** All that a stale write must leave alone. A late report of sleep may rightly refund an attempt. */
+export const decisions = (world) =>
+  JSON.stringify([
+    world.query("select id, column_id, revision from tickets"),
+    world.query("select count(*) from comments"),
+    world.query("select id, state, attempts from jobs"),
+    world.query("select id, state, expires_at from runs"),
+  ]);
