@@ -35,6 +35,7 @@ const parts = {
         format: "esm",
         target: "node22",
       });
+      await esbuild.stop();
     },
   },
 };

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Cron } from "croner";
-import { Miniflare, type WorkerOptions } from "miniflare";
+import { Miniflare, type MiniflareOptions, type WorkerOptions } from "miniflare";
 import { CommandFailure, hasCode } from "../failure.ts";
 import type { Manifest } from "./manifest.ts";
 import { migrate } from "./migrate.ts";
@@ -16,13 +16,11 @@ export interface WorkerSettings {
 /** Runs the built Worker as Cloudflare would, until this process ends, and resolves with its origin. */
 export async function runWorker(settings: WorkerSettings): Promise<string> {
   const manifest: Manifest = JSON.parse(readFileSync(join(settings.bundleFolder, "manifest.json"), "utf8"));
-  const miniflare = new Miniflare({
-    host: "127.0.0.1",
-    port: settings.port,
-    cf: false,
-    resourcePersistencePath: join(settings.dataFolder, "state"),
-    workers: [{ config: workerConfig(manifest, settings) }],
-  });
+  const shared = { host: "127.0.0.1", cf: false, resourcePersistencePath: join(settings.dataFolder, "state") };
+  await migrateDatabases(manifest, shared);
+
+  const workers = [{ config: workerConfig(manifest, settings) }];
+  const miniflare = new Miniflare({ ...shared, port: settings.port, workers });
   const { origin } = await miniflare.ready.catch((error: unknown) => {
     if (!hasCode(error, "ERR_ADDRESS_IN_USE")) throw error;
     throw new CommandFailure(
@@ -30,16 +28,31 @@ export async function runWorker(settings: WorkerSettings): Promise<string> {
     );
   });
 
-  for (const { binding, migrations } of manifest.databases) {
-    await migrate(await miniflare.getD1Database(binding), migrations);
-  }
   // Miniflare fires no cron trigger by itself. The first sweep makes up for those missed while nothing was serving.
   for (const cron of manifest.crons) {
     const report = (error: unknown) => console.error(`The sweep failed, and runs again on "${cron}":`, error);
-    await new Cron(cron, { timezone: "UTC", protect: true, catch: report }, () => sweep(miniflare, cron)).trigger();
+    void new Cron(cron, { timezone: "UTC", protect: true, catch: report }, () => sweep(miniflare, cron)).trigger();
   }
   return origin;
 }
+
+/** In a workerd of its own, so that no request or alarm meets a database that is only half migrated. */
+async function migrateDatabases(manifest: Manifest, shared: Omit<MiniflareOptions, "workers">): Promise<void> {
+  const config: WorkerOptions["config"] = {
+    name: "migrations",
+    compatibilityDate: manifest.compatibilityDate,
+    manifest: { mainModule: "empty.js", modules: { "empty.js": { type: "esm", contents: "export default {}" } } },
+    env: databaseBindings(manifest),
+  };
+  const miniflare = new Miniflare({ ...shared, port: 0, workers: [{ config }] });
+  for (const { binding, migrations } of manifest.databases) {
+    await migrate(await miniflare.getD1Database(binding), migrations);
+  }
+  await miniflare.dispose();
+}
+
+const databaseBindings = ({ databases }: Manifest) =>
+  Object.fromEntries(databases.map(({ binding, id }) => [binding, { type: "d1" as const, id }]));
 
 async function sweep(miniflare: Miniflare, cron: string): Promise<void> {
   const { outcome } = await (await miniflare.getWorker()).scheduled({ cron });
@@ -47,7 +60,7 @@ async function sweep(miniflare: Miniflare, cron: string): Promise<void> {
 }
 
 function workerConfig(manifest: Manifest, { bundleFolder, adminToken }: WorkerSettings): WorkerOptions["config"] {
-  const { name, durableObjects, databases } = manifest;
+  const { name, durableObjects } = manifest;
   const { binding: assetsBinding, ...assets } = manifest.assets;
   const vars = Object.entries({ ...manifest.vars, SIGNALBOX_ADMIN_TOKEN: adminToken });
   return {
@@ -66,7 +79,7 @@ function workerConfig(manifest: Manifest, { bundleFolder, adminToken }: WorkerSe
     },
     env: Object.fromEntries([
       ...vars.map(([binding, value]) => [binding, { type: "json", value }]),
-      ...databases.map(({ binding, id }) => [binding, { type: "d1", id }]),
+      ...Object.entries(databaseBindings(manifest)),
       ...durableObjects.map(({ binding, className }) => [
         binding,
         { type: "durable-object", worker: name, exportName: className },

@@ -1,7 +1,7 @@
 import { mkdir, readFile, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { execa } from "execa";
-import { onTestFinished, vi } from "vitest";
+import { test as plainTest, vi } from "vitest";
 import { claudeEnvironment } from "../support/claude.ts";
 import { makeTempDir, writeFiles } from "../support/repository.ts";
 import { startScriptedModel } from "../support/scripted-model.ts";
@@ -14,7 +14,11 @@ export const eventually = <Value>(check: () => Value | Promise<Value>) =>
 export type Machine = Awaited<ReturnType<typeof createMachine>>;
 
 /** A user's machine for one test: an empty home, a scripted model, and the built `signalbox` command. */
-export async function createMachine() {
+export const test = plainTest.extend<{ machine: Machine }>({
+  machine: async ({ onTestFinished }, use) => use(await createMachine(onTestFinished)),
+});
+
+async function createMachine(onTestFinished: (cleanUp: () => Promise<void>) => void) {
   const folder = await makeTempDir();
   const home = join(folder, "home");
   await mkdir(home);

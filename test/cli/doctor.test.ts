@@ -1,13 +1,13 @@
 import { randomUUID } from "node:crypto";
 import { chmod, rm } from "node:fs/promises";
 import { join } from "node:path";
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { afterAll, beforeAll, describe, expect } from "vitest";
 import { detectSandbox } from "../../runner/claude/sandbox.ts";
 import { claudePath } from "../support/claude.ts";
 import { type ControlPlane, startControlPlane } from "../support/control-plane.ts";
 import { createRepository, git, writeFiles } from "../support/repository.ts";
 import { apiError, say } from "../support/scripted-model.ts";
-import { createMachine } from "./command.ts";
+import { type Machine, test } from "./command.ts";
 
 let plane: ControlPlane;
 beforeAll(async () => {
@@ -27,8 +27,7 @@ const config = (changes = {}) => ({
   }),
 });
 
-async function healthy() {
-  const machine = await createMachine();
+async function healthy(machine: Machine) {
   const repository = await createRepository(machine.folder, {
     files: { ".gitignore": ".env\n", ".env": "KEY=value\n", ...config() },
   });
@@ -117,9 +116,9 @@ const faults: [fault: string, check: string, reason: RegExp, cause: (patient: Pa
   ],
 ];
 
-describe("doctor fails when a capability is missing", () => {
-  test("the control: with nothing missing every check passes, after one announced model call", async () => {
-    const { doctor, model, origin } = await healthy();
+describe.concurrent("doctor fails when a capability is missing", () => {
+  test("the control: with nothing missing every check passes, after one announced model call", async ({ machine }) => {
+    const { doctor, model, origin } = await healthy(machine);
     const { exitCode, stdout, passed } = await doctor(...(hasSandbox ? [] : ["sandbox"]));
 
     expect(passed).toEqual(
@@ -131,8 +130,8 @@ describe("doctor fails when a capability is missing", () => {
     expect(await git(origin, "for-each-ref", "--format=%(refname)")).toBe("refs/heads/main");
   });
 
-  test.each(faults)("%s", async (_, check, reason, cause) => {
-    const patient = await healthy();
+  test.for(faults)("%s", async ([, check, reason, cause], { machine }) => {
+    const patient = await healthy(machine);
     await cause(patient);
     const { exitCode, stdout, failed } = await patient.doctor(...["login", "sandbox"].filter((slow) => slow !== check));
 
@@ -141,8 +140,8 @@ describe("doctor fails when a capability is missing", () => {
   });
 });
 
-test("doctor points out an edit to .agents/ that the runner cannot see yet", async () => {
-  const { dir, doctor, model } = await healthy();
+test("doctor points out an edit to .agents/ that the runner cannot see yet", async ({ machine }) => {
+  const { dir, doctor, model } = await healthy(machine);
   await writeFiles(dir, config({ checks: [] }));
   expect(await doctor("login", "sandbox")).toMatchObject({
     exitCode: 0,

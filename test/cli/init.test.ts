@@ -3,12 +3,12 @@ import { existsSync } from "node:fs";
 import { chmod, readdir, readFile, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { execa } from "execa";
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { afterAll, beforeAll, expect } from "vitest";
 import { claudePath } from "../support/claude.ts";
 import { type ControlPlane, startControlPlane } from "../support/control-plane.ts";
 import { createRepository, git, writeFiles } from "../support/repository.ts";
 import { bash, report } from "../support/scripted-model.ts";
-import { createMachine, eventually, readJson } from "./command.ts";
+import { eventually, type Machine, readJson, test } from "./command.ts";
 
 let plane: ControlPlane;
 beforeAll(async () => {
@@ -16,8 +16,7 @@ beforeAll(async () => {
 });
 afterAll(() => plane.stop());
 
-async function setUp(files?: Record<string, string>) {
-  const machine = await createMachine();
+async function setUp(machine: Machine, files?: Record<string, string>) {
   const repository = await createRepository(machine.folder, { files });
   const init = (flags: string[] = [], env = {}) =>
     machine.signalbox(["init", "--yes", "--data", plane.dataFolder, "--claude", claudePath, ...flags], {
@@ -32,8 +31,10 @@ async function setUp(files?: Record<string, string>) {
   return { ...machine, ...repository, init, saved };
 }
 
-test("a repository with dependencies and an ignored .env goes from init to a pushed branch on the defaults", async () => {
-  const { dir, origin, commit, env, model, signalbox, init, saved } = await setUp({
+test("a repository with dependencies and an ignored .env goes from init to a pushed branch on the defaults", async ({
+  machine,
+}) => {
+  const { dir, origin, commit, env, model, signalbox, init, saved } = await setUp(machine, {
     ".gitignore": ".env\nnode_modules\n",
     ".env": "SHOP_KEY=a-value-that-stays-here\n",
     "package.json": JSON.stringify({
@@ -78,8 +79,8 @@ test("a repository with dependencies and an ignored .env goes from init to a pus
   expect((await runner).exitCode).toBe(0);
 });
 
-test("init keeps a person's files and staged work, and a second run changes nothing", async () => {
-  const { dir, origin, init, saved } = await setUp({ ".agents/preamble.md": "Mine.\n" });
+test("init keeps a person's files and staged work, and a second run changes nothing", async ({ machine }) => {
+  const { dir, origin, init, saved } = await setUp(machine, { ".agents/preamble.md": "Mine.\n" });
   await writeFiles(dir, { "draft.txt": "not ready" });
   await git(dir, "add", "draft.txt");
   const state = async () => ({
@@ -102,8 +103,10 @@ test("init keeps a person's files and staged work, and a second run changes noth
   expect(await state()).toEqual(first);
 });
 
-test("init says what is left when .agents/ is not on the default branch, and pushes nothing else of the user's", async () => {
-  const { dir, origin, init } = await setUp();
+test("init says what is left when .agents/ is not on the default branch, and pushes nothing else of the user's", async ({
+  machine,
+}) => {
+  const { dir, origin, init } = await setUp(machine);
   const start = await git(origin, "rev-parse", "main");
 
   expect((await init(["--no-commit"])).stdout).toContain("Commit .agents/, and get it onto main");
@@ -125,8 +128,10 @@ test("init says what is left when .agents/ is not on the default branch, and pus
   expect(await git(origin, "rev-parse", "main")).toBe(start);
 });
 
-test("in a plain folder init makes a repository that leaves .env out, but only once it has found Signalbox", async () => {
-  const { folder, signalbox } = await createMachine();
+test("in a plain folder init makes a repository that leaves .env out, but only once it has found Signalbox", async ({
+  machine,
+}) => {
+  const { folder, signalbox } = machine;
   const cwd = join(folder, "plain");
   await writeFiles(cwd, { "index.js": "", ".env": "KEY=value" });
   const init = (env = {}) => signalbox(["init", "--yes", "--claude", claudePath], { cwd, env });
@@ -144,8 +149,8 @@ test("in a plain folder init makes a repository that leaves .env out, but only o
   expect(await readFile(join(cwd, ".env"), "utf8")).toBe("KEY=value");
 });
 
-test("init lifts the dollar limit for a subscription, and not for an API key", async () => {
-  const { init, saved } = await setUp();
+test("init lifts the dollar limit for a subscription, and not for an API key", async ({ machine }) => {
+  const { init, saved } = await setUp(machine);
   await init();
   const { board: slug } = await saved();
   expect(await plane.api.getPolicy({ slug })).toMatchObject({
@@ -163,8 +168,10 @@ test("init lifts the dollar limit for a subscription, and not for an API key", a
   });
 });
 
-test("init refuses another repository's board, and will not guess at answers without a terminal", async () => {
-  const { dir, init, signalbox } = await setUp();
+test("init refuses another repository's board, and will not guess at answers without a terminal", async ({
+  machine,
+}) => {
+  const { dir, init, signalbox } = await setUp(machine);
   const { slug } = await plane.api.createBoard({ name: randomUUID(), repository: "example.com/shop/other" });
 
   expect(await init(["--board", slug])).toMatchObject({
@@ -178,8 +185,10 @@ test("init refuses another repository's board, and will not guess at answers wit
   expect(existsSync(join(dir, ".agents"))).toBe(false);
 });
 
-test("a runner needs only an address and a token, and ends with an error when the token is revoked", async () => {
-  const { dir, signalbox } = await setUp();
+test("a runner needs only an address and a token, and ends with an error when the token is revoked", async ({
+  machine,
+}) => {
+  const { dir, signalbox } = await setUp(machine);
   const { slug } = await plane.api.createBoard({ name: randomUUID() });
   const { id, token } = await plane.api.createToken({ name: "night", role: "runner", board: slug });
   const start = (env: Record<string, string>) =>

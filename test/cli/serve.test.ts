@@ -2,13 +2,13 @@ import { once } from "node:events";
 import { readFile, stat } from "node:fs/promises";
 import { createServer } from "node:net";
 import { join } from "node:path";
-import { expect, onTestFinished, test } from "vitest";
+import { expect } from "vitest";
 import { createClient } from "../../protocol/client.ts";
 import { routes } from "../../protocol/operations.ts";
 import { claudePath } from "../support/claude.ts";
 import { createRepository } from "../support/repository.ts";
 import { hang } from "../support/scripted-model.ts";
-import { createMachine, descendantsOf, eventually, type Machine, stillRunning } from "./command.ts";
+import { descendantsOf, eventually, type Machine, stillRunning, test } from "./command.ts";
 
 async function serve({ signalbox, home }: Machine, ...flags: string[]) {
   const command = signalbox(["serve", "--port", "0", ...flags]);
@@ -17,8 +17,9 @@ async function serve({ signalbox, home }: Machine, ...flags: string[]) {
   return { command, url, token, api: createClient(routes, { url, token }) };
 }
 
-test("serve prints a link that signs in once, keeps its secret private, and has its folder to itself", async () => {
-  const machine = await createMachine();
+test.concurrent("serve prints a link that signs in once, keeps its secret private, and has its folder to itself", async ({
+  machine,
+}) => {
   const { command, url } = await serve(machine);
   const signIn = (link: string) => createClient(routes, { url }).signIn({ code: new URL(link).hash.slice(1) });
 
@@ -37,8 +38,9 @@ test("serve prints a link that signs in once, keeps its secret private, and has 
   expect(await signIn(fresh.stdout)).toMatchObject({ name: "owner" });
 });
 
-test("kill -9 of serve leaves no workerd, and the next serve has the same boards and secret", async () => {
-  const machine = await createMachine();
+test.concurrent("kill -9 of serve leaves no workerd, and the next serve has the same boards and secret", async ({
+  machine,
+}) => {
   const first = await serve(machine);
   await first.api.createBoard({ name: "Kept" });
   const processes = await descendantsOf(first.command.pid);
@@ -58,8 +60,9 @@ test("kill -9 of serve leaves no workerd, and the next serve has the same boards
   await eventually(async () => expect(await stillRunning(below)).toEqual([]));
 });
 
-test("serve --repo makes the board and works on it; Ctrl-C hands the run back and leaves no process", async () => {
-  const machine = await createMachine();
+test.concurrent("serve --repo makes the board and works on it; Ctrl-C hands the run back and leaves no process", async ({
+  machine,
+}) => {
   await createRepository(machine.folder);
   machine.model.script("", [], hang);
   const { command, api } = await serve(machine, "--repo", "checkout", "--claude", claudePath);
@@ -78,8 +81,11 @@ test("serve --repo makes the board and works on it; Ctrl-C hands the run back an
   ]);
 });
 
-test("serve names a port that is in use, a port that is none, and a folder that is no repository", async () => {
-  const { signalbox } = await createMachine();
+test.concurrent("serve names a port that is in use, a port that is none, and a folder that is no repository", async ({
+  machine,
+  onTestFinished,
+}) => {
+  const { signalbox } = machine;
   const other = createServer().listen(0, "127.0.0.1");
   onTestFinished(() => void other.close());
   await once(other, "listening");
@@ -95,4 +101,17 @@ test("serve names a port that is in use, a port that is none, and a folder that 
       stderr: expect.stringContaining(message),
     });
   }
+});
+
+test.concurrent("the first request that serve answers finds its database migrated", async ({ machine }) => {
+  const probe = createServer().listen(0, "127.0.0.1");
+  await once(probe, "listening");
+  const { port } = probe.address();
+  await once(probe.close(), "close");
+  const token = "an-admin-secret-from-the-environment";
+  void machine.signalbox(["serve", "--port", String(port)], { env: { SIGNALBOX_ADMIN_TOKEN: token } });
+
+  const headers = { Authorization: `Bearer ${token}` };
+  const first = await eventually(() => fetch(`http://127.0.0.1:${port}/api/v1/boards`, { headers }));
+  expect(await first.json()).toEqual({ items: [], nextCursor: null });
 });

@@ -58,10 +58,13 @@ they come from a script on this machine, so no account or key is used.\n`);
   const { url, adminToken, api, dataFolder, stop } = await startControlPlane();
   defer(stop);
   const { slug, fix, question } = await createSampleBoard(api);
-  if (!exit) {
+  const invite = async (words: string) => {
     const link = await makeSignInLink({ url, token: adminToken });
-    console.log(`Watch it work (the link ${linkTerms}):\n  ${styleText("cyan", link)}\n`);
-  }
+    console.log(`${words} (the link ${linkTerms}):
+  ${styleText("cyan", link)}
+`);
+  };
+  if (!exit) await invite("Watch it work");
 
   const home = join(folder, "home");
   await mkdir(home);
@@ -95,8 +98,10 @@ they come from a script on this machine, so no account or key is used.\n`);
   console.log(`\n${styleText("green", "The loop finished.")}`);
   if (exit) return;
 
-  console.log(`The demo stays up at ${url}. Ctrl-C ends it and deletes its files. For a new link:`);
-  console.log(`  ${commandLine("sign-in", "--data", dataFolder)}\n`);
+  await invite("The demo stays up. Have a look");
+  console.log(
+    `Ctrl-C ends it and deletes its files. For a new link:\n  ${commandLine("sign-in", "--data", dataFolder)}\n`,
+  );
   await Promise.race([runner.done, askedToStop]);
 }
 
