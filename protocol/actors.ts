@@ -27,6 +27,8 @@ export interface Actor extends Author {
   role: Role;
   /** Names the credential without revealing it. */
   credentialId: string;
+  /** The address at which people reach Signalbox, for links. Absent when Signalbox acts by itself. */
+  origin?: string;
   /** Set when the credential is good for one board only. */
   board?: string;
   /** Set for an agent: the lease that its token is tied to. */

@@ -1,7 +1,9 @@
 /** What every store does around a handler, whichever database it has. */
+
 import type { AuditEntry } from "./access.ts";
 import type { Actor, Author } from "./actors.ts";
 import { limits } from "./limits.ts";
+import { type OperationName, operations } from "./operations.ts";
 import { refuse } from "./refusal.ts";
 import { HOUR, iso } from "./time.ts";
 import { shorten } from "./words.ts";
@@ -22,8 +24,11 @@ export function replay(record: { digest: string; reply: unknown }, { digest }: I
 
 export const authorOf = ({ kind, name }: Author): Author => ({ kind, name });
 
-export function auditEntry(id: string, now: number, actor: Actor, operation: string, input: object): AuditEntry {
+export function auditEntry(id: string, now: number, actor: Actor, operation: OperationName, input: object): AuditEntry {
   const { slug, board } = input as { slug?: string; board?: string | null };
+  const shown = Object.entries(input).map(([field, value]) => {
+    return [field, operations[operation].secretFields?.includes(field) ? "(secret)" : value];
+  });
   return {
     id,
     at: iso(now),
@@ -31,6 +36,6 @@ export function auditEntry(id: string, now: number, actor: Actor, operation: str
     credentialId: actor.credentialId,
     operation,
     board: slug ?? board ?? null,
-    input: shorten(JSON.stringify(input), 2000),
+    input: shorten(JSON.stringify(Object.fromEntries(shown)), 2000),
   };
 }

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { Author, readers } from "./actors.ts";
+import type { Severity } from "./boards.ts";
 import { id, idInUrl, onBoard, page, paging, time } from "./fields.ts";
 import type { Cause, JobState } from "./jobs.ts";
 import { operation } from "./operation.ts";
@@ -32,7 +33,8 @@ export interface EventData {
   "column.renumbered": { columnId: number };
   "member.removed": { name: string };
   "runner.changed": { name: string };
-  "problem.raised": { key: string; severity: string; title: string; detail: string };
+  "problem.raised": { key: string; severity: Severity; title: string; detail: string };
+  "alert.received": { about: "triage" | "delivery" };
   "problem.cleared": { key: string };
 }
 export type EventType = keyof EventData;

@@ -33,6 +33,21 @@ export const usd = z.number().min(0).max(1_000_000);
 export const color = z.string().regex(/^#[0-9a-fA-F]{6}$/, "Use a colour such as #4a9eff");
 export const commit = z.string().regex(/^([0-9a-f]{40}|[0-9a-f]{64})$/, "Use a full commit hash");
 
+export const webUrl = z
+  .url({ protocol: /^https?$/, error: "Use a whole address, starting with https:// or http://" })
+  .max(limits.urlChars)
+  .refine((url) => !/^\w+:\/\/[^/?#]*@/.test(url), "Leave the user name and password out of the address");
+
+function isTimeZone(zone: string): boolean {
+  try {
+    return Boolean(new Intl.DateTimeFormat("en", { timeZone: zone }));
+  } catch {
+    return false;
+  }
+}
+
+export const timeZone = z.string().trim().max(64).refine(isTimeZone, "Use a time zone such as Europe/Paris");
+
 /** An id or a flag as it arrives in a path or a query string. */
 export const idInUrl = z.coerce.number<number>().int().positive();
 export const flagInUrl = z.union([z.boolean(), z.stringbool()]);

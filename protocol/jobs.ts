@@ -15,7 +15,7 @@ export type Wait = z.infer<typeof Wait>;
 
 /** What made a job. The same cause never makes a second one. */
 export const Cause = z.object({
-  kind: z.enum(["assigned", "moved", "comment", "retry"]),
+  kind: z.enum(["assigned", "moved", "comment", "retry", "alert"]),
   by: z.string().describe("Who caused the event"),
   automationId: z.string().nullable(),
   eventSeq: z.int(),

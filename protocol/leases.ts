@@ -1,6 +1,6 @@
 import * as z from "zod";
-import { runners } from "./actors.ts";
-import { commit, id, name, onBoard, text, time, usd } from "./fields.ts";
+import { nobody, runners } from "./actors.ts";
+import { commit, id, name, nothing, onBoard, text, time, usd } from "./fields.ts";
 import { Cause, JobState } from "./jobs.ts";
 import { limits } from "./limits.ts";
 import { LogEntry } from "./logs.ts";
@@ -11,6 +11,7 @@ import { Comment, Ticket } from "./tickets.ts";
 
 /** Everything that a runner needs to carry out an agent's job. It holds facts only; the runner words the prompt. */
 export const AgentBrief = z.object({
+  kind: z.literal("agent"),
   boardName: z.string(),
   profile: Profile,
   ticket: Ticket,
@@ -33,6 +34,15 @@ export const AgentBrief = z.object({
 });
 export type AgentBrief = z.infer<typeof AgentBrief>;
 
+/** A named command from `.agents/signalbox.json`. No model is involved, and it needs no worktree of a ticket. */
+export const CommandBrief = z.object({
+  kind: z.literal("command"),
+  command: z.string(),
+  env: z.record(z.string(), z.string()).describe("Values reach the command as variables, never as part of its text"),
+  timeLimitSeconds: z.int(),
+});
+export type CommandBrief = z.infer<typeof CommandBrief>;
+
 const leaseTerms = { leaseSeconds: z.int(), expiresAt: time };
 
 export const Lease = z.object({
@@ -42,7 +52,7 @@ export const Lease = z.object({
   token: z.string().describe("The agent's, good while the lease is"),
   budgetUsd: usd,
   job: z.object({ id, kind: z.string(), ticketId: id.nullable(), agent: z.string().nullable(), attempt: z.int() }),
-  brief: AgentBrief,
+  brief: z.discriminatedUnion("kind", [AgentBrief, CommandBrief]),
 });
 export type Lease = z.infer<typeof Lease>;
 
@@ -66,6 +76,14 @@ export const leaseOperations = {
     roles: runners,
     input: z.object({ ...onBoard, runner: name, kinds: z.array(name).max(20).default(["agent"]) }),
     reply: Lease.nullable(),
+  }),
+  checkLease: operation({
+    summary: "Refuse unless the agent that asks holds its lease. Only its board can tell",
+    store: "board",
+    roles: nobody,
+    reads: true,
+    input: z.object(onBoard),
+    reply: nothing,
   }),
   renewRun: operation({
     summary: "Extend a lease, store progress and fetch steering; 409 when the lease is lost or the run stopped",

@@ -2,7 +2,8 @@ import type * as z from "zod";
 import type { Role } from "./actors.ts";
 
 export type Method = "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
-export type StoreName = "directory" | "workspace" | "board";
+/** "everywhere" is for operations that the Worker answers by asking every store. */
+export type StoreName = "directory" | "workspace" | "alerts" | "board" | "monitors" | "everywhere";
 
 export interface Route {
   method: Method;
@@ -18,7 +19,7 @@ export interface Operation {
   route?: Route & { status?: 201 };
   /** "anyone" needs no credential. */
   roles: readonly Role[] | "anyone";
-  /** Open to a token that is tied to one board, though it names no board. */
+  /** Open to a token that is tied to one board, though its path names none. The handler keeps it to that board. */
   forAnyBoard?: true;
   /** Fields that the path does not name go in the query string (GET, DELETE) or the JSON body. */
   input: z.ZodObject;
@@ -28,6 +29,10 @@ export interface Operation {
   versioned?: true;
   /** Leaves an entry in the audit log. */
   audited?: true;
+  /** Input fields that the audit log must not hold. */
+  secretFields?: readonly string[];
+  /** Changes nothing, as a GET route implies. */
+  reads?: true;
   /** Its name as an MCP tool. */
   tool?: string;
 }

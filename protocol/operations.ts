@@ -1,16 +1,22 @@
 import type * as z from "zod";
 import { accessOperations } from "./access.ts";
+import { alertRuleOperations } from "./alert-rules.ts";
+import { alertOperations } from "./alerts.ts";
 import { automationOperations } from "./automations.ts";
 import { boardOperations } from "./boards.ts";
+import { channelOperations } from "./channels.ts";
 import { eventOperations } from "./events.ts";
 import { jobOperations } from "./jobs.ts";
 import { leaseOperations } from "./leases.ts";
 import { memberOperations } from "./members.ts";
+import { monitorOperations } from "./monitors.ts";
 import type { Operation, Route, StoreName } from "./operation.ts";
 import { policyOperations } from "./policy.ts";
 import { runnerOperations } from "./runners.ts";
 import { runOperations } from "./runs.ts";
+import { statusOperations } from "./status.ts";
 import { ticketOperations } from "./tickets.ts";
+import { triageOperations } from "./triage.ts";
 
 /** The operations under the headings of the API reference. */
 export const sections = {
@@ -24,6 +30,12 @@ export const sections = {
   Runs: runOperations,
   Leases: leaseOperations,
   Runners: runnerOperations,
+  Status: statusOperations,
+  Alerts: alertOperations,
+  Triage: triageOperations,
+  "Routes and silences": alertRuleOperations,
+  Channels: channelOperations,
+  Monitors: monitorOperations,
   Access: accessOperations,
 };
 

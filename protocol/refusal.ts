@@ -12,6 +12,7 @@ const problemTypes = {
   "wrong-repository": [409, "The runner is beside another repository"],
   "stale-revision": [412, "Someone else changed it first"],
   "too-large": [413, "The request is too large"],
+  "rate-limited": [429, "Too many requests"],
   internal: [500, "Signalbox failed"],
   "not-configured": [503, "Signalbox has no admin secret"],
   unavailable: [503, "Signalbox is not available just now"],
@@ -32,6 +33,8 @@ export interface Problem {
   errors?: FieldError[];
   /** For `lease-lost`: the state that the run ended in. */
   reason?: string;
+  /** Also sent as `Retry-After`. */
+  retryAfterSeconds?: number;
 }
 
 export const problemType = (name: ProblemName) => `urn:signalbox:problem:${name}`;
@@ -51,7 +54,7 @@ export class Refusal extends Error {
   }
 }
 
-export function refuse(name: ProblemName, detail: string, more?: Pick<Problem, "errors" | "reason">): Refusal {
+export function refuse(name: ProblemName, detail: string, more?: Partial<Problem>): Refusal {
   const [status, title] = problemTypes[name];
   return new Refusal({ type: problemType(name), title, status, detail, ...more });
 }

@@ -59,6 +59,7 @@ function describeFailure(error: unknown): Refusal {
 
 function answerProblem(c: Context, { problem }: Refusal): Response {
   if (problem.status === 401) c.header("WWW-Authenticate", "Bearer");
+  if (problem.retryAfterSeconds) c.header("Retry-After", String(problem.retryAfterSeconds));
   c.header("Content-Type", "application/problem+json");
   return c.body(JSON.stringify(problem), problem.status as ContentfulStatusCode);
 }

@@ -1,9 +1,6 @@
 import type { Context } from "hono";
-import type * as z from "zod";
 import type { Operation } from "../protocol/operation.ts";
-import { refuse, refuseField, refuseFields } from "../protocol/refusal.ts";
-
-const MAX_ERRORS = 50;
+import { refuse, refuseField } from "../protocol/refusal.ts";
 
 /** An operation's fields, gathered from the path, the query string or body, and `If-Match`. */
 export async function gatherInput(c: Context, operation: Operation): Promise<object> {
@@ -37,21 +34,3 @@ function ifMatch(c: Context): { ifRevision?: number } {
   if (revision === undefined) throw refuseField("If-Match", 'Send the ETag that you read, such as "3"');
   return { ifRevision: Number(revision) };
 }
-
-export function validate<Schema extends z.ZodType>(schema: Schema, input: unknown): z.output<Schema> {
-  const result = schema.safeParse(input, { error: (issue) => (issue.input === undefined ? "Is required" : undefined) });
-  if (result.success) return result.data;
-
-  const errors = result.error.issues.flatMap((issue) =>
-    issue.code === "unrecognized_keys"
-      ? issue.keys.map((key) => ({ field: nameOf([...issue.path, key]), message: "There is no such field" }))
-      : [{ field: nameOf(issue.path), message: issue.message }],
-  );
-  throw refuseFields(errors.slice(0, MAX_ERRORS));
-}
-
-const nameOf = (path: PropertyKey[]) =>
-  path
-    .map((step) => (typeof step === "number" ? `[${step}]` : `.${String(step)}`))
-    .join("")
-    .replace(/^\./, "");

@@ -7,8 +7,8 @@ import type { Actor } from "../protocol/actors.ts";
 import { limits } from "../protocol/limits.ts";
 import { operations, type RoutedName } from "../protocol/operations.ts";
 import { refuseField, unwrap } from "../protocol/refusal.ts";
+import { validate } from "../protocol/validate.ts";
 import { authorize } from "./auth/authorize.ts";
-import { validate } from "./input.ts";
 
 /** Spares a D1 read per request. It can only be wrong about a deleted board, whose store then answers 404 itself. */
 const knownBoards = new Set<string>();

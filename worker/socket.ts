@@ -1,13 +1,13 @@
 import type { Context } from "hono";
 import * as z from "zod";
-import { reachBoard } from "../durable-objects/runtime/dispatch.ts";
+import { reach } from "../durable-objects/runtime/dispatch.ts";
 import { people, runners } from "../protocol/actors.ts";
 import { name, onBoard } from "../protocol/fields.ts";
 import { refuse } from "../protocol/refusal.ts";
+import { validate } from "../protocol/validate.ts";
 import type { App } from "./app.ts";
 import { authenticate } from "./auth/authenticate.ts";
 import { authorize } from "./auth/authorize.ts";
-import { validate } from "./input.ts";
 import { requireBoard } from "./perform.ts";
 
 const Address = z.object({ ...onBoard, runner: name.optional() });
@@ -22,5 +22,5 @@ export async function openSocket(c: Context<App>): Promise<Response> {
   await requireBoard(c.env, slug);
 
   const peer = new URLSearchParams({ credential: actor.credentialId, ...(runner && { runner }) });
-  return reachBoard(c.env, slug).fetch(`https://board/?${peer}`, { headers: { Upgrade: "websocket" } });
+  return reach(c.env, `board/${slug}`).fetch(`https://board/?${peer}`, { headers: { Upgrade: "websocket" } });
 }

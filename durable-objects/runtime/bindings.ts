@@ -3,7 +3,11 @@ import { refuse } from "../../protocol/refusal.ts";
 export interface Bindings {
   DB: D1Database;
   BOARD: DurableObjectNamespace;
+  MONITORS: DurableObjectNamespace;
+  ALERTS: DurableObjectNamespace;
   WORKSPACE: DurableObjectNamespace;
+  /** The address at which people reach Signalbox, when a tunnel or proxy hides it from the Worker. */
+  SIGNALBOX_PUBLIC_URL?: string;
   SIGNALBOX_ADMIN_TOKEN?: string;
 }
 

@@ -1,31 +1,31 @@
 import { callDirectory } from "../../directory/call.ts";
 import { type Actor, signalbox } from "../../protocol/actors.ts";
 import type { Idempotency } from "../../protocol/calls.ts";
-import {
-  type Caller,
-  type NameInStore,
-  type OperationName,
-  operations,
-  type StoredReply,
-} from "../../protocol/operations.ts";
+import type { Caller, NameInStore, OperationName, StoredReply } from "../../protocol/operations.ts";
 import { type Result, unwrap } from "../../protocol/refusal.ts";
+import { addressesOfBoard, addressOf } from "./address.ts";
 import { adminSecret, type Bindings } from "./bindings.ts";
 
 /** How any object looks from outside. Objects know each other only by this, and by the operations. */
 export interface Reachable extends Fetcher {
   call(name: OperationName, input: object, actor: Actor, idempotency?: Idempotency): Promise<Result<unknown>>;
   sweep(): Promise<Sweep>;
+  settleDeadLetters(action: "retry" | "discard"): Promise<void>;
   erase(): Promise<void>;
 }
 
 export interface Sweep {
   /** How long its alarm had been overdue when the sweep came. */
   overdueMs: number;
+  deadLetters: number;
 }
 
-const reach = (namespace: DurableObjectNamespace, name: string) => namespace.getByName(name) as Fetcher as Reachable;
-export const reachBoard = (env: Bindings, slug: string) => reach(env.BOARD, slug);
-export const reachWorkspace = (env: Bindings) => reach(env.WORKSPACE, "workspace");
+export function reach(env: Bindings, address: string): Reachable {
+  const [store = "", slug] = address.split("/");
+  const namespace = { board: env.BOARD, monitors: env.MONITORS, alerts: env.ALERTS, workspace: env.WORKSPACE }[store];
+  if (!namespace) throw new Error(`No object has the address ${address}`);
+  return namespace.getByName(slug ?? store) as Fetcher as Reachable;
+}
 
 /** Carries an operation to the store that holds it. The input has been validated, and the actor's role checked. */
 export function dispatch(
@@ -35,21 +35,18 @@ export function dispatch(
   actor: Actor,
   idempotency?: Idempotency,
 ): Promise<Result<unknown>> {
-  switch (operations[name].store) {
-    case "board":
-      return reachBoard(env, (input as { slug: string }).slug).call(name, input, actor, idempotency);
-    case "workspace":
-      return reachWorkspace(env).call(name, input, actor, idempotency);
-    case "directory": {
-      const surroundings = {
-        database: env.DB,
-        secret: adminSecret(env),
-        call: callerFor(env, signalbox),
-        eraseBoard: (slug: string) => reachBoard(env, slug).erase(),
-      };
-      return callDirectory(surroundings, { name: name as NameInStore<"directory">, input, actor, idempotency });
-    }
-  }
+  const address = addressOf(name, input);
+  if (address !== "directory") return reach(env, address).call(name, input, actor, idempotency);
+
+  const surroundings = {
+    database: env.DB,
+    secret: adminSecret(env),
+    call: callerFor(env, signalbox),
+    async eraseBoard(slug: string) {
+      await Promise.all(addressesOfBoard(slug).map((each) => reach(env, each).erase()));
+    },
+  };
+  return callDirectory(surroundings, { name: name as NameInStore<"directory">, input, actor, idempotency });
 }
 
 export function callerFor(env: Bindings, actor: Actor): Caller {

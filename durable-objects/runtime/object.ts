@@ -5,28 +5,34 @@ import type { Idempotency } from "../../protocol/calls.ts";
 import type { StoreName } from "../../protocol/operation.ts";
 import type { NameInStore } from "../../protocol/operations.ts";
 import type { Result } from "../../protocol/refusal.ts";
+import { earliest, SECOND } from "../../protocol/time.ts";
 import type { Bindings } from "./bindings.ts";
 import type { Behaviour, Context } from "./context.ts";
-import { createCourier } from "./courier.ts";
 import { dispatch, type Sweep } from "./dispatch.ts";
+import { createErrands, type Errand } from "./errands.ts";
+import { markFailed, nextMessages, readBacklog, recordAnswer, settleDeadLetters } from "./outbox.ts";
 import { isRead, Store } from "./store.ts";
 
 type Migrations = Parameters<typeof migrate>[1];
+
+/** Only one alarm runs at a time, so it waits no longer than this for a slow errand, which then goes on without it. */
+const PATIENCE_MS = 2 * SECOND;
 
 const secureRandom = () => (crypto.getRandomValues(new Uint32Array(1))[0] ?? 0) / 2 ** 32;
 
 /** Gives a `Store` the platform's clock, storage, alarm and network. */
 export abstract class StoreObject<Name extends StoreName, Ctx extends Context> extends DurableObject<Bindings> {
   protected readonly store: Store<Name, Ctx>;
-  protected readonly deliverDue: () => Promise<void>;
   readonly #migrations: Migrations;
+  readonly #errands = createErrands<Ctx>({
+    list: () => this.store.read((ctx) => this.errands(ctx)),
+    record: (outcome) => this.store.write(outcome),
+    rearm: () => this.arm(),
+  });
 
   constructor(state: DurableObjectState, env: Bindings, migrations: Migrations, behaviour: Behaviour<Name, Ctx>) {
     super(state, env);
     this.store = new Store({ storage: state.storage, now: () => Date.now(), random: secureRandom }, behaviour);
-    this.deliverDue = createCourier(this.store, ({ operation, input, key }) =>
-      dispatch(env, operation, input, signalbox, { key, digest: key }),
-    );
     this.#migrations = migrations;
     void state.blockConcurrencyWhile(() => migrate(this.store.db, migrations));
   }
@@ -40,16 +46,20 @@ export abstract class StoreObject<Name extends StoreName, Ctx extends Context> e
 
   override async alarm(): Promise<void> {
     this.store.catchUp();
-    await this.deliverDue();
-    await this.arm();
+    await this.finishErrands();
   }
 
   /** The platform gives up on an alarm that keeps throwing, so the cron sweep does the alarm's work and sets it again. */
   async sweep(): Promise<Sweep> {
-    const overdueMs = Math.max(0, Date.now() - (this.store.dueAt() ?? Date.now()));
+    const overdueMs = Math.max(0, Date.now() - (this.#dueAt() ?? Date.now()));
     if (overdueMs > 0) await this.ctx.storage.deleteAlarm();
     await this.alarm();
-    return { overdueMs };
+    return { overdueMs, deadLetters: this.store.read(readBacklog).deadLetters };
+  }
+
+  async settleDeadLetters(action: "retry" | "discard"): Promise<void> {
+    this.store.write((ctx) => settleDeadLetters(ctx, action));
+    await this.arm();
   }
 
   async erase(): Promise<void> {
@@ -60,11 +70,36 @@ export abstract class StoreObject<Name extends StoreName, Ctx extends Context> e
     });
   }
 
+  /** The I/O that is waiting to be done, due or not. An object with more than its outbox adds to it. */
+  protected errands(ctx: Ctx): Errand<Ctx>[] {
+    return nextMessages(ctx).map((message) => ({
+      key: `outbox:${message.destination}`,
+      dueAt: message.nextAttemptAt,
+      run: () =>
+        dispatch(this.env, message.operation, message.input, signalbox, { key: message.key, digest: message.key }).then(
+          (result) => (ctx: Ctx) => recordAnswer(ctx, message, result),
+          (error: unknown) => (ctx: Ctx) => markFailed(ctx, message, String(error)),
+        ),
+    }));
+  }
+
+  protected async finishErrands(): Promise<void> {
+    const finished = this.#errands.run().then(() => this.arm());
+    const patience = Promise.withResolvers<void>();
+    const timer = setTimeout(() => patience.resolve(this.arm()), PATIENCE_MS);
+    this.ctx.waitUntil(finished);
+    await Promise.race([finished, patience.promise]).finally(() => clearTimeout(timer));
+  }
+
   /** Only ever moves the alarm earlier: setting it costs a written row, and a lease is renewed far more often than it ends. */
   protected async arm(): Promise<void> {
-    const dueAt = this.store.dueAt();
+    const dueAt = this.#dueAt();
     if (dueAt === null) return;
     const armedFor = await this.ctx.storage.getAlarm();
     if (armedFor === null || dueAt < armedFor) await this.ctx.storage.setAlarm(dueAt);
+  }
+
+  #dueAt(): number | null {
+    return earliest([this.store.choresDueAt(), this.#errands.dueAt()]);
   }
 }

@@ -3,9 +3,13 @@
  * receiver has answered. So a message may arrive twice, and carries a key by which the receiver can tell.
  * Each destination gets its messages in order, and one that fails holds up no other.
  */
-import { eq, inArray, lte, min } from "drizzle-orm";
-import { type Input, type OperationName, operations } from "../../protocol/operations.ts";
-import { HOUR, SECOND } from "../../protocol/time.ts";
+
+import { count, desc, eq, inArray, lte, min } from "drizzle-orm";
+import type { Input, OperationName } from "../../protocol/operations.ts";
+import { problemType, type Result } from "../../protocol/refusal.ts";
+import type { Backlog } from "../../protocol/status.ts";
+import { HOUR, isoOrNull, SECOND } from "../../protocol/time.ts";
+import { addressOf } from "./address.ts";
 import { type Context, randomId } from "./context.ts";
 import { deadLetters, type Message, outbox } from "./schema.ts";
 
@@ -15,8 +19,7 @@ const MAX_MESSAGES = 10_000;
 const MAX_DEAD_LETTERS = 1000;
 
 export function post<Name extends OperationName>(ctx: Context, operation: Name, input: Input<Name>): void {
-  const { store } = operations[operation];
-  const destination = store === "board" && "slug" in input ? `${store}/${input.slug}` : store;
+  const destination = addressOf(operation, input);
   const { id } = ctx.db
     .insert(outbox)
     .values({ key: randomId(ctx), destination, operation, input, nextAttemptAt: ctx.now, createdAt: ctx.now })
@@ -40,7 +43,14 @@ export function nextMessages({ db }: Context): Message[] {
   return db.select().from(outbox).where(inArray(outbox.id, heads)).all();
 }
 
-export function markDelivered({ db }: Context, message: Message): void {
+export function recordAnswer(ctx: Context, message: Message, result: Result<unknown>): void {
+  // Not found: the board has been deleted since, and the message has lost its meaning.
+  if (result.ok || result.problem.type === problemType("not-found")) markDelivered(ctx, message);
+  else if (result.problem.status >= 500) markFailed(ctx, message, result.problem.detail);
+  else bury(ctx, message, result.problem.detail);
+}
+
+function markDelivered({ db }: Context, message: Message): void {
   db.delete(outbox).where(eq(outbox.id, message.id)).run();
 }
 
@@ -54,7 +64,7 @@ export function markFailed(ctx: Context, message: Message, error: string): void 
   ctx.db.update(outbox).set({ attempts, nextAttemptAt }).where(eq(outbox.id, message.id)).run();
 }
 
-export function bury(ctx: Context, message: Message, error: string): void {
+function bury(ctx: Context, message: Message, error: string): void {
   const { destination, operation, input } = message;
   markDelivered(ctx, message);
   const { id } = ctx.db
@@ -66,4 +76,26 @@ export function bury(ctx: Context, message: Message, error: string): void {
     .delete(deadLetters)
     .where(lte(deadLetters.id, id - MAX_DEAD_LETTERS))
     .run();
+}
+
+export function readBacklog({ db }: Context): Backlog {
+  const waiting = db
+    .select({ total: count(), oldestAt: min(outbox.createdAt) })
+    .from(outbox)
+    .get();
+  const newest = db.select().from(deadLetters).orderBy(desc(deadLetters.id)).limit(1).get();
+  return {
+    pending: waiting?.total ?? 0,
+    oldestAt: isoOrNull(waiting?.oldestAt ?? null),
+    deadLetters: db.select({ total: count() }).from(deadLetters).get()?.total ?? 0,
+    lastError: newest ? `${newest.operation} for ${newest.destination}: ${newest.error}` : null,
+  };
+}
+
+export function settleDeadLetters(ctx: Context, action: "retry" | "discard"): void {
+  const letters = ctx.db.delete(deadLetters).returning().all();
+  if (action === "discard") return;
+  for (const { operation, input } of letters.toSorted((one, other) => one.id - other.id)) {
+    post(ctx, operation, input as Input<OperationName>);
+  }
 }

@@ -13,7 +13,7 @@ import { Refusal, type Result } from "../../protocol/refusal.ts";
 import { earliest } from "../../protocol/time.ts";
 import { type Behaviour, type Context, randomId } from "./context.ts";
 import { findRecord, keepRecord } from "./idempotency.ts";
-import { nextMessages, post } from "./outbox.ts";
+import { post } from "./outbox.ts";
 
 export interface Host {
   storage: DurableObjectStorage;
@@ -98,11 +98,6 @@ export class Store<Name extends StoreName, Ctx extends Context> {
     return this.#choresDueAt;
   }
 
-  /** When the alarm is needed next, if ever. */
-  dueAt(): number | null {
-    return earliest([this.choresDueAt(), ...this.read(nextMessages).map((message) => message.nextAttemptAt)]);
-  }
-
   #isDue(time: number | null): boolean {
     return time !== null && time <= this.#host.now();
   }
@@ -112,4 +107,5 @@ export class Store<Name extends StoreName, Ctx extends Context> {
   }
 }
 
-export const isRead = (name: keyof typeof operations) => operations[name].route?.method === "GET";
+export const isRead = (name: keyof typeof operations) =>
+  operations[name].reads === true || operations[name].route?.method === "GET";

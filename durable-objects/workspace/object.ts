@@ -5,6 +5,7 @@ import type { NameInStore } from "../../protocol/operations.ts";
 import type { Bindings } from "../runtime/bindings.ts";
 import type { Context } from "../runtime/context.ts";
 import { StoreObject } from "../runtime/object.ts";
+import { isRead } from "../runtime/store.ts";
 import { workspaceBehaviour } from "./behaviour.ts";
 
 export class Workspace extends StoreObject<"workspace", Context> {
@@ -15,7 +16,7 @@ export class Workspace extends StoreObject<"workspace", Context> {
   /** Answers only after trying the boards, so that a halt or a revocation is in force when the caller hears of it. */
   override async call(name: NameInStore<"workspace">, input: object, actor: Actor, key?: Idempotency) {
     const result = await super.call(name, input, actor, key);
-    await this.deliverDue();
+    if (!isRead(name)) await this.finishErrands();
     return result;
   }
 }
