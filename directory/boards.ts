@@ -38,7 +38,7 @@ export async function createBoard(ctx: DirectoryContext, { name, repository, ...
   }
   // Recorded last: a board that is listed has its store, and has heard of the workspace's halt.
   await ctx.call("openBoard", { slug, name, repository });
-  await ctx.call("joinWorkspace", { slug });
+  await Promise.all([ctx.call("joinWorkspace", { slug }), ctx.call("meetBoard", { slug })]);
   ctx.stage(ctx.db.insert(boards).values({ slug, name, createdAt: ctx.now }));
   return ctx.call("getBoard", { slug });
 }
@@ -47,6 +47,7 @@ export async function deleteBoard(ctx: DirectoryContext, { slug }: Input<"delete
   if (!(await hasBoard(ctx.db, slug))) throw noSuchBoard(slug);
   await ctx.call("leaveWorkspace", { slug });
   await ctx.eraseBoard(slug);
+  await ctx.call("forgetBoard", { slug });
   ctx.stage(ctx.db.delete(tokens).where(eq(tokens.board, slug)), ctx.db.delete(boards).where(eq(boards.slug, slug)));
   return null;
 }

@@ -168,6 +168,13 @@ export const alertOperations = {
     input: z.object({ board: slug.nullable(), key: z.string() }),
     reply: nothing,
   }),
+  meetBoard: operation({
+    summary: "Learn of a new board",
+    store: "alerts",
+    roles: nobody,
+    input: z.object(onBoard),
+    reply: nothing,
+  }),
   forgetBoard: operation({
     summary: "End the alerts of a board that has been deleted",
     store: "alerts",

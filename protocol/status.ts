@@ -110,7 +110,7 @@ export const statusOperations = {
     store: "alerts",
     roles: nobody,
     reads: true,
-    input: z.object({}),
+    input: z.object({ board: z.string().optional() }),
     reply: withBacklog(AlertingStatus),
   }),
   inspectWorkspace: operation({

@@ -14,6 +14,7 @@ import { api } from "./routes.ts";
 import { openSocket } from "./socket.ts";
 import { sweep } from "./sweep.ts";
 
+export { Alerts } from "../durable-objects/alerts/object.ts";
 export { Board } from "../durable-objects/board/object.ts";
 export { Workspace } from "../durable-objects/workspace/object.ts";
 

@@ -2,13 +2,15 @@ import { hasBoard, noSuchBoard } from "../directory/boards.ts";
 import { openDatabase } from "../directory/context.ts";
 import { hash } from "../directory/secrets.ts";
 import type { Bindings } from "../durable-objects/runtime/bindings.ts";
-import { dispatch } from "../durable-objects/runtime/dispatch.ts";
+import { callerFor, dispatch } from "../durable-objects/runtime/dispatch.ts";
 import type { Actor } from "../protocol/actors.ts";
 import { limits } from "../protocol/limits.ts";
-import { operations, type RoutedName } from "../protocol/operations.ts";
+import { type Input, operations, type RoutedName } from "../protocol/operations.ts";
 import { refuseField, unwrap } from "../protocol/refusal.ts";
 import { validate } from "../protocol/validate.ts";
 import { authorize } from "./auth/authorize.ts";
+import { getStatus } from "./status/gather.ts";
+import { settleDeadLetters } from "./sweep.ts";
 
 /** Spares a D1 read per request. It can only be wrong about a deleted board, whose store then answers 404 itself. */
 const knownBoards = new Set<string>();
@@ -28,6 +30,10 @@ export async function perform(env: Bindings, actor: Actor, name: RoutedName, fie
 
   const input = validate(operation.input, fields);
   if (isOnBoard) await requireBoard(env, String(input.slug));
+  if (name === "getStatus") return getStatus(env, actor);
+  if (name === "settleDeadLetters") return settleDeadLetters(env, input as Input<typeof name>);
+
+  if (actor.run && operation.store !== "board") await callerFor(env, actor)("checkLease", { slug: actor.board ?? "" });
   const idempotency = idempotencyKey === undefined ? undefined : toIdempotency(actor, name, input, idempotencyKey);
   return unwrap(await dispatch(env, name, input, actor, idempotency));
 }

@@ -7,7 +7,7 @@ import { refuse } from "../protocol/refusal.ts";
 import type { App } from "./app.ts";
 import { authenticate, runToken } from "./auth/authenticate.ts";
 import { endSession, startSession } from "./auth/cookie.ts";
-import { refuseCrossOrigin } from "./auth/origin.ts";
+import { publicOrigin, refuseCrossOrigin } from "./auth/origin.ts";
 import { gatherInput } from "./input.ts";
 import { perform } from "./perform.ts";
 
@@ -23,7 +23,7 @@ const finishers: { [Name in RoutedName]?: (c: Context<App>, reply: StoredReply<N
   // In the fragment, the code reaches no server log, and a chat app's preview cannot use it up.
   createSignInLink: (c, link) => ({
     ...link,
-    url: new URL(`/sign-in#${deriveSecret(adminSecret(c.env), "link", link.id)}`, c.req.url).href,
+    url: new URL(`/sign-in#${deriveSecret(adminSecret(c.env), "link", link.id)}`, publicOrigin(c)).href,
   }),
 
   signIn(c, session) {

@@ -1,27 +1,43 @@
 import { allBoards } from "../directory/boards.ts";
 import { openDatabase } from "../directory/context.ts";
 import { deleteExpired } from "../directory/expiry.ts";
+import { addressesOfBoard } from "../durable-objects/runtime/address.ts";
 import type { Bindings } from "../durable-objects/runtime/bindings.ts";
-import { reachBoard, reachWorkspace } from "../durable-objects/runtime/dispatch.ts";
+import { callerFor, reach } from "../durable-objects/runtime/dispatch.ts";
+import { signalbox } from "../protocol/actors.ts";
+import type { Input } from "../protocol/operations.ts";
 import { MINUTE } from "../protocol/time.ts";
 
 /** An alarm may be a minute late in the platform's normal working. */
 const TOLERANCE_MS = 2 * MINUTE;
 
-/** Has every object do what its alarm should have done. One that fails keeps no other from its turn. */
+async function allAddresses(env: Bindings): Promise<string[]> {
+  const boards = await allBoards(openDatabase(env.DB));
+  return ["alerts", "workspace", ...boards.flatMap(({ slug }) => addressesOfBoard(slug))];
+}
+
+/** Has every object do what its alarm should have done, and tells `Alerts` what it found. */
 export async function sweep(env: Bindings): Promise<void> {
-  const db = openDatabase(env.DB);
-  const objects = new Map([["workspace", reachWorkspace(env)]]);
-  for (const { slug } of await allBoards(db)) objects.set(`board ${slug}`, reachBoard(env, slug));
+  const found: Input<"hearOfSweep"> = { overdue: [], unreachable: [], deadLetters: 0 };
 
-  const results = await Promise.allSettled(
-    [...objects].map(async ([name, object]) => {
-      const { overdueMs } = await object.sweep();
-      if (overdueMs > TOLERANCE_MS) console.warn(`The alarm of the ${name} was ${overdueMs} ms overdue.`);
-    }),
-  );
-  await deleteExpired(db, Date.now());
+  async function visit(address: string): Promise<void> {
+    try {
+      const { overdueMs, deadLetters } = await reach(env, address).sweep();
+      if (overdueMs > TOLERANCE_MS) found.overdue.push(address);
+      found.deadLetters += deadLetters;
+    } catch (error) {
+      console.error(`The sweep could not reach ${address}.`, error);
+      found.unreachable.push(address);
+    }
+  }
 
-  const failures = results.flatMap((result) => (result.status === "rejected" ? [result.reason] : []));
-  if (failures.length > 0) throw new AggregateError(failures, "The sweep could not reach every object.");
+  await Promise.all((await allAddresses(env)).map(visit));
+  await callerFor(env, signalbox)("hearOfSweep", found);
+  await deleteExpired(openDatabase(env.DB), Date.now());
+}
+
+export async function settleDeadLetters(env: Bindings, { action }: Input<"settleDeadLetters">): Promise<null> {
+  await Promise.all((await allAddresses(env)).map((address) => reach(env, address).settleDeadLetters(action)));
+  await callerFor(env, signalbox)("clearAlert", { board: null, key: "dead-letters" });
+  return null;
 }

@@ -1,5 +1,6 @@
 import type { Behaviour } from "../runtime/context.ts";
 import { agentJobs } from "./agents/kind.ts";
+import { commandJobs } from "./alerting/command.ts";
 import type { BoardContext } from "./context.ts";
 import { handlers } from "./handlers.ts";
 import type { LedgerContext } from "./ledger/context.ts";
@@ -16,7 +17,7 @@ export interface Audience {
   tell(news: Pick<BoardContext, "events" | "signals">): void;
 }
 
-const kinds = { agent: agentJobs };
+const kinds = { agent: agentJobs, command: commandJobs };
 
 export function boardBehaviour({ connectedRunners, tell }: Audience): Behaviour<"board", LedgerContext> {
   return {

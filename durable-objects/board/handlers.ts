@@ -1,5 +1,7 @@
 import { wholePage } from "../../protocol/paging.ts";
 import type { Handlers } from "../runtime/context.ts";
+import { deliverByCommand } from "./alerting/command.ts";
+import { noteOnTriage, openTriage } from "./alerting/triage.ts";
 import { getAutomations, putAutomations } from "./automations/save.ts";
 import { pageOfEvents } from "./events/events.ts";
 import { claim } from "./ledger/claim.ts";
@@ -14,6 +16,7 @@ import { checkIn, forgetRunner, listRunners, resumeRunner } from "./ledger/runne
 import { listJobs, listRuns, showRun } from "./ledger/views.ts";
 import { getBoard, openBoard, updateBoard } from "./overview.ts";
 import { getPolicy, updatePolicy } from "./settings/settings.ts";
+import { inspectBoard } from "./status.ts";
 import { createColumn, deleteColumn, updateColumn } from "./tickets/columns.ts";
 import { createComment, getTimeline, listComments, listMentions } from "./tickets/comments.ts";
 import { putLabel } from "./tickets/labels.ts";
@@ -67,6 +70,12 @@ export const handlers: Handlers<"board", LedgerContext> = {
   haltBoard,
   resumeBoard,
   copyWorkspaceHalt,
+  checkLease: () => null,
+
+  openTriage,
+  noteOnTriage,
+  deliverByCommand,
+  inspectBoard,
 
   listRunners: (ctx) => wholePage(listRunners(ctx)),
   checkIn,

@@ -1,6 +1,10 @@
 /** Who reacts to which event, in order and in the same transaction. It is the only way from a lower folder to a higher. */
+
 import { signalbox } from "../../protocol/actors.ts";
 import type { EventType } from "../../protocol/events.ts";
+import { passOnDelivery } from "./alerting/command.ts";
+import { forwardClearing, forwardHalt, forwardHandOver, forwardProblem, forwardResume } from "./alerting/forward.ts";
+import { passOnDiagnosis } from "./alerting/triage.ts";
 import { fireAutomations } from "./automations/fire.ts";
 import { followRename, refuseIfNamed } from "./automations/save.ts";
 import type { FreshEvent } from "./context.ts";
@@ -18,7 +22,11 @@ const reactions: { [Type in EventType]?: Reaction<Type>[] } = {
   "ticket.deleted": [cancelMootJobs, clearFailure],
   "comment.added": [steerLiveRun, fireAutomations],
   "job.proposed": [clearFailure],
-  "job.ended": [cancelMootJobs],
+  "job.ended": [cancelMootJobs, passOnDiagnosis, passOnDelivery, forwardHandOver],
+  "problem.raised": [forwardProblem],
+  "problem.cleared": [forwardClearing],
+  "board.halted": [forwardHalt],
+  "board.resumed": [forwardResume],
   "column.renamed": [followRename],
   "column.deleted": [refuseIfNamed],
   "column.renumbered": [followRenumbering],

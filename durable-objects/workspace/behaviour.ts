@@ -3,8 +3,10 @@ import { authorOf } from "../../protocol/calls.ts";
 import type { Halt } from "../../protocol/policy.ts";
 import { iso } from "../../protocol/time.ts";
 import type { Behaviour, Context } from "../runtime/context.ts";
-import { post } from "../runtime/outbox.ts";
+import { post, readBacklog } from "../runtime/outbox.ts";
 import { boards, halt } from "./schema.ts";
+
+const HALTED = "workspace-halted";
 
 const readHalt = ({ db }: Context) => db.select().from(halt).get()?.halt ?? null;
 const allBoards = ({ db }: Context) => db.select().from(boards).all();
@@ -13,6 +15,12 @@ function setHalt(ctx: Context, next: Halt | null) {
   ctx.db.delete(halt).run();
   if (next) ctx.db.insert(halt).values({ halt: next }).run();
   for (const { slug } of allBoards(ctx)) post(ctx, "copyWorkspaceHalt", { slug, halt: next });
+  if (next) {
+    const title = `${next.by.name} halted the workspace`;
+    post(ctx, "reportAlerts", {
+      reports: [{ source: "signalbox", key: HALTED, severity: "info", title, body: next.reason, url: "/boards" }],
+    });
+  } else post(ctx, "clearAlert", { board: null, key: HALTED });
   return { halt: next };
 }
 
@@ -21,6 +29,8 @@ export const workspaceBehaviour: Behaviour<"workspace", Context> = {
   chores: [],
   handlers: {
     getWorkspace: (ctx) => ({ halt: readHalt(ctx) }),
+
+    inspectWorkspace: (ctx) => ({ status: readHalt(ctx), backlog: readBacklog(ctx) }),
 
     haltWorkspace: (ctx, { reason }) =>
       setHalt(ctx, { source: "workspace", reason, by: authorOf(ctx.actor), since: iso(ctx.now), until: null }),

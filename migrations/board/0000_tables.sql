@@ -1,3 +1,10 @@
+CREATE TABLE `triages` (
+	`ticket_id` integer PRIMARY KEY NOT NULL,
+	`alert_id` integer NOT NULL,
+	`episode` integer NOT NULL
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `triages_by_alert` ON `triages` (`alert_id`,`episode`);--> statement-breakpoint
 CREATE TABLE `automation_set` (
 	`id` integer PRIMARY KEY NOT NULL,
 	`revision` integer NOT NULL,
@@ -48,6 +55,9 @@ CREATE TABLE `jobs` (
 	`cause` text NOT NULL,
 	`premise` text,
 	`context` text,
+	`input` text,
+	`urgent` integer DEFAULT false NOT NULL,
+	`expires_at` integer,
 	`rank` integer NOT NULL,
 	`position` real NOT NULL,
 	`attempts` integer DEFAULT 0 NOT NULL,

@@ -1,5 +1,4 @@
 import type { Context } from "hono";
-import { getCookie } from "hono/cookie";
 import { openDatabase } from "../../directory/context.ts";
 import { deriveSecret, idInSecret, sameSecret } from "../../directory/secrets.ts";
 import { findSessionActor } from "../../directory/sessions.ts";
@@ -8,13 +7,17 @@ import { adminSecret } from "../../durable-objects/runtime/bindings.ts";
 import { type Actor, OWNER } from "../../protocol/actors.ts";
 import { refuse } from "../../protocol/refusal.ts";
 import type { App } from "../app.ts";
-import { sessionCookie } from "./cookie.ts";
-import { requireSameOrigin } from "./origin.ts";
+import { readSession } from "./cookie.ts";
+import { publicOrigin, requireSameOrigin } from "./origin.ts";
 
 const owner: Actor = { kind: "person", name: OWNER, role: "admin", credentialId: "admin-secret" };
 
 /** Nothing is cached, so a revoked credential stops working with the next request. */
 export async function authenticate(c: Context<App>): Promise<Actor> {
+  return { ...(await findActor(c)), origin: publicOrigin(c) };
+}
+
+async function findActor(c: Context<App>): Promise<Actor> {
   const header = c.req.header("Authorization");
   if (header !== undefined) {
     const actor = await findBearer(c, /^Bearer +(\S+)$/i.exec(header)?.[1] ?? "");
@@ -22,7 +25,7 @@ export async function authenticate(c: Context<App>): Promise<Actor> {
     return actor;
   }
 
-  const cookie = getCookie(c, sessionCookie(c));
+  const cookie = readSession(c);
   const actor = cookie && (await findSessionActor(openDatabase(c.env.DB), cookie, Date.now()));
   if (!actor) throw refuse("unauthenticated", "Sign in, or send a token as `Authorization: Bearer <token>`.");
   requireSameOrigin(c);

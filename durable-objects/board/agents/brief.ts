@@ -21,6 +21,7 @@ export function makeBrief(ctx: LedgerContext, job: JobRow, ticket: TicketRow, ru
   const recent = recentRunsOn(ctx, ticket.id, RUNS_TO_RECALL);
   const previous = recent.find((run) => run.agent === job.agent);
   return {
+    kind: "agent",
     boardName: readSettings(ctx).name,
     profile: findMember(ctx, job.agent ?? "")?.profile ?? defaultProfile,
     ticket: showTicket(ctx, ticket),

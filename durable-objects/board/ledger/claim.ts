@@ -2,6 +2,7 @@ import type { Input, StoredReply } from "../../../protocol/operations.ts";
 import { iso, SECOND } from "../../../protocol/time.ts";
 import { randomId } from "../../runtime/context.ts";
 import { appendEvent } from "../events/events.ts";
+import { newestComments } from "../tickets/comments.ts";
 import { nextReservationUsd, reserve } from "./budget.ts";
 import { asRunner, kindOf, type LedgerContext } from "./context.ts";
 import { cancelJob } from "./ending.ts";
@@ -16,11 +17,12 @@ export const PREFERENCE_MS = 10 * SECOND;
 
 /** No process starts without this: every check, the attempt, the fence and the reservation are one transaction. */
 export function claim(ctx: LedgerContext, { runner, kinds }: Input<"claim">): StoredReply<"claim"> {
-  if (!notePresence(ctx, runner).inService) return null;
+  const { inService } = notePresence(ctx, runner);
   const board = loadBoard(ctx);
-  if (whyHalted(board) ?? whyNoRoom(board, ctx.now)) return null;
+  const onlyUrgent = !inService || whyHalted(board) !== null || whyNoRoom(board, ctx.now) !== null;
 
   for (const job of readyJobs(ctx)) {
+    if (onlyUrgent && !job.urgent) return null;
     if (!kinds.includes(job.kind) || isKeptForAnother(ctx, job, runner)) continue;
     if (whyWaiting(job, loadTicket(ctx, job), board, ctx.now)) continue;
 
@@ -49,14 +51,14 @@ function startRun(ctx: LedgerContext, ready: JobRow, runner: string, { policy, t
 
   const { leaseSeconds } = policy;
   const expiresAt = ctx.now + leaseSeconds * SECOND;
-  const budgetUsd = nextReservationUsd(policy, today);
-  reserve(ctx, budgetUsd);
+  const budgetUsd = job.urgent ? 0 : nextReservationUsd(policy, today);
+  if (!job.urgent) reserve(ctx, budgetUsd);
   ctx.db
     .insert(runs)
     .values({
       ...{ id, jobId: job.id, ticketId, agent, runner, attempt, fence, startSeq, expiresAt, budgetUsd },
       state: "running",
-      heardCommentId: brief.comments.at(-1)?.id ?? 0,
+      heardCommentId: ticketId === null ? 0 : (newestComments(ctx, ticketId, 1)[0]?.id ?? 0),
       startedAt: ctx.now,
     })
     .run();

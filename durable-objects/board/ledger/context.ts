@@ -9,7 +9,7 @@ export interface JobKind {
   whyMoot(ctx: LedgerContext, job: JobRow): string | null;
   /** Called in the claim, before the new run is recorded. */
   start(ctx: LedgerContext, job: JobRow, runner: string): Lease["brief"];
-  succeed(ctx: LedgerContext, job: JobRow, run: RunRow): void;
+  succeed?(ctx: LedgerContext, job: JobRow, run: RunRow): void;
 }
 
 export interface LedgerContext extends BoardContext {

@@ -18,6 +18,7 @@ type NextStep = "succeed" | "fail" | "back-off" | "defer" | "refund";
 
 function nextStep(job: JobRow, run: RunRow, policy: Policy): NextStep {
   if (run.state === "succeeded") return "succeed";
+  if (job.urgent) return "fail";
   if (run.state === "deferred") return "defer";
   // It ran into the end of the day's budget, not into its own.
   if (run.reason === "run-budget" && run.budgetUsd < policy.runBudgetUsd) return "defer";
@@ -45,7 +46,7 @@ export function followUp(ctx: LedgerContext, job: JobRow, run: RunRow, retryAt?:
 
   switch (nextStep(job, run, policy)) {
     case "succeed":
-      kindOf(ctx, job).succeed(ctx, job, run);
+      kindOf(ctx, job).succeed?.(ctx, job, run);
       return endJob(ctx, job, "succeeded", null);
     case "fail":
       return failJob(ctx, job, run);

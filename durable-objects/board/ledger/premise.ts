@@ -8,8 +8,14 @@ import { placeInQueue } from "./propose.ts";
 import { openJobsOn, readyJobs, updateJob } from "./queries.ts";
 import type { JobRow } from "./schema.ts";
 
+export const NOT_TAKEN = "No runner took it in time";
+
+export const hasExpired = ({ state, expiresAt }: JobRow, now: number) =>
+  state === "ready" && expiresAt !== null && expiresAt <= now;
+
 /** Why the job should not start or go on, or null while its premise holds. */
 export function whyMoot(ctx: LedgerContext, job: JobRow): string | null {
+  if (hasExpired(job, ctx.now)) return NOT_TAKEN;
   if (job.premise) {
     const ticket = findTicket(ctx, job.ticketId);
     if (!ticket) return "The ticket was deleted";

@@ -56,3 +56,17 @@ export function proposeJob(ctx: LedgerContext, { kind, ticket, agent, context, c
   appendEvent(ctx, "job.proposed", ticket.id, { jobId: job.id, agent, cause: cause.kind });
   return job;
 }
+
+export function proposeUrgentJob(
+  ctx: LedgerContext,
+  proposal: Pick<JobRow, "kind" | "causeKey" | "cause" | "input" | "expiresAt">,
+) {
+  const times = { readySince: ctx.now, nextAttemptAt: ctx.now, createdAt: ctx.now };
+  const [job] = ctx.db
+    .insert(jobs)
+    .values({ ...proposal, ...times, state: "ready", urgent: true, rank: -1, position: 0 })
+    .onConflictDoNothing()
+    .returning()
+    .all();
+  if (job) appendEvent(ctx, "job.proposed", null, { jobId: job.id, agent: null, cause: job.cause.kind });
+}

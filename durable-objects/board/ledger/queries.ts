@@ -57,6 +57,9 @@ export function updateRun({ db }: BoardContext, { seq }: RunRow, changes: Partia
 
 export const liveRuns = ({ db }: BoardContext) => db.select().from(runs).where(runIsLive).all();
 
+/** Those that take up a slot and spend money. */
+export const liveAgentRuns = (ctx: BoardContext) => liveRuns(ctx).filter(({ agent }) => agent !== null);
+
 /** Newest first. */
 export const recentRunsOn = ({ db }: BoardContext, ticketId: number, limit: number) =>
   db.select().from(runs).where(eq(runs.ticketId, ticketId)).orderBy(desc(runs.seq)).limit(limit).all();

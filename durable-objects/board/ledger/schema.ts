@@ -27,6 +27,12 @@ export const jobs = sqliteTable(
     cause: text({ mode: "json" }).$type<Cause>().notNull(),
     premise: text({ mode: "json" }).$type<Premise>(),
     context: text(),
+    /** What its kind needs to know, when there is no ticket to read. */
+    input: text({ mode: "json" }),
+    /** An alert on its way to a person: it goes first, passes every halt and limit, and gets one attempt. */
+    urgent: integer({ mode: "boolean" }).notNull().default(false),
+    /** It is cancelled if it has not started by then. */
+    expiresAt: integer(),
     /** The ticket's priority (0 is critical) and position, copied so that one index gives the order of claims. */
     rank: integer().notNull(),
     position: real().notNull(),

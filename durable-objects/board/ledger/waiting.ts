@@ -8,7 +8,7 @@ import { openDependenciesOf } from "../tickets/read.ts";
 import { nextReservationUsd, type Spending, spentToday, startOfNextDay } from "./budget.ts";
 import type { LedgerContext } from "./context.ts";
 import { listHalts } from "./halts.ts";
-import { liveRuns, openJobsOn } from "./queries.ts";
+import { liveAgentRuns, openJobsOn } from "./queries.ts";
 import type { JobRow } from "./schema.ts";
 
 export interface BoardLoad {
@@ -25,7 +25,7 @@ export interface TicketLoad {
 }
 
 export function loadBoard(ctx: LedgerContext): BoardLoad {
-  return { policy: getPolicy(ctx), halts: listHalts(ctx), today: spentToday(ctx), liveRuns: liveRuns(ctx).length };
+  return { policy: getPolicy(ctx), halts: listHalts(ctx), today: spentToday(ctx), liveRuns: liveAgentRuns(ctx).length };
 }
 
 export function loadTicket(ctx: LedgerContext, { id, ticketId }: JobRow): TicketLoad {
@@ -37,6 +37,7 @@ export function loadTicket(ctx: LedgerContext, { id, ticketId }: JobRow): Ticket
 
 /** Why this job cannot start now, or null when it can. The claim and the dashboard both go by it. */
 export function whyWaiting(job: JobRow, ticket: TicketLoad, board: BoardLoad, now: number): Wait | null {
+  if (job.urgent) return null;
   return whyHalted(board) ?? whyNotDue(job, ticket, board.policy, now) ?? whyNoRoom(board, now);
 }
 

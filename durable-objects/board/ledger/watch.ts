@@ -3,6 +3,7 @@
  * it has waited too long. One deadline serves the whole queue, so a long queue costs no more written rows than a
  * short one, and an empty one sets no alarm.
  */
+
 import type { Wait } from "../../../protocol/jobs.ts";
 import type { Policy } from "../../../protocol/policy.ts";
 import { DAY, earliest, SECOND } from "../../../protocol/time.ts";
@@ -11,6 +12,8 @@ import { clearProblem, type NewProblem, problemKeys, raiseProblem } from "../eve
 import { getPolicy } from "../settings/settings.ts";
 import { PREFERENCE_MS } from "./claim.ts";
 import type { LedgerContext } from "./context.ts";
+import { cancelJob } from "./ending.ts";
+import { hasExpired, NOT_TAKEN } from "./premise.ts";
 import { liveRuns, readyJobs } from "./queries.ts";
 import { type JobRow, queueWatch } from "./schema.ts";
 import { explainWaits } from "./views.ts";
@@ -73,6 +76,8 @@ export const watchQueue: Chore<LedgerContext> = {
   dueAt: (ctx) => readWatch(ctx)?.dueAt ?? null,
 
   run(ctx) {
+    for (const job of [...readyJobs(ctx)]) if (hasExpired(job, ctx.now)) cancelJob(ctx, job, NOT_TAKEN);
+
     const policy = getPolicy(ctx);
     const stuckMs = policy.stuckSeconds * SECOND;
     const waitOf = explainWaits(ctx);
@@ -93,6 +98,7 @@ export const watchQueue: Chore<LedgerContext> = {
       // A runner can go without a word, so even a wait with no end in sight is looked at again.
       moments.push(toldAt, job.nextAttemptAt, ctx.now + stuckMs);
       if (wait?.until) moments.push(Date.parse(wait.until));
+      if (job.expiresAt) moments.push(job.expiresAt);
       if (job.preferredRunner) moments.push(job.nextAttemptAt + PREFERENCE_MS);
     }
 

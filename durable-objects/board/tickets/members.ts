@@ -4,6 +4,7 @@ import { limits } from "../../../protocol/limits.ts";
 import { defaultProfile, type Member } from "../../../protocol/members.ts";
 import type { Input } from "../../../protocol/operations.ts";
 import { refuse, refuseField } from "../../../protocol/refusal.ts";
+import { TRIAGE_AGENT } from "../../../protocol/triage.ts";
 import type { BoardContext } from "../context.ts";
 import { appendEvent } from "../events/events.ts";
 import { members } from "./schema.ts";
@@ -19,6 +20,12 @@ export function createDefaultMembers({ db }: BoardContext): void {
       { name: OWNER, displayName: "Owner", kind: "person" },
       { name: "programmer", displayName: "Programmer", kind: "agent", profile: defaultProfile },
       { name: "reviewer", displayName: "Reviewer", kind: "agent", profile: readOnly },
+      {
+        name: TRIAGE_AGENT,
+        displayName: "Triage",
+        kind: "agent",
+        profile: { ...readOnly, maxTurns: 40, timeLimitSeconds: 600 },
+      },
     ])
     .run();
 }

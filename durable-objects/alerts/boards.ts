@@ -1,0 +1,19 @@
+import { eq } from "drizzle-orm";
+import { refuseField } from "../../protocol/refusal.ts";
+import type { Context } from "../runtime/context.ts";
+import { boards } from "./schema.ts";
+
+export const hasBoard = ({ db }: Context, slug: string) =>
+  db.select().from(boards).where(eq(boards.slug, slug)).get() !== undefined;
+
+export function checkBoard(ctx: Context, field: string, slug: string | null | undefined): void {
+  if (slug && !hasBoard(ctx, slug)) throw refuseField(field, `There is no board "${slug}"`);
+}
+
+export function addBoard({ db }: Context, slug: string): void {
+  db.insert(boards).values({ slug }).onConflictDoNothing().run();
+}
+
+export function dropBoard({ db }: Context, slug: string): void {
+  db.delete(boards).where(eq(boards.slug, slug)).run();
+}

@@ -1,0 +1,30 @@
+import { and, eq, isNull } from "drizzle-orm";
+import type { Context } from "../../runtime/context.ts";
+import { type AlertRow, channels, type NoticeRow, notices } from "../schema.ts";
+
+export const allChannels = ({ db }: Context) => db.select().from(channels).orderBy(channels.id).all();
+
+/** The only way from an alert to a channel. Returns the alert with its round counted. */
+export function queueNotices(
+  ctx: Context,
+  alert: AlertRow,
+  kind: NoticeRow["kind"],
+  channelIds: number[],
+  remark?: string,
+): AlertRow {
+  const round = alert.round + 1;
+  const lane = kind === "firing" && alert.severity === "critical" ? "urgent" : "ordinary";
+  for (const { id, enabled } of allChannels(ctx)) {
+    if (!enabled || !channelIds.includes(id)) continue;
+    // What still waits about this alert is overtaken. Sent later, an old end could follow a new beginning.
+    const stale = and(eq(notices.alertId, alert.id), eq(notices.channelId, id), isNull(notices.deliveryId));
+    if (kind === "firing") ctx.db.delete(notices).where(stale).run();
+    addNotice(ctx, { alertId: alert.id, round, channelId: id, kind, lane, remark });
+  }
+  return { ...alert, round };
+}
+
+/** False when the channel has this round already. So a fallback repeats nothing, and a circle of fallbacks ends. */
+export function addNotice({ db }: Context, notice: typeof notices.$inferInsert): boolean {
+  return db.insert(notices).values(notice).onConflictDoNothing().returning().all().length > 0;
+}

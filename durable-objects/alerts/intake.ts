@@ -1,0 +1,59 @@
+/** Reports from credentials: kept to their board, and to a rate that still lets a first critical alert through. */
+import { signalbox } from "../../protocol/actors.ts";
+import type { Alert, OwnReport } from "../../protocol/alerts.ts";
+import type { Input, Reply } from "../../protocol/operations.ts";
+import { refuse } from "../../protocol/refusal.ts";
+import { MINUTE, SECOND } from "../../protocol/time.ts";
+import { checkBoard } from "./boards.ts";
+import type { AlertsContext } from "./context.ts";
+import { findByKey } from "./queries.ts";
+import { keyOf, report } from "./report.ts";
+import { readSettings } from "./settings.ts";
+import { showAlert } from "./views.ts";
+
+/** Takes one report from the credential's allowance, or says how many seconds to wait for one. */
+function secondsToWait(ctx: AlertsContext, told: OwnReport): number {
+  const { actor, allowances, now } = ctx;
+  const perMinute = readSettings(ctx).reportsPerMinute;
+  if (perMinute === null || actor.credentialId === signalbox.credentialId) return 0;
+
+  const last = allowances.get(actor.credentialId) ?? { reports: perMinute, at: now };
+  const reports = Math.min(perMinute, last.reports + (Math.max(0, now - last.at) * perMinute) / MINUTE);
+  allowances.set(actor.credentialId, { reports: reports >= 1 ? reports - 1 : reports, at: now });
+  if (reports >= 1 || isFirstCritical(ctx, told)) return 0;
+  return Math.ceil(((1 - reports) * MINUTE) / perMinute / SECOND);
+}
+
+function isFirstCritical(ctx: AlertsContext, told: OwnReport): boolean {
+  if (told.severity !== "critical" || told.resolved) return false;
+  const known = findByKey(ctx, told.board ?? null, keyOf(told));
+  return known?.severity !== "critical" || known.state === "resolved";
+}
+
+export function raiseAlert(ctx: AlertsContext, input: Input<"raiseAlert">): Alert {
+  const own = ctx.actor.board;
+  if (own && (input.board ?? own) !== own) throw refuse("forbidden", `This token is good only for the board ${own}.`);
+  checkBoard(ctx, "board", input.board);
+
+  const told: OwnReport = { ...input, board: own ?? input.board, source: "api" };
+  const retryAfterSeconds = secondsToWait(ctx, told);
+  if (retryAfterSeconds > 0) {
+    throw refuse("rate-limited", "This token has sent too many reports. A new critical alert is still accepted.", {
+      retryAfterSeconds,
+    });
+  }
+  const alert = report(ctx, told);
+  if (!alert) throw refuse("not-found", `No alert has been raised as "${keyOf(told)}", so there is none to resolve.`);
+  return showAlert(alert);
+}
+
+export function reportAlerts(ctx: AlertsContext, { reports }: Input<"reportAlerts">): Reply<"reportAlerts"> {
+  const reply = { refused: 0, retryAfterSeconds: 0 };
+  for (const each of reports) {
+    const told = { ...each, board: ctx.actor.board ?? each.board };
+    const seconds = secondsToWait(ctx, told);
+    if (seconds === 0) report(ctx, told);
+    else Object.assign(reply, { refused: reply.refused + 1, retryAfterSeconds: seconds });
+  }
+  return reply;
+}

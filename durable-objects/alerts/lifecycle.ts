@@ -1,0 +1,109 @@
+/** Acts on an alert's state: decides about an open one, ends one, and keeps the deadline for the next look. */
+import { and, isNotNull, lte, min } from "drizzle-orm";
+import { earliest, SECOND } from "../../protocol/time.ts";
+import type { Chore, Context } from "../runtime/context.ts";
+import { decide } from "./decide.ts";
+import { allChannels, queueNotices } from "./delivery/notices.ts";
+import { outageBehind } from "./inhibition.ts";
+import { isOpen, lastDecided, saveAlert, withDecision } from "./queries.ts";
+import { channelsOn, routeFor } from "./routing.ts";
+import { type AlertRow, alerts } from "./schema.ts";
+import { readSettings } from "./settings.ts";
+import { silenceOver } from "./silences.ts";
+import { beginTriage, endTriage, triagePlace } from "./triage.ts";
+
+export const CHANNELS_FAILING = "channels-failing";
+
+/** Decides about an open alert and sets the consequences in motion. The caller saves what it returns. */
+export function review(ctx: Context, open: AlertRow, reports: number): AlertRow {
+  const settings = readSettings(ctx);
+  const route = routeFor(open, settings.routes);
+  // News of a failing channel is not sent down it.
+  const isAboutChannels = open.source === "signalbox" && open.key === CHANNELS_FAILING;
+  const channels = channelsOn(route, allChannels(ctx)).filter(({ state }) => !(isAboutChannels && state === "failing"));
+
+  const surroundings = { silence: silenceOver(ctx, open), outage: outageBehind(ctx, open) };
+  const verdict = decide(
+    open,
+    { route, channels, ...surroundings, triagePlace: () => triagePlace(ctx, open) },
+    ctx.now,
+  );
+
+  // Time passing over an alert that people know of is not worth a line in its history.
+  let alert = verdict.kind === "duplicate" && reports === 0 ? open : withDecision(open, verdict, reports, ctx.now);
+  let until = verdict.until;
+  if (verdict.triageOn) {
+    alert = beginTriage(ctx, alert, verdict.triageOn);
+    until = alert.triage?.dueAt;
+  }
+  if (verdict.kind === "notified") {
+    const channelIds = channels.map(({ id }) => id);
+    until = ctx.now + settings.repeatSeconds * SECOND;
+    alert = {
+      ...queueNotices(ctx, alert, "firing", channelIds, verdict.remark),
+      toldSeverity: alert.severity,
+      toldAt: ctx.now,
+      toldChannelIds: [...new Set([...alert.toldChannelIds, ...channelIds])],
+      remindAt: until,
+      snoozedUntil: null,
+    };
+  }
+
+  const isSnoozed = alert.snoozedUntil !== null && ctx.now < alert.snoozedUntil;
+  const state = alert.acknowledgedBy ? "acknowledged" : isSnoozed ? "snoozed" : "firing";
+  return { ...alert, state, dueAt: earliest([until, alert.endsAt, isSnoozed ? alert.snoozedUntil : null]) };
+}
+
+/** What a person ends is over. What its source ends may be flapping, which only the next minutes can show. */
+export function end(ctx: Context, open: AlertRow, by: "source" | "person", message: string, reports = 0): AlertRow {
+  const { flapSeconds, settleSeconds } = readSettings(ctx);
+  const flapsUntil = by === "source" ? ctx.now + flapSeconds * SECOND : null;
+  if (open.outage) releaseSymptoms(ctx, ctx.now + settleSeconds * SECOND);
+
+  const noted = withDecision(endTriage(ctx, open), { kind: "resolved", message }, reports, ctx.now);
+  const ended: AlertRow = { ...noted, state: "resolved", resolvedAt: ctx.now, endsAt: null, flapsUntil };
+  const awaitsCalm = ended.flappingSince !== null && ended.toldSeverity !== null && flapsUntil !== null;
+  return awaitsCalm ? { ...ended, dueAt: flapsUntil } : tellOfEnd(ctx, ended);
+}
+
+/** Goes to whoever was told of the problem, whatever has been silenced since. */
+function tellOfEnd(ctx: Context, ended: AlertRow): AlertRow {
+  return {
+    ...queueNotices(ctx, ended, "resolved", ended.toldChannelIds),
+    ...{ toldSeverity: null, toldChannelIds: [], remindAt: null },
+    ...{ acknowledgedBy: null, snoozedUntil: null, dueAt: null },
+  };
+}
+
+/** Symptoms get a little time to clear after their outage, and are news only if they outlast it. */
+function releaseSymptoms({ db }: Context, settlesAt: number): void {
+  db.update(alerts)
+    .set({ settlesAt, dueAt: settlesAt })
+    .where(and(isOpen, lastDecided("inhibited")))
+    .run();
+}
+
+function lookAgain(ctx: Context, alert: AlertRow): AlertRow {
+  if (alert.state === "resolved") return tellOfEnd(ctx, alert);
+  if (alert.endsAt !== null && alert.endsAt <= ctx.now)
+    return end(ctx, alert, "source", "Its sender no longer reports it");
+  return review(ctx, alert, 0);
+}
+
+export const reviewDueAlerts: Chore<Context> = {
+  dueAt: ({ db }) =>
+    db
+      .select({ at: min(alerts.dueAt) })
+      .from(alerts)
+      .where(isNotNull(alerts.dueAt))
+      .get()?.at ?? null,
+
+  run(ctx) {
+    // One at a time, since deciding about one alert can change another.
+    for (let reviewed = 0; reviewed < 100; reviewed++) {
+      const alert = ctx.db.select().from(alerts).where(lte(alerts.dueAt, ctx.now)).orderBy(alerts.dueAt).limit(1).get();
+      if (!alert) return;
+      saveAlert(ctx, alert, lookAgain(ctx, alert));
+    }
+  },
+};

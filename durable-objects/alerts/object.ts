@@ -1,0 +1,57 @@
+import migrations from "../../migrations/alerts/migrations.js";
+import { SECOND } from "../../protocol/time.ts";
+import type { Bindings } from "../runtime/bindings.ts";
+import type { Errand } from "../runtime/errands.ts";
+import { StoreObject } from "../runtime/object.ts";
+import { alertsBehaviour } from "./behaviour.ts";
+import { send } from "./channels/send.ts";
+import type { AlertsContext } from "./context.ts";
+import { nextDeliveries, recordAttempt } from "./delivery/attempts.ts";
+import { readStored } from "./settings.ts";
+import { recordDeadManPing } from "./watcher.ts";
+
+export class Alerts extends StoreObject<"alerts", AlertsContext> {
+  constructor(state: DurableObjectState, env: Bindings) {
+    super(state, env, migrations, alertsBehaviour());
+  }
+
+  protected override errands(ctx: AlertsContext): Errand<AlertsContext>[] {
+    return [...super.errands(ctx), ...notifications(ctx), ...deadManPing(ctx)];
+  }
+}
+
+function* notifications(ctx: AlertsContext): Generator<Errand<AlertsContext>> {
+  for (const { channel, delivery } of nextDeliveries(ctx)) {
+    const { destination } = channel;
+    if (destination.type === "command") continue;
+    const pushKeys = readStored(ctx).pushKeys ?? null;
+    yield {
+      key: `channel:${channel.id}`,
+      dueAt: delivery.nextAttemptAt,
+      async run() {
+        const attempt = await send(destination, delivery.notification, pushKeys);
+        return (ctx) => recordAttempt(ctx, delivery.id, attempt);
+      },
+    };
+  }
+}
+
+function* deadManPing(ctx: AlertsContext): Generator<Errand<AlertsContext>> {
+  const { deadManUrl, deadManDueAt } = readStored(ctx);
+  if (!deadManUrl || !deadManDueAt) return;
+  yield {
+    key: "dead-man",
+    dueAt: deadManDueAt,
+    async run() {
+      const error = await fetch(deadManUrl, { signal: AbortSignal.timeout(10 * SECOND) }).then(
+        async ({ ok, status, body }) => {
+          await body?.cancel();
+          return ok ? null : `It answered ${status}`;
+        },
+        // The error's own message may hold the address, which is a secret.
+        () => "It could not be reached",
+      );
+      return (ctx) => recordDeadManPing(ctx, error);
+    },
+  };
+}

@@ -1,0 +1,60 @@
+import { and, eq, isNull, or, type SQL, sql } from "drizzle-orm";
+import type { Decision } from "../../protocol/alerts.ts";
+import { Severity } from "../../protocol/boards.ts";
+import { refuse } from "../../protocol/refusal.ts";
+import { iso } from "../../protocol/time.ts";
+import type { Context } from "../runtime/context.ts";
+import { type AlertRow, alerts } from "./schema.ts";
+
+const HISTORY_ENTRIES = 50;
+
+export const rankOf = (severity: Severity) => Severity.options.indexOf(severity);
+
+export const identityOf = (board: string | null, key: string) => `${board ?? ""}/${key}`;
+
+/** Spelled as in the partial index, so that SQLite uses it. */
+export const isOpen = isNull(alerts.resolvedAt);
+
+export const findAlert = ({ db }: Context, where: SQL | undefined) => db.select().from(alerts).where(where).get();
+
+export const findByKey = (ctx: Context, board: string | null, key: string) =>
+  findAlert(ctx, eq(alerts.identity, identityOf(board, key)));
+
+export const openAlerts = ({ db }: Context, where?: SQL) => db.select().from(alerts).where(and(isOpen, where)).all();
+
+/** A credential for one board sees that board's alerts, and those that the board is asked to triage. */
+export const visibleTo = ({ actor }: Context) =>
+  actor.board ? or(eq(alerts.board, actor.board), sql`${alerts.triage} ->> 'board' = ${actor.board}`) : undefined;
+
+export function requireAlert(ctx: Context, id: number): AlertRow {
+  const alert = findAlert(ctx, and(eq(alerts.id, id), visibleTo(ctx)));
+  if (!alert) throw refuse("not-found", `There is no alert ${id}.`);
+  return alert;
+}
+
+/** Writes only the columns that differ, since SQLite rewrites the index of each column that is set. */
+export function saveAlert({ db }: Context, before: AlertRow, after: AlertRow): AlertRow {
+  const changes = Object.entries(after).filter(([column, value]) => value !== before[column as keyof AlertRow]);
+  if (changes.length > 0) db.update(alerts).set(Object.fromEntries(changes)).where(eq(alerts.id, before.id)).run();
+  return after;
+}
+
+/** Has the open alerts that match decided again, once the present call has committed. */
+export function reconsider({ db, now }: Context, where?: SQL): void {
+  db.update(alerts).set({ dueAt: now }).where(and(isOpen, where)).run();
+}
+
+export const lastDecided = (...kinds: Decision["kind"][]) => sql`${alerts.history} ->> '$[0].kind' in ${kinds}`;
+
+/** The alert with a decision added to its history. `reports` is 0 when no report brought the decision about. */
+export function withDecision(alert: AlertRow, { kind, message }: Decision, reports: number, now: number): AlertRow {
+  const [last, ...earlier] = alert.history;
+  const at = iso(now);
+  if (last?.kind === kind && last.message === message) {
+    return reports === 0
+      ? alert
+      : { ...alert, history: [{ ...last, reports: last.reports + reports, lastAt: at }, ...earlier] };
+  }
+  const entry = { kind, message, reports, firstAt: at, lastAt: at };
+  return { ...alert, history: [entry, ...alert.history].slice(0, HISTORY_ENTRIES) };
+}

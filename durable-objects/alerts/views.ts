@@ -1,0 +1,97 @@
+import { and, count, desc, eq, gt, inArray, isNull, lt, sql } from "drizzle-orm";
+import type { Alert } from "../../protocol/alerts.ts";
+import type { Input, Reply } from "../../protocol/operations.ts";
+import { numberInCursor, toPage } from "../../protocol/paging.ts";
+import { DAY, iso, isoOrNull } from "../../protocol/time.ts";
+import type { Context } from "../runtime/context.ts";
+import { readBacklog } from "../runtime/outbox.ts";
+import { showDelivery } from "./delivery/deliveries.ts";
+import { allChannels } from "./delivery/notices.ts";
+import { isOpen, requireAlert, visibleTo } from "./queries.ts";
+import { channelsOn, routeFor } from "./routing.ts";
+import { type AlertRow, alerts, deliveries, notices } from "./schema.ts";
+import { readSettings } from "./settings.ts";
+import { readSweep } from "./watcher.ts";
+
+export function showAlert(row: AlertRow): Alert {
+  const { id, key, board, source, title, body, url, severity, state, count, acknowledgedBy, triage } = row;
+  const { kind = "recorded", message = "" } = row.history[0] ?? {};
+  return {
+    ...{ id, key, board, source, title, body, url, severity, state, count, acknowledgedBy },
+    flapping: row.flappingSince !== null && state !== "resolved",
+    decision: { kind, message },
+    triage: triage && { board: triage.board, ticketId: triage.ticketId, diagnosis: triage.diagnosis },
+    snoozedUntil: state === "snoozed" ? isoOrNull(row.snoozedUntil) : null,
+    firstSeenAt: iso(row.firstSeenAt),
+    lastSeenAt: iso(row.lastSeenAt),
+    notifiedAt: isoOrNull(row.notifiedAt),
+    resolvedAt: isoOrNull(row.resolvedAt),
+  };
+}
+
+export function listAlerts(ctx: Context, input: Input<"listAlerts">): Reply<"listAlerts"> {
+  const { board, state, open, severity, key, cursor, limit } = input;
+  const rows = ctx.db
+    .select()
+    .from(alerts)
+    .where(
+      and(
+        visibleTo(ctx),
+        board ? eq(alerts.board, board) : undefined,
+        state ? eq(alerts.state, state) : undefined,
+        open ? isOpen : undefined,
+        severity ? eq(alerts.severity, severity) : undefined,
+        key ? eq(alerts.key, key) : undefined,
+        cursor === undefined ? undefined : lt(alerts.id, numberInCursor(cursor)),
+      ),
+    )
+    .orderBy(desc(alerts.id))
+    .limit(limit + 1)
+    .all();
+  return toPage(rows, input, (alert) => alert.id, showAlert);
+}
+
+export function getAlert(ctx: Context, { id }: Input<"getAlert">): Reply<"getAlert"> {
+  const alert = requireAlert(ctx, id);
+  const carrying = ctx.db.select({ id: notices.deliveryId }).from(notices).where(eq(notices.alertId, id));
+  const sent = ctx.db.select().from(deliveries).where(inArray(deliveries.id, carrying));
+  return {
+    ...showAlert(alert),
+    history: alert.history,
+    deliveries: sent.orderBy(desc(deliveries.id)).limit(50).all().map(showDelivery),
+  };
+}
+
+export function inspectAlerts(ctx: Context, { board }: Input<"inspectAlerts">): Reply<"inspectAlerts"> {
+  const { db, now } = ctx;
+  const shown = and(isOpen, board ? eq(alerts.board, board) : undefined);
+  const worstFirst = sql`${alerts.severity} = 'info', ${alerts.state} <> 'firing', ${alerts.severity} <> 'critical'`;
+  const countDeliveries = (where: ReturnType<typeof and>) =>
+    db.select({ total: count() }).from(deliveries).where(where).get()?.total ?? 0;
+
+  const route = routeFor({ board: board ?? null, severity: "critical" }, readSettings(ctx).routes);
+  const channels = allChannels(ctx);
+  const works = (id: number | null) =>
+    channels.some((each) => each.id === id && each.enabled && each.state !== "failing");
+  const reaching = route.action === "record" ? [] : channelsOn(route, channels);
+
+  const isReal = sql`${deliveries.notification} ->> 'kind' <> 'test'`;
+  const status = {
+    alerts: db
+      .select()
+      .from(alerts)
+      .where(shown)
+      .orderBy(worstFirst, desc(alerts.lastSeenAt))
+      .limit(50)
+      .all()
+      .map(showAlert),
+    openAlerts: db.select({ total: count() }).from(alerts).where(shown).get()?.total ?? 0,
+    workingChannels: reaching.filter(({ id, fallbackId }) => works(id) || works(fallbackId)).length,
+    pendingNotifications: countDeliveries(isNull(deliveries.endedAt)),
+    undeliveredNotifications: countDeliveries(
+      and(eq(deliveries.state, "undelivered"), gt(deliveries.endedAt, now - DAY), isReal),
+    ),
+    ...readSweep(ctx),
+  };
+  return { status, backlog: readBacklog(ctx) };
+}
