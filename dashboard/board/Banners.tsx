@@ -2,9 +2,10 @@ import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { Link } from "wouter";
 import type { Severity } from "../../protocol/boards.ts";
+import { plural } from "../../protocol/words.ts";
 import { change, read } from "../api/queries.ts";
 import { Button } from "../ui/Button.tsx";
-import { count, sentence } from "../ui/format.ts";
+import { sentence } from "../ui/format.ts";
 import type { Aspect } from "../ui/Lamp.tsx";
 import { Notice } from "../ui/Notice.tsx";
 import { ticketPath, useBoard } from "./context.ts";
@@ -12,6 +13,9 @@ import { HaltNotice } from "./Halts.tsx";
 
 const aspects: Record<Severity, Aspect> = { info: "dark", warning: "caution", critical: "stop" };
 const PROBLEMS_SHOWN = 2;
+
+/** The rest may be pages of output, and the ticket has it. */
+const gist = (detail: string) => detail.split("\n", 1)[0];
 
 export function Banners({ offline, withTroubles }: { offline: boolean; withTroubles: boolean }) {
   const { slug, halts } = useBoard();
@@ -44,13 +48,19 @@ function Problems() {
     <>
       {worstFirst.slice(0, all ? undefined : PROBLEMS_SHOWN).map(({ key, severity, title, detail, ticketId }) => (
         <Notice key={key} aspect={aspects[severity] ?? "caution"} title={sentence(title)}>
-          <span className={ticketId === null ? undefined : "wide-only"}>{detail} </span>
-          {ticketId !== null && <Link href={ticketPath(slug, ticketId)}>Open #{ticketId}</Link>}
+          {ticketId === null ? (
+            detail
+          ) : (
+            <>
+              <span className="wide-only">{gist(detail)} </span>
+              <Link href={ticketPath(slug, ticketId)}>Open #{ticketId}</Link>
+            </>
+          )}
         </Notice>
       ))}
       {more > 0 && (
         <Button look="quiet" onClick={() => setAll(!all)}>
-          {all ? "Show fewer" : `Show ${count(more, "more problem")}`}
+          {all ? "Show fewer" : `Show ${plural(more, "more problem")}`}
         </Button>
       )}
     </>

@@ -1,6 +1,7 @@
 import "./spend.css";
 import type { Board } from "../../protocol/boards.ts";
-import { billingNote, count, usd } from "../ui/format.ts";
+import { plural } from "../../protocol/words.ts";
+import { billingNote, usd } from "../ui/format.ts";
 
 export function Spend({ board: { today, policy, jobs } }: { board: Board }) {
   const budgetUsd = policy.dailyBudgetUsd;
@@ -8,7 +9,7 @@ export function Spend({ board: { today, policy, jobs } }: { board: Board }) {
   return (
     <span
       className="spend soft small"
-      title={`${count(today.runs, "run")} since midnight UTC. A live run counts with its whole budget until it ends.`}
+      title={`${plural(today.runs, "run")} since midnight UTC. A live run counts with its whole budget until it ends.`}
     >
       {budgetUsd !== null && (
         <span className="spend-bar" data-aspect={share < 0.8 ? "clear" : share < 1 ? "caution" : "stop"}>

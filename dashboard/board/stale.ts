@@ -9,7 +9,7 @@ const bySubject = new Map<string, RoutedName[]>([
   ["job", ledger],
   ["run", [...ledger, "listRuns", "getRunLog", "listRunners"]],
   ["runner", ["getBoard", "listJobs", "listRunners"]],
-  ["problem", ["getBoard", "listJobs"]],
+  ["problem", ["getBoard", "listJobs", "listRunners"]],
 ]);
 
 /** The reads that these events may have made stale. Undefined means all, as for a type from a newer release. */

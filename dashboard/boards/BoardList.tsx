@@ -3,6 +3,7 @@ import { useQuery } from "@tanstack/react-query";
 import { Plus } from "lucide-react";
 import { Link, useLocation } from "wouter";
 import type { Board, BoardEntry, ColumnRole } from "../../protocol/boards.ts";
+import { plural } from "../../protocol/words.ts";
 import { api, change, read, readAll, refresh, SLOW_POLL_MS } from "../api/queries.ts";
 import { HaltButton, HaltNotice } from "../board/Halts.tsx";
 import { Spend } from "../board/Spend.tsx";
@@ -13,7 +14,6 @@ import { DialogButton } from "../ui/Dialog.tsx";
 import { Empty } from "../ui/Empty.tsx";
 import { Input } from "../ui/Field.tsx";
 import { type Fields, Form } from "../ui/Form.tsx";
-import { count } from "../ui/format.ts";
 import { Lamp } from "../ui/Lamp.tsx";
 import { Pending } from "../ui/Pending.tsx";
 
@@ -91,7 +91,7 @@ function BoardTile({ entry, haltedWithAll }: { entry: BoardEntry; haltedWithAll:
         </dl>
         {board && (
           <div className="row soft small">
-            <span className="grow">{count(board.runnersOnline, "runner")}</span>
+            <span>{plural(board.runnersOnline, "runner")}</span>
             <Spend board={board} />
           </div>
         )}

@@ -1,6 +1,7 @@
 import "./runners.css";
 import { useQuery } from "@tanstack/react-query";
 import { ShieldCheck } from "lucide-react";
+import { Link } from "wouter";
 import type { Runner } from "../../protocol/runners.ts";
 import { change, read, SLOW_POLL_MS } from "../api/queries.ts";
 import { useBoard } from "../board/context.ts";
@@ -39,7 +40,12 @@ export default function Runners() {
           <ol className="attach">
             <li>
               In the repository, connect it to this board:
-              <Command text={`signalbox init --url ${location.origin} --board ${slug}`} />
+              <Command text={`signalbox init --board ${slug}`} />
+              <p className="soft small">
+                Unless <code>signalbox serve</code> runs on that machine, first set <code>SIGNALBOX_URL</code> to{" "}
+                <code>{location.origin}</code> and <code>SIGNALBOX_TOKEN</code> to an{" "}
+                <Link href="/workspace/tokens">admin token</Link>.
+              </p>
             </li>
             <li>
               Check git, the Claude login and the sandbox:

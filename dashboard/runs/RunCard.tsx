@@ -2,11 +2,12 @@ import "./runs.css";
 import { GitBranch } from "lucide-react";
 import { findReason } from "../../protocol/reasons.ts";
 import type { Change, Run } from "../../protocol/runs.ts";
+import { plural } from "../../protocol/words.ts";
 import { useBoard } from "../board/context.ts";
 import { Markdown } from "../markdown/Markdown.tsx";
 import { CopyButton } from "../ui/Command.tsx";
 import { Fold } from "../ui/Fold.tsx";
-import { billingNote, count, duration, usd } from "../ui/format.ts";
+import { billingNote, duration, usd } from "../ui/format.ts";
 import { Lamp } from "../ui/Lamp.tsx";
 import { Notice } from "../ui/Notice.tsx";
 import { Elapsed, Time } from "../ui/Time.tsx";
@@ -64,7 +65,8 @@ function Outcome({ run }: { run: Run }) {
           {run.advice}
         </Notice>
       )}
-      {run.summary && <Markdown text={run.summary} />}
+      {/* With a reason, the summary is a program's output and not an agent's Markdown. */}
+      {run.summary && (run.reason ? <pre>{run.summary}</pre> : <Markdown text={run.summary} />)}
       {run.change && <ChangeLine change={run.change} />}
       {[...new Set(concerns)].map((concern) => (
         <Notice key={concern} aspect="caution" title="Concern:">
@@ -72,7 +74,7 @@ function Outcome({ run }: { run: Run }) {
         </Notice>
       ))}
       {run.denials.length > 0 && (
-        <Notice aspect="caution" title={`${count(run.denials.length, "tool call")} denied.`}>
+        <Notice aspect="caution" title={`${plural(run.denials.length, "tool call")} denied.`}>
           If the agent needs more, widen its profile in the board's settings.
           <pre>{run.denials.map(({ tool, input }) => `${tool} ${input}`).join("\n")}</pre>
         </Notice>
@@ -94,8 +96,8 @@ function ChangeLine({ change }: { change: Change }) {
       <code>{change.branch}</code>
       <CopyButton text={change.branch} label="Copy the branch's name" />
       <span className="soft small">
-        <code title={change.commit}>{change.commit.slice(0, 7)}</code> · {count(change.commits, "commit")} ·{" "}
-        {count(change.files, "file")} <ins>+{change.additions}</ins> <del>−{change.deletions}</del>
+        <code title={change.commit}>{change.commit.slice(0, 7)}</code> · {plural(change.commits, "commit")} ·{" "}
+        {plural(change.files, "file")} <ins>+{change.additions}</ins> <del>−{change.deletions}</del>
       </span>
     </div>
   );

@@ -27,7 +27,7 @@ export const StepView = memo(function StepView({ entry, result, live }: StepProp
   if (kind === "error") return <Notice aspect="stop" title={text} />;
   if (kind === "steering") {
     return (
-      <Notice aspect="caution" title="Steered:">
+      <Notice aspect="dark" title="Steered:">
         {text}
       </Notice>
     );

@@ -1,9 +1,9 @@
 import { ArrowDown } from "lucide-react";
 import { Fragment, useLayoutEffect, useMemo, useRef, useState } from "react";
 import type { Run } from "../../protocol/runs.ts";
+import { plural } from "../../protocol/words.ts";
 import { useBoard } from "../board/context.ts";
 import { Button } from "../ui/Button.tsx";
-import { count } from "../ui/format.ts";
 import { Pending } from "../ui/Pending.tsx";
 import { useRunLog } from "./log.ts";
 import { StepView } from "./StepView.tsx";
@@ -49,7 +49,7 @@ export function Transcript({ run }: { run: Run }) {
           <Fragment key={entry.seq}>
             {missing > 0 && (
               <p className="step-gap soft small">
-                {count(missing, "line")}{" "}
+                {plural(missing, "line")}{" "}
                 {live && entry.seq > storedSeq ? "still on the way" : "left out of the middle of this transcript"}
               </p>
             )}

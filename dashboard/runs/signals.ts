@@ -3,7 +3,7 @@ import type { Run, RunState } from "../../protocol/runs.ts";
 import type { Signal } from "../ui/Lamp.tsx";
 
 const jobSignals: Record<JobState, Signal> = {
-  ready: { aspect: "caution", word: "Waiting" },
+  ready: { aspect: "caution", word: "Held" },
   running: { aspect: "moving", word: "Running" },
   succeeded: { aspect: "clear", word: "Finished" },
   failed: { aspect: "stop", word: "Failed" },

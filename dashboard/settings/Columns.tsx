@@ -1,9 +1,9 @@
 import { ArrowDown, ArrowUp, Pencil, Plus, Trash2 } from "lucide-react";
+import { plural } from "../../protocol/words.ts";
 import { change } from "../api/queries.ts";
 import { useBoard } from "../board/context.ts";
 import { useMe } from "../shell/me.ts";
 import { ActionButton } from "../ui/Button.tsx";
-import { count } from "../ui/format.ts";
 import { SectionHead } from "../ui/Sections.tsx";
 import { SwatchButton } from "./SwatchButton.tsx";
 
@@ -26,13 +26,13 @@ export function Columns() {
         {columns.map(({ id, name, color, role, ticketCount }, index) => (
           <li key={id}>
             <span className="dot" style={{ background: color }} />
-            <span className="grow">
-              <strong>{name}</strong>{" "}
-              <span className="soft small">
-                {count(ticketCount, "ticket")}
+            <div className="grow">
+              <strong>{name}</strong>
+              <p className="soft small">
+                {plural(ticketCount, "ticket")}
                 {role && ` · role: ${role}`}
-              </span>
-            </span>
+              </p>
+            </div>
             {canEdit && (
               <span>
                 {!role && (

@@ -20,14 +20,14 @@ function foresee(board: Board, ticket: Ticket, job: Job | undefined) {
 
 export function Composer({ ticket, job }: { ticket: Ticket; job: Job | undefined }) {
   const board = useBoard();
-  const [body, keepBody] = useDraft(`${board.slug}/${ticket.id}/comment`);
+  const [body, keepBody, forgetSent] = useDraft(`${board.slug}/${ticket.id}/comment`);
   const [noteChosen, setNoteChosen] = useState(false);
   const foreseen = foresee(board, ticket, job);
   const note = noteChosen && foreseen !== null;
 
   async function send() {
     await change("createComment", { slug: board.slug, id: ticket.id, body: body ?? "", note });
-    keepBody(null);
+    forgetSent();
     setNoteChosen(false);
   }
 

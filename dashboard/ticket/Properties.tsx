@@ -92,7 +92,7 @@ function Labels({ ticket }: { ticket: Ticket }) {
           <input
             className="input"
             aria-label="Add a label"
-            placeholder="Type, then Enter"
+            placeholder="Add a label…"
             enterKeyHint="done"
             list={listId}
             value={typed}

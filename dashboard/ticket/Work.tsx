@@ -1,4 +1,4 @@
-import { Play, RotateCw, Square } from "lucide-react";
+import { CircleStop, Play, RotateCw } from "lucide-react";
 import type { Job } from "../../protocol/jobs.ts";
 import type { Run } from "../../protocol/runs.ts";
 import type { Ticket } from "../../protocol/tickets.ts";
@@ -37,7 +37,7 @@ export function Work({ ticket, jobs, runs }: { ticket: Ticket; jobs: Job[]; runs
           </ActionButton>
         )}
         {canEdit && job && (
-          <ActionButton look="danger" icon={Square} action={() => change("stopJob", { slug, id: job.id })}>
+          <ActionButton look="danger" icon={CircleStop} action={() => change("stopJob", { slug, id: job.id })}>
             Stop
           </ActionButton>
         )}
@@ -61,7 +61,10 @@ export function Work({ ticket, jobs, runs }: { ticket: Ticket; jobs: Job[]; runs
 function Waiting({ job }: { job: Job }) {
   const wait = job.waitingFor;
   return (
-    <Notice aspect={jobSignal(job).aspect} title={`${job.agent ?? "A job"} is ${wait ? "waiting" : "about to start"}.`}>
+    <Notice
+      aspect={jobSignal(job).aspect}
+      title={`${job.agent ?? "A job"} ${wait ? "cannot start yet" : "is about to start"}.`}
+    >
       {wait && sentence(wait.message)}
       {wait?.until && (
         <>

@@ -21,7 +21,7 @@ export function narrate(event: BoardEvent): { who: string; did: string } | null 
       return by("asked for a run now");
     case "job.ended":
       if (event.data.state !== "cancelled") return null;
-      return by(event.data.reason === "stopped" ? "stopped the job" : `cancelled the job${why(event.data.reason)}`);
+      return { who: "The job", did: `was cancelled. ${event.data.reason ?? ""}` };
     case "run.started": {
       const { agent, runner, attempt } = event.data;
       return { who: agent ?? "A run", did: `started on ${runner}${attempt > 1 ? `, attempt ${attempt}` : ""}` };
@@ -29,8 +29,6 @@ export function narrate(event: BoardEvent): { who: string; did: string } | null 
     case "run.ended":
       if (event.data.state === "succeeded" || event.data.state === "cancelled") return null;
       return { who: "The run", did: `ended${why(event.data.reason)}` };
-    case "run.reported-late":
-      return by("reported on a run that had already ended");
     default:
       return null;
   }

@@ -27,11 +27,9 @@ export function Sections({ base, current, sections }: { base: string; current?: 
 export function SectionHead({ title, action, children }: { title: string; action?: ReactNode; children: ReactNode }) {
   return (
     <div className="section-head">
-      <div className="grow">
-        <h2>{title}</h2>
-        <p className="soft">{children}</p>
-      </div>
+      <h2>{title}</h2>
       {action}
+      <p className="soft">{children}</p>
     </div>
   );
 }

@@ -9,5 +9,10 @@ export function useDraft(key: string) {
     if (text === null) sessionStorage.removeItem(storageKey);
     else sessionStorage.setItem(storageKey, text);
   }
-  return [draft, keep] as const;
+  /** Sending takes a while, and whatever was typed meanwhile stays. */
+  function forgetSent() {
+    const now = sessionStorage.getItem(storageKey) ?? "";
+    keep((draft && now.startsWith(draft) ? now.slice(draft.length).trimStart() : now) || null);
+  }
+  return [draft, keep, forgetSent] as const;
 }

@@ -9,9 +9,6 @@ export const usd = (amountUsd: number) => (amountUsd > 0 && amountUsd < 0.005 ? 
 export const billingNote = ({ billing }: Pick<Policy, "billing">) =>
   billing === "subscription" ? " API equivalent" : "";
 
-export const count = (amount: number, noun: string) =>
-  `${amount.toLocaleString("en")} ${noun}${amount === 1 ? "" : "s"}`;
-
 const units = [
   ["year", 365 * 86_400],
   ["month", 30 * 86_400],

@@ -1,0 +1,74 @@
+import { join } from "node:path";
+import { AxeBuilder } from "@axe-core/playwright";
+import { beforeAll, describe, expect, test } from "vitest";
+import { button, desktop, eventually, noBrowser, phone, useDashboard } from "../support/browser.ts";
+import { fillBusyBoard } from "./busy-board.ts";
+
+const board = "/boards/storefront";
+
+/** Each screen's address, the text that shows that it has loaded, and a button to press first. */
+const screens: Record<string, [path: string, loaded: string, press?: string]> = {
+  boards: ["/boards", "github.com/owner/storefront"],
+  kanban: [board, "Waiting for #3"],
+  "new-ticket": [board, "Create ticket", "New ticket"],
+  "ticket-review": [`${board}/tickets/1`, "finished, with the summary above"],
+  "ticket-failed": [`${board}/tickets/2`, "The run ended because"],
+  "ticket-running": [`${board}/tickets/3`, "Steered:"],
+  runners: [`${board}/runners`, "bubblewrap"],
+  general: [`${board}/settings`, "Delete this board"],
+  members: [`${board}/settings/members`, "@reviewer"],
+  profile: [`${board}/settings/members`, "Allowed tools", "Edit programmer"],
+  policy: [`${board}/settings/policy`, "Runs per day"],
+  columns: [`${board}/settings/columns`, "role: review"],
+  labels: [`${board}/settings/labels`, "checkout"],
+  automations: [`${board}/settings/automations`, "Automations as JSON"],
+  people: ["/workspace", "It works once", "Sign-in link for owner"],
+  tokens: ["/workspace/tokens", "last used"],
+  audit: ["/workspace/audit", "create board"],
+  "sign-in": ["/sign-in", "There are no passwords"],
+};
+
+/** With a folder to save pictures in, each width is seen in both themes. */
+const pictures = process.env.SCREENSHOTS;
+const looks = [
+  [390, "dark"],
+  [1440, "light"],
+  ...(pictures
+    ? ([
+        [390, "light"],
+        [1440, "dark"],
+      ] as const)
+    : []),
+] as const;
+
+describe.skipIf(noBrowser)("every screen", () => {
+  const dashboard = useDashboard();
+  beforeAll(async () => {
+    const slug = await fillBusyBoard(dashboard.plane);
+    await dashboard.plane.api.createBoard({ name: "Docs site" });
+    await dashboard.plane.api.createToken({ name: "workshop", role: "runner", board: slug });
+  });
+
+  test.for(looks)("at %i px, %s, fits and has no serious axe finding", { timeout: 300_000 }, async ([width, theme]) => {
+    const page = await dashboard.visit("/boards", { ...(width === 390 ? phone : desktop), colorScheme: theme });
+    for (const [name, [path, loaded, press]] of Object.entries(screens)) {
+      await page.evaluate((address) => history.pushState(null, "", address), path);
+      if (press) await button(page, press).click();
+      await page.getByText(loaded).first().waitFor();
+      await eventually(() => page.locator(".loading").count()).toBe(0);
+      if (pictures) await page.screenshot({ path: join(pictures, `${name}-${width}-${theme}.png`) });
+
+      const overflowing = await page
+        .locator("html, .screen, .scrim, .ticket")
+        .evaluateAll((boxes, most) => boxes.filter((box) => box.scrollWidth > most).map((box) => box.className), width);
+      expect.soft(overflowing, `sideways scroll on ${name}`).toEqual([]);
+
+      const axe = new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ["violations"], preload: false });
+      const serious = (await axe.analyze()).violations
+        .filter(({ impact }) => impact === "serious" || impact === "critical")
+        .flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
+      expect.soft(serious, `axe on ${name}`).toEqual([]);
+      if (press) await button(page, "Close").click();
+    }
+  });
+});

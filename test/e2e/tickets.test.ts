@@ -1,0 +1,126 @@
+import { describe, expect, test } from "vitest";
+import { button, card, column, eventually, noBrowser, useDashboard } from "../support/browser.ts";
+
+describe.skipIf(noBrowser)("tickets in a browser", () => {
+  const dashboard = useDashboard();
+
+  async function boardWith(...titles: string[]) {
+    const { api } = dashboard.plane;
+    const slug = await dashboard.newBoard();
+    for (const title of titles) await api.createTicket({ slug, title });
+    const titlesIn = async (status: string) =>
+      (await api.listTickets({ slug, status })).items.map((each) => each.title);
+    return { api, slug, titlesIn };
+  }
+
+  test("cards move by mouse and by keyboard, and a refused move goes back and says why", async () => {
+    const { slug, titlesIn } = await boardWith("Apples", "Pears", "Plums");
+    const page = await dashboard.visit(`/boards/${slug}`);
+    await card(page, "Backlog", "Plums").dragTo(card(page, "Backlog", "Apples"), { targetPosition: { x: 40, y: 4 } });
+    await eventually(() => titlesIn("Backlog")).toEqual(["Plums", "Apples", "Pears"]);
+
+    await card(page, "Backlog", "Apples").focus();
+    await page.keyboard.press("ArrowRight");
+    await page.keyboard.press("Enter");
+    await page.locator("[data-drop-target]").waitFor({ state: "attached" });
+    await page.keyboard.press("Tab");
+    await page.keyboard.press("Tab");
+    await page.keyboard.press("Enter");
+    await eventually(() => titlesIn("Todo")).toEqual(["Apples"]);
+
+    const shown = Promise.withResolvers<void>();
+    await page.route("**/move", (route) => shown.promise.then(() => route.abort()));
+    await card(page, "Backlog", "Pears").dragTo(column(page, "Done"));
+    await card(page, "Done", "Pears").waitFor();
+    shown.resolve();
+    await page.getByRole("alert").getByText("Signalbox did not answer").waitFor();
+    await card(page, "Backlog", "Pears").waitFor();
+
+    await page.getByLabel("Search tickets").fill("plums");
+    await eventually(() => page.locator(".card-title").allInnerTexts()).toEqual(["Plums"]);
+  });
+
+  test("an edit survives a reload and another's edit, and the drawer sets the other fields", async () => {
+    const { api, slug } = await boardWith("Apples", "Pears");
+    const page = await dashboard.visit(`/boards/${slug}/tickets/1`);
+    await button(page, "Edit description").click();
+    await page.getByLabel("Description").fill("Mine");
+    await page.reload();
+    await api.updateTicket({ slug, id: 1, description: "Theirs" });
+    await page.getByText("Someone changed the description").waitFor();
+    expect(await page.getByLabel("Description").inputValue()).toBe("Mine");
+    await button(page, "Replace theirs").click();
+
+    await page.getByLabel("Priority").selectOption("high");
+    await page.getByLabel("Add a label").fill("fruit");
+    await page.keyboard.press("Enter");
+    await button(page, "Add a dependency").click();
+    await page.getByRole("button", { name: "#2 Pears" }).click();
+    await button(page, "Not scheduled").click();
+    await page.getByLabel("Start at").fill("2099-01-02T03:04");
+    await button(page, "Save").click();
+    await eventually(() => api.getTicket({ slug, id: 1 })).toMatchObject({
+      description: "Mine",
+      priority: "high",
+      labels: ["fruit"],
+      dependsOn: [2],
+      status: "Scheduled",
+      scheduledAt: new Date("2099-01-02T03:04").toISOString(),
+    });
+
+    await button(page, "Delete ticket").click();
+    await button(page, "Delete").click();
+    await page.waitForURL(`/boards/${slug}`);
+    expect((await api.listTickets({ slug })).items.map(({ id }) => id)).toEqual([2]);
+  });
+
+  test("hostile Markdown runs nothing and loads nothing, while ordinary Markdown and references work", async () => {
+    const { api, slug } = await boardWith("Apples");
+    const description = [
+      "<script>document.title = 'ran'</script>",
+      `<img src="/x" onerror="document.title = 'ran'">`,
+      "[press](javascript:document.title='ran') ![pixel](https://images.invalid/pixel.png)",
+      "**Ask** @Programmer about #1, not @stranger or `#2`.",
+    ].join("\n\n");
+    await api.createTicket({ slug, title: "<b>Pears</b>", description });
+    const page = await dashboard.visit(`/boards/${slug}/tickets/2`);
+    await page.getByRole("heading", { name: "<b>Pears</b>" }).waitFor();
+
+    const text = page.locator(".markdown");
+    expect(await text.locator("script, img").count()).toBe(0);
+    expect(await text.innerText()).toContain("<script>");
+    expect(await text.locator("strong").innerText()).toBe("Ask");
+    expect(await text.locator("a").evaluateAll((links) => links.map((link) => link.getAttribute("href")))).toEqual([
+      "https://images.invalid/pixel.png",
+      `/boards/${slug}?assignee=programmer`,
+      `/boards/${slug}/tickets/1`,
+    ]);
+    const policy = (await page.request.get(page.url())).headers()["content-security-policy"];
+    expect(policy).toMatch(/script-src 'self';.*frame-ancestors 'none'/);
+  });
+
+  test("a board says when it is offline, and catches up afterwards", async () => {
+    const { api, slug } = await boardWith("Apples");
+    const page = await dashboard.visit(`/boards/${slug}`);
+    await card(page, "Backlog", "Apples").waitFor();
+    await dashboard.plane.restart(() => page.getByText("Offline.").waitFor());
+    await api.createTicket({ slug, title: "Pears" });
+    await card(page, "Backlog", "Pears").waitFor();
+    await page.getByText("Offline.").waitFor({ state: "hidden" });
+  });
+
+  test("a viewer sees no control that edits, and an editor does", async () => {
+    const { slug } = await boardWith("Apples");
+    const controlsFor = async (role: "viewer" | "editor") => {
+      const page = await dashboard.visit(`/boards/${slug}/tickets/1`, { role });
+      await page.getByText("created this in Backlog").waitFor();
+      return page
+        .locator(":is(main, .drawer) :is(button, select, textarea):visible:not([tabindex='-1'])")
+        .evaluateAll((controls) => controls.map((control) => control.ariaLabel ?? control.textContent));
+    };
+    expect(await controlsFor("viewer")).toEqual(["Close"]);
+    expect(await controlsFor("editor")).toEqual(
+      expect.arrayContaining(["Halt", "New ticket", "Edit title", "Comment"]),
+    );
+  });
+});
