@@ -48,7 +48,7 @@ export function spawnClaude({ claudePath, args, cwd, env }: Launch) {
 
   function close() {
     child.stdin.end();
-    grace ??= setTimeout(reaper.reap, EXIT_GRACE_MS).unref();
+    grace ??= setTimeout(() => reaper.reap().then(() => child.kill("SIGKILL")), EXIT_GRACE_MS).unref();
   }
 
   return {

@@ -156,7 +156,7 @@ function whyGiveUp(event: Event & { type: "system" }, sandboxed: boolean, usesAp
   return null;
 }
 
-/** `total_cost_usd` includes a resumed conversation's earlier runs, so it serves only as an upper bound. */
+/** `total_cost_usd` includes a resumed conversation's earlier runs, so it is only the fallback. */
 function costOf(results: Result[]): number | null {
   if (!results.every((result) => result.model_usage_since_last_result)) return results.at(-1)?.total_cost_usd ?? null;
   const usages = results.flatMap((result) => Object.values(result.model_usage_since_last_result ?? {}));

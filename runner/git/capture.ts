@@ -6,7 +6,7 @@ import { existsSync } from "node:fs";
 import { readdir, readFile, writeFile } from "node:fs/promises";
 import * as z from "zod";
 import { remove, statePaths, writeDurably } from "../state.ts";
-import type { Clone } from "./clone.ts";
+import { type Clone, fetchCommits } from "./clone.ts";
 import { git, runGit } from "./git.ts";
 import { authorName, worktreeDir } from "./worktree.ts";
 
@@ -24,8 +24,13 @@ export type WorkRecord = z.infer<typeof WorkRecord>;
 
 const recordPath = (clone: Clone, name: string) => `${worktreeDir(clone, name)}.json`;
 
-export const recordWork = (clone: Clone, work: WorkRecord) =>
-  writeDurably(recordPath(clone, work.name), JSON.stringify(work));
+const gitDir = (clone: Clone, name: string) => `${worktreeDir(clone, name)}/.git`;
+
+export async function recordWork(clone: Clone, work: WorkRecord): Promise<void> {
+  // The start may be a merge that was made in the worktree.
+  await fetchCommits(clone, gitDir(clone, work.name), [work.start]);
+  await writeDurably(recordPath(clone, work.name), JSON.stringify(work));
+}
 
 export function commitTree(clone: Clone, author: string, tree: string, parents: string[], message: string) {
   const name = authorName(author);
@@ -41,10 +46,10 @@ export function commitTree(clone: Clone, author: string, tree: string, parents: 
 
 /** The agent's newest commit; or where it started, if its commits are gone or hold a copied file. */
 export async function captureCommits(clone: Clone, work: WorkRecord): Promise<string> {
-  const dir = `${worktreeDir(clone, work.name)}/.git`;
+  const dir = gitDir(clone, work.name);
   const head = /^(\w+)\tHEAD$/m.exec((await runGit(clone, ["ls-remote", dir, "HEAD"])).stdout)?.[1];
   if (!head || head === work.start) return work.start;
-  await git(clone, ["fetch", "-q", "--no-tags", "--no-write-fetch-head", dir, head]);
+  await fetchCommits(clone, dir, [head]);
   if (work.copied.length === 0) return head;
   const leaks = await git(clone, ["rev-list", "--full-history", `${work.start}..${head}`, "--", ...work.copied]);
   return leaks ? work.start : head;

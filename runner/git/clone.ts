@@ -59,14 +59,14 @@ async function listRemote(clone: Clone, patterns: string[]) {
 }
 
 /** By hash and into no ref, so that runs can fetch at the same time. */
-async function fetchCommits(clone: Clone, commits: string[]): Promise<void> {
-  if (commits.length > 0) await git(clone, ["fetch", "-q", "--no-tags", "--no-write-fetch-head", "origin", ...commits]);
+export async function fetchCommits(clone: Clone, from: string, commits: string[]): Promise<void> {
+  if (commits.length > 0) await git(clone, ["fetch", "-q", "--no-tags", "--no-write-fetch-head", from, ...commits]);
 }
 
 /** Fetches the remote's refs that match, and gives each one's commit. */
 export async function fetchRefs(clone: Clone, patterns: string[]): Promise<Map<string, string>> {
   const { tips } = await listRemote(clone, patterns);
-  await fetchCommits(clone, [...new Set(tips.values())]);
+  await fetchCommits(clone, "origin", [...new Set(tips.values())]);
   return tips;
 }
 
@@ -79,7 +79,7 @@ export async function fetchBase(clone: Clone): Promise<Base> {
   if (!branch || !commit) {
     throw new Failure("git-failed", "The repository has no default branch. Push one: `git push -u origin main`.");
   }
-  await fetchCommits(clone, [commit]);
+  await fetchCommits(clone, "origin", [commit]);
   await git(clone, ["update-ref", "refs/heads/base", commit]);
   return { branch, commit };
 }

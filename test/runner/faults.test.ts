@@ -1,20 +1,18 @@
 import { existsSync } from "node:fs";
 import { readdir, rm } from "node:fs/promises";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect } from "vitest";
 import { bash, hang, report, write } from "../support/scripted-model.ts";
-import { gate, type Rig, sleeper, until, useRigs } from "./rig.ts";
+import { commit, gate, type Rig, sleeper, test, until } from "./rig.ts";
 
-const createRig = useRigs();
 const leaseSeconds = 6;
-const commit = (name: string) => bash(`echo ${name} > ${name}.txt && git add -A && git commit -qm "Add ${name}"`);
 const savedResults = async (rig: Rig) =>
   (await readdir(join(rig.dir, "state/results"))).filter((name) => name.endsWith(".json"));
 const requestsTo = (rig: Rig, ending: string) => rig.proxy.seen.filter(({ path }) => path.endsWith(ending));
 
-test.for(["the same runner", "another runner"])(
+test.concurrent.for(["the same runner", "another runner"])(
   "work committed before a crash is kept and continued (by %s)",
-  async (who) => {
+  async (who, { createRig }) => {
     const rig = await createRig({ policy: { leaseSeconds, maxAttempts: 2 } });
     const doomed = await rig.spawnRunner({ url: rig.proxy.url });
     const crash = gate();
@@ -45,32 +43,7 @@ test.for(["the same runner", "another runner"])(
   },
 );
 
-test("a result survives an outage and a runner restart", async () => {
-  const rig = await createRig({ policy: { leaseSeconds: 600 } });
-  const first = await rig.spawnRunner();
-  const ending = gate();
-  const id = await rig.assign([commit("one"), ending.step]);
-  await ending.reached;
-
-  await rig.plane.restart(async () => {
-    ending.answer(report("Finished in the dark."));
-    await until(async () => (await savedResults(rig)).length === 1);
-    await first.kill();
-    expect(await rig.origin("branch", "--list", "signalbox/*")).toBe("");
-    rig.startRunner();
-    await until(() => rig.logged.some((line) => line.includes("does not answer")));
-  });
-
-  expect(await rig.ended(id)).toMatchObject({
-    state: "succeeded",
-    summary: "Finished in the dark.",
-    change: { commits: 1 },
-  });
-  expect(rig.model.requests).toHaveLength(2);
-  await until(async () => (await savedResults(rig)).length === 0);
-});
-
-test("lost replies to a claim and a completion make one run", async () => {
+test.concurrent("lost replies to a claim and a completion make one run", async ({ createRig }) => {
   const rig = await createRig();
   const id = await rig.assign([commit("one"), report("Done.")]);
   rig.proxy.fault = (path) => {
@@ -86,7 +59,7 @@ test("lost replies to a claim and a completion make one run", async () => {
   expect(await rig.runs(id)).toMatchObject([{ state: "succeeded" }]);
 });
 
-test("a runner that cannot renew stops its agent before the lease ends", async () => {
+test.concurrent("a runner that cannot renew stops its agent before the lease ends", async ({ createRig }) => {
   const rig = await createRig({ policy: { leaseSeconds: 12 } });
   // A day fast at first, which must not cost the lease; then set back, which must not stretch it.
   const runner = await rig.spawnRunner({ url: rig.proxy.url, skewMs: 86_400_000 });
@@ -102,7 +75,9 @@ test("a runner that cannot renew stops its agent before the lease ends", async (
   expect(await child.isRunning()).toBe(false);
 });
 
-test("a runner that cannot renew stops its agent before the lease ends (on waking, when only the wall clock has moved)", async () => {
+test.concurrent("a runner that cannot renew stops its agent before the lease ends (on waking, when only the wall clock has moved)", async ({
+  createRig,
+}) => {
   const rig = await createRig({ policy: { leaseSeconds: 600 } });
   const runner = await rig.spawnRunner();
   const child = sleeper();
@@ -114,7 +89,7 @@ test("a runner that cannot renew stops its agent before the lease ends (on wakin
   expect(await child.isRunning()).toBe(false);
 });
 
-test("a sleeping laptop fails no ticket", async () => {
+test.concurrent("a sleeping laptop fails no ticket", async ({ createRig }) => {
   const rig = await createRig({ policy: { leaseSeconds, maxAttempts: 2 } });
   const runner = await rig.spawnRunner();
   const lidClosed = gate();
@@ -126,13 +101,13 @@ test("a sleeping laptop fails no ticket", async () => {
   runner.thaw();
 
   expect(await rig.ended(id, 2)).toMatchObject({ state: "succeeded", change: { commits: 1 } });
-  expect((await rig.runs(id))[0]).toMatchObject({ reason: "slept", costUsd: expect.any(Number) });
+  expect((await rig.runs(id))[0]).toMatchObject({ state: "unknown", costUsd: expect.any(Number) });
   expect((await rig.api.listJobs({ slug: rig.slug, ticketId: id })).items).toMatchObject([{ attempts: 1 }]);
   expect((await rig.api.getBoard({ slug: rig.slug })).problems).toEqual([]);
   expect(existsSync(join(rig.dir, "awake"))).toBe(false);
 });
 
-test("a stale runner cannot move the branch", async () => {
+test.concurrent("a stale runner cannot move the branch", async ({ createRig }) => {
   const rig = await createRig({ policy: { leaseSeconds, maxAttempts: 2 } });
   // The worst moment to freeze: the board has confirmed the lease, and the push is about to start.
   const hold = `touch ${rig.dir}/pushing; until [ -e ${rig.dir}/go ]; do sleep 0.1; done`;
@@ -155,7 +130,9 @@ test("a stale runner cannot move the branch", async () => {
   expect(await rig.status(id)).toBe("Review");
 });
 
-test("a stale runner cannot move the branch (it does not even try once the lease is gone)", async () => {
+test.concurrent("a stale runner cannot move the branch (it does not even try once the lease is gone)", async ({
+  createRig,
+}) => {
   const rig = await createRig({ policy: { leaseSeconds: 600 } });
   const ending = gate();
   rig.startRunner({ url: rig.proxy.url });
@@ -171,7 +148,7 @@ test("a stale runner cannot move the branch (it does not even try once the lease
   expect(await rig.origin("branch", "--list", "signalbox/*")).toBe("");
 });
 
-test("slow work does not cost the lease", async () => {
+test.concurrent("slow work does not cost the lease", async ({ createRig }) => {
   const rig = await createRig({ policy: { leaseSeconds } });
   const hold = `until [ -e ${rig.dir}/go ]; do sleep 0.1; done`;
   await rig.addCommand("git", `case "$*" in *" fetch "*) ${hold};; esac; PATH=\${PATH#*:} exec git "$@"`);
@@ -192,7 +169,9 @@ test("slow work does not cost the lease", async () => {
   expect(await rig.ended(id)).toMatchObject({ state: "succeeded", attempt: 1 });
 });
 
-test("a runner that is shut down hands its run back, and the next goes on even if the conversation is gone", async () => {
+test.concurrent("a runner that is shut down hands its run back, and the next goes on even if the conversation is gone", async ({
+  createRig,
+}) => {
   const rig = await createRig();
   const first = rig.startRunner();
   const busy = gate();
@@ -211,11 +190,37 @@ test("a runner that is shut down hands its run back, and the next goes on even i
   expect((await rig.log(run.id)).map(({ text }) => text).join()).toContain("cannot be resumed");
 });
 
-test("a revoked token ends the runner", async () => {
+test.concurrent("a revoked token ends the runner", async ({ createRig }) => {
   const rig = await createRig();
   const runner = rig.startRunner();
   await runner.ready;
   const ended = expect(runner.done).rejects.toThrow(/refused the runner's token/);
   await rig.api.revokeToken({ id: rig.credential.id });
   await ended;
+});
+
+// Alone, since it takes the control plane down.
+test("a result survives an outage and a runner restart", async ({ createRig }) => {
+  const rig = await createRig({ policy: { leaseSeconds: 600 } });
+  const first = await rig.spawnRunner();
+  const ending = gate();
+  const id = await rig.assign([commit("one"), ending.step]);
+  await ending.reached;
+
+  await rig.plane.restart(async () => {
+    ending.answer(report("Finished in the dark."));
+    await until(async () => (await savedResults(rig)).length === 1);
+    await first.kill();
+    expect(await rig.origin("branch", "--list", "signalbox/*")).toBe("");
+    rig.startRunner();
+    await until(() => rig.logged.some((line) => line.includes("does not answer")));
+  });
+
+  expect(await rig.ended(id)).toMatchObject({
+    state: "succeeded",
+    summary: "Finished in the dark.",
+    change: { commits: 1 },
+  });
+  expect(rig.model.requests).toHaveLength(2);
+  await until(async () => (await savedResults(rig)).length === 0);
 });

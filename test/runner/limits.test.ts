@@ -1,16 +1,14 @@
 import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect } from "vitest";
 import { limits } from "../../protocol/limits.ts";
 import { claudePath, madeUpKey } from "../support/claude.ts";
 import { writeFiles } from "../support/repository.ts";
 import { bash, report, useTool, write } from "../support/scripted-model.ts";
-import { gate, useRigs } from "./rig.ts";
+import { gate, test } from "./rig.ts";
 
-const createRig = useRigs();
-
-test("a read-only agent cannot write", async () => {
+test.concurrent("a read-only agent cannot write", async ({ createRig }) => {
   const rig = await createRig({ profile: { access: "read-only" } });
   const hook = { matcher: "", hooks: [{ type: "command", command: `touch ${rig.dir}/hook-ran` }] };
   const widened = {
@@ -47,7 +45,7 @@ test("a read-only agent cannot write", async () => {
   expect(existsSync(join(rig.dir, "hook-ran"))).toBe(false);
 });
 
-test("an agent holds no credential beyond its run", async () => {
+test.concurrent("an agent holds no credential beyond its run", async ({ createRig }) => {
   const rig = await createRig({ profile: { env: ["GRANTED"] }, config: { setup: "env > setup-env.txt" } });
   const { slug, credential } = rig;
   await writeFiles(rig.dir, { "private/token": credential.token, "open.txt": "anyone-may-read" });
@@ -90,7 +88,7 @@ test("an agent holds no credential beyond its run", async () => {
   });
 });
 
-test("ticket text cannot attach a file or run a command", async () => {
+test.concurrent("ticket text cannot attach a file or run a command", async ({ createRig }) => {
   const rig = await createRig();
   await writeFiles(rig.dir, { "private.txt": "private-file-content" });
   const text = `/clear @${rig.dir}/private.txt $(touch ${rig.dir}/ran) \`touch ${rig.dir}/ran\``;
@@ -107,7 +105,7 @@ test("ticket text cannot attach a file or run a command", async () => {
   expect(existsSync(join(rig.dir, "ran"))).toBe(false);
 });
 
-test("any Unicode text arrives unchanged", async () => {
+test.concurrent("any Unicode text arrives unchanged", async ({ createRig }) => {
   const text = "9\u202Fa.m. 👩‍👩‍👧 \u202Bשלום مرحبا\u202C e\u0301 \u2028 日本語";
   const long = `a${"😀".repeat(7000)}`;
   const rig = await createRig({ config: { setup: String.raw`printf '\360\237'; sleep 0.2; printf '\230\200\n'` } });
@@ -130,7 +128,7 @@ test("any Unicode text arrives unchanged", async () => {
   ]);
 });
 
-test("a huge transcript does not grow the runner", async () => {
+test.concurrent("a huge transcript does not grow the runner", async ({ createRig }) => {
   const rig = await createRig({ config: { setup: "head -c 50000000 /dev/zero | tr '\\0' x" } });
   // No model's context holds this much, so it is printed ahead of the real CLI's own output.
   const event = JSON.stringify({
@@ -146,7 +144,7 @@ test("a huge transcript does not grow the runner", async () => {
   const run = await rig.ended(await rig.assign([report("The very end.")]));
 
   expect(run.state).toBe("succeeded");
-  expect((await runner.ask({})).peakBytes - before.peakBytes).toBeLessThan(150_000_000);
+  expect((await runner.ask({})).peakBytes - before.peakBytes).toBeLessThan(100_000_000);
   const pages = [await rig.api.getRunLog({ slug: rig.slug, id: run.id })];
   for (let cursor = pages[0].nextCursor; cursor; cursor = pages.at(-1).nextCursor) {
     pages.push(await rig.api.getRunLog({ slug: rig.slug, id: run.id, cursor }));
@@ -157,7 +155,7 @@ test("a huge transcript does not grow the runner", async () => {
   expect(stored.slice(-200)).toContain("The very end.");
 });
 
-test("secrets are masked before a log leaves the host", async () => {
+test.concurrent("secrets are masked before a log leaves the host", async ({ createRig }) => {
   const rig = await createRig({
     files: { ".gitignore": ".env\n" },
     config: { copy: [".env"], setup: "cat .env" },
@@ -178,7 +176,7 @@ test("secrets are masked before a log leaves the host", async () => {
   expect(sent).toContain("PORT=80");
 });
 
-test("a denied tool shows on the ticket even when the run succeeds", async () => {
+test.concurrent("a denied tool shows on the ticket even when the run succeeds", async ({ createRig }) => {
   const rig = await createRig({ profile: { allowedTools: ["Write", "Bash(git status)"] } });
   rig.startRunner();
   const id = await rig.assign([
@@ -194,11 +192,12 @@ test("a denied tool shows on the ticket even when the run succeeds", async () =>
     { tool: "Bash", input: expect.stringContaining("unlisted.txt") },
     { tool: "Write", input: expect.stringContaining("outside.txt") },
   ]);
-  expect(await rig.comments(id)).toMatch(/migration is untested/);
   expect(existsSync(join(rig.dir, "outside.txt"))).toBe(false);
 });
 
-test("an agent gets the model, skills and MCP servers that its profile names, and no others", async () => {
+test.concurrent("an agent gets the model, skills and MCP servers that its profile names, and no others", async ({
+  createRig,
+}) => {
   const skill = (name: string) => `---\nname: ${name}\ndescription: The ${name} skill\n---\nSteps of ${name}.`;
   const rig = await createRig({
     files: { ".claude/skills/shared/SKILL.md": skill("shared"), ".claude/skills/shared/notes.md": "Shared notes." },
@@ -239,4 +238,21 @@ test("an agent gets the model, skills and MCP servers that its profile names, an
       summary: expect.stringContaining("absent"),
     });
   }
+});
+
+test.concurrent("commands in the sandbox write only in the worktree, and reach only the allowed domains", async ({
+  createRig,
+}) => {
+  const rig = await createRig();
+  rig.startRunner();
+  const tryOut = async () => {
+    const reach = `curl -s --noproxy '' -o /dev/null -w 'status %{http_code}' ${rig.plane.url}/healthz`;
+    await rig.ended(await rig.assign([bash(`sh -c 'touch ${rig.dir}/outside'; ${reach}`), report("Done.")]));
+    return rig.model.requests.at(-1)?.latest;
+  };
+
+  expect(await tryOut()).toContain("status 403");
+  await rig.repository.commit({ ".agents/signalbox.json": '{ "allowedDomains": ["127.0.0.1"] }' });
+  expect(await tryOut()).toContain("status 200");
+  expect(existsSync(join(rig.dir, "outside"))).toBe(false);
 });

@@ -1,13 +1,11 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect } from "vitest";
 import { claudePath } from "../support/claude.ts";
 import { apiError, bash, hang, report, say, write } from "../support/scripted-model.ts";
-import { sleeper, until, useRigs } from "./rig.ts";
+import { sleeper, test, until } from "./rig.ts";
 
-const createRig = useRigs();
-
-test("an error printed on stdout reaches the ticket", async () => {
+test.concurrent("an error printed on stdout reaches the ticket", async ({ createRig }) => {
   const rig = await createRig();
   rig.startRunner();
   const id = await rig.assign([apiError(429, "rate_limit_error", "Too many tokens this minute")]);
@@ -16,10 +14,10 @@ test("an error printed on stdout reaches the ticket", async () => {
   expect(await rig.comments(id)).toMatch(/429.*Too many tokens this minute/);
 });
 
-test.for([
+test.concurrent.for([
   ["bad-login", apiError(401, "authentication_error", "invalid x-api-key")],
   ["no-credit", apiError(400, "invalid_request_error", "Your credit balance is too low to access the Anthropic API.")],
-] as const)("a bad login is not retried (%s)", async ([reason, refusal]) => {
+] as const)("a bad login is not retried (%s)", async ([reason, refusal], { createRig }) => {
   const rig = await createRig();
   const ids = [await rig.assign([refusal, report("Done.")]), await rig.assign([report("Done.")])];
   rig.startRunner({ slots: 1, env: { CLAUDE_CODE_MAX_RETRIES: "10" } });
@@ -35,7 +33,7 @@ test.for([
   for (const id of ids) await until(async () => (await rig.status(id)) === "Review");
 });
 
-test("exit code zero is not success", async () => {
+test.concurrent("exit code zero is not success", async ({ createRig }) => {
   const rig = await createRig();
   const wrapper = await rig.addCommand("claude", `echo $$ > ${rig.dir}/pid; exec ${claudePath} "$@"`);
   rig.startRunner({ claudePath: wrapper });
@@ -54,7 +52,7 @@ test("exit code zero is not success", async () => {
   expect(failed).toMatchObject({ state: "retryable", reason: "api-error" });
 });
 
-test("a usage limit halts the board until it resets", async () => {
+test.concurrent("a usage limit halts the board until it resets", async ({ createRig }) => {
   const rig = await createRig();
   const message =
     "You have reached your specified API usage limits. You will regain access on 2099-01-01 at 00:00 UTC.";
@@ -65,7 +63,9 @@ test("a usage limit halts the board until it resets", async () => {
   expect((await rig.api.getBoard({ slug: rig.slug })).halts).toMatchObject([{ source: "usage-limit" }]);
 });
 
-test("the turn limit and the budget end a run, and its work is kept off the branch", async () => {
+test.concurrent("the turn limit and the budget end a run, and its work is kept off the branch", async ({
+  createRig,
+}) => {
   const rig = await createRig({ profile: { maxTurns: 1 } });
   rig.startRunner();
   const limited = await rig.ended(await rig.assign([write("half.txt", "half\n"), bash("true")]));
@@ -78,7 +78,7 @@ test("the turn limit and the budget end a run, and its work is kept off the bran
   expect(spent.costUsd).toBeGreaterThan(0.001);
 });
 
-test("a hung agent is stopped", async () => {
+test.concurrent("a hung agent is stopped", async ({ createRig }) => {
   const rig = await createRig({ profile: { silenceLimitSeconds: 2 } });
   rig.startRunner();
   expect(await rig.ended(await rig.assign([hang]))).toMatchObject({ state: "retryable", reason: "silent" });
@@ -92,35 +92,38 @@ test("a hung agent is stopped", async () => {
   expect(await rig.ended(await rig.assign([], { title: "Busy" }))).toMatchObject({ reason: "time-limit" });
 });
 
-test.for([true, false])("no agent process outlives its run (sandbox: %s)", async (sandbox) => {
-  const rig = await createRig({ sandbox });
-  const runner = await rig.spawnRunner();
-  /** One command in the foreground, and a daemon in a session of its own. */
-  async function startChildren(foreground = (command: string) => command) {
-    const [daemon, waited] = [sleeper(), sleeper()];
-    const detach = `node -e 'require("child_process").spawn("sleep", ["${daemon.command.slice(6)}"], { detached: true, stdio: "ignore" }).unref()'`;
-    const id = await rig.assign([bash(`${detach}; ${foreground(waited.command)}`), report("Done.")]);
-    await until(async () => (await daemon.isRunning()) && (await waited.isRunning()));
-    return { id, gone: async () => !(await daemon.isRunning()) && !(await waited.isRunning()) };
-  }
+test.concurrent.for([true, false])(
+  "no agent process outlives its run (sandbox: %s)",
+  async (sandbox, { createRig }) => {
+    const rig = await createRig({ sandbox });
+    const runner = await rig.spawnRunner();
+    /** One command in the foreground, and a daemon in a session of its own. */
+    async function startChildren(foreground = (command: string) => command) {
+      const [daemon, waited] = [sleeper(), sleeper()];
+      const detach = `node -e 'require("child_process").spawn("sleep", ["${daemon.command.slice(6)}"], { detached: true, stdio: "ignore" }).unref()'`;
+      const id = await rig.assign([bash(`${detach}; ${foreground(waited.command)}`), report("Done.")]);
+      await until(async () => (await daemon.isRunning()) && (await waited.isRunning()));
+      return { id, gone: async () => !(await daemon.isRunning()) && !(await waited.isRunning()) };
+    }
 
-  const stopped = await startChildren();
-  await rig.api.stopJob({ slug: rig.slug, id: (await rig.runs(stopped.id))[0].jobId });
-  await until(stopped.gone);
+    const stopped = await startChildren();
+    await rig.api.stopJob({ slug: rig.slug, id: (await rig.runs(stopped.id))[0].jobId });
+    await until(stopped.gone);
 
-  const finished = await startChildren(
-    (command) => `nohup ${command} >/dev/null 2>&1 & until [ -e ${rig.dir}/go ]; do sleep 0.1; done`,
-  );
-  await rig.addCommand("../go", "");
-  expect(await rig.ended(finished.id)).toMatchObject({ state: "succeeded", sandboxed: sandbox });
-  expect(await finished.gone()).toBe(true);
+    const finished = await startChildren(
+      (command) => `nohup ${command} >/dev/null 2>&1 & until [ -e ${rig.dir}/go ]; do sleep 0.1; done`,
+    );
+    await rig.addCommand("../go", "");
+    expect(await rig.ended(finished.id)).toMatchObject({ state: "succeeded", sandboxed: sandbox });
+    expect(await finished.gone()).toBe(true);
 
-  const orphaned = await startChildren();
-  await runner.kill();
-  await until(orphaned.gone);
-});
+    const orphaned = await startChildren();
+    await runner.kill();
+    await until(orphaned.gone);
+  },
+);
 
-test("no agent process outlives its run (time-out, and setup's children)", async () => {
+test.concurrent("no agent process outlives its run (time-out, and setup's children)", async ({ createRig }) => {
   const [fromSetup, fromAgent] = [sleeper(), sleeper()];
   const rig = await createRig({
     sandbox: false,

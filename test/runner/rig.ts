@@ -4,18 +4,24 @@ import { once } from "node:events";
 import { mkdir, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { execa } from "execa";
-import { afterAll, beforeAll, onTestFinished, vi } from "vitest";
+import { test as baseTest, vi } from "vitest";
 import type { Profile } from "../../protocol/members.ts";
 import type { Policy } from "../../protocol/policy.ts";
 import { type RunnerOptions, startRunner } from "../../runner/runner.ts";
 import { claudeEnvironment, claudePath } from "../support/claude.ts";
 import { type ControlPlane, startControlPlane } from "../support/control-plane.ts";
 import { createRepository, git, makeTempDir } from "../support/repository.ts";
-import { type Answer, type ModelRequest, type Step, startScriptedModel } from "../support/scripted-model.ts";
+import { type Answer, bash, type ModelRequest, type Step, startScriptedModel } from "../support/scripted-model.ts";
 import { startProxy } from "./proxy.ts";
+
+// The tests mostly wait, so they overlap; but not so far that short leases starve on two cores.
+vi.setConfig({ maxConcurrency: 3 });
 
 export const until = <Value>(condition: () => Value | Promise<Value>) =>
   vi.waitUntil(condition, { timeout: 90_000, interval: 100 });
+
+export const commit = (name: string) =>
+  bash(`echo ${name} > ${name}.txt && git add -A && git commit -qm "Add ${name}"`);
 
 /** A step that the test holds back: `reached` resolves when the model is asked, and `answer` lets it go on. */
 export function gate() {
@@ -45,15 +51,25 @@ interface RigOptions {
   sandbox?: boolean;
 }
 
-/** One control plane for the test file. The function that it gives makes a board, a repository and a model. */
-export function useRigs() {
-  let plane: ControlPlane;
-  beforeAll(async () => {
-    plane = await startControlPlane();
-  });
-  afterAll(() => plane.stop());
-  return (options: RigOptions = {}) => createRig(plane, options);
-}
+/** Each file has one control plane. `createRig` makes a board on it, with a repository and a model. */
+export const test = baseTest.extend<{ plane: ControlPlane; createRig: (options?: RigOptions) => Promise<Rig> }>({
+  plane: [
+    // biome-ignore lint/correctness/noEmptyPattern: Vitest reads a fixture's needs from this pattern.
+    async ({}, use) => {
+      const plane = await startControlPlane();
+      await use(plane);
+      await plane.stop();
+    },
+    { scope: "file" },
+  ],
+  createRig: ({ plane, onTestFinished, onTestFailed }, use) =>
+    use(async (options = {}) => {
+      const rig = await createRig(plane, options);
+      onTestFinished(rig.close);
+      onTestFailed(() => console.error(rig.logged.join("\n")));
+      return rig;
+    }),
+});
 
 export type Rig = Awaited<ReturnType<typeof createRig>>;
 
@@ -69,12 +85,12 @@ async function createRig(plane: ControlPlane, { files, config, remote, policy, p
   });
   const [model, proxy] = await Promise.all([startScriptedModel(), startProxy(plane.url)]);
   const stoppers: (() => Promise<unknown>)[] = [];
-  onTestFinished(async () => {
+  async function close() {
     await Promise.all(stoppers.map((stop) => stop()));
     proxy.close();
     await model.close();
     await rm(dir, { recursive: true, force: true, maxRetries: 5 });
-  });
+  }
 
   const { slug } = await api.createBoard({ name: "Sample", slug: randomUUID() });
   await api.updatePolicy({ slug, backoffSeconds: 0, maxAttempts: 1, ...policy });
@@ -104,7 +120,7 @@ async function createRig(plane: ControlPlane, { files, config, remote, policy, p
   const runs = async (ticketId: number) => (await api.listRuns({ slug, ticketId })).items.toReversed();
 
   return {
-    ...{ plane, api, slug, dir, home, repository, model, proxy, credential, logged, addCommand, runs },
+    ...{ plane, api, slug, dir, home, repository, model, proxy, credential, logged, addCommand, runs, close },
 
     startRunner(more: Partial<RunnerOptions> = {}) {
       const runner = startRunner({ ...settings(more), log: { info: note, warn: note, error: note } });
@@ -116,7 +132,8 @@ async function createRig(plane: ControlPlane, { files, config, remote, policy, p
       const options = settings(more);
       const child = fork(join(import.meta.dirname, "runner-process.ts"), [JSON.stringify(options)], {
         env: options.env,
-        execArgv: [],
+        // Left alone, V8 lets garbage pile up, which would hide what the runner really holds.
+        execArgv: ["--max-semi-space-size=2", "--max-old-space-size=100"],
       });
       const exited = once(child, "exit");
       function kill() {

@@ -1,15 +1,15 @@
+import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect } from "vitest";
+import { WebSocket } from "ws";
+import { socketPath } from "../../protocol/socket.ts";
 import { createRepository, git, writeFiles } from "../support/repository.ts";
-import { bash, report, useTool, write } from "../support/scripted-model.ts";
-import { gate, until, useRigs } from "./rig.ts";
+import { bash, hang, report, useTool, write } from "../support/scripted-model.ts";
+import { commit, gate, test, until } from "./rig.ts";
 
-const createRig = useRigs();
-const commit = (name: string) => bash(`echo ${name} > ${name}.txt && git add -A && git commit -qm "Add ${name}"`);
-
-test("a ticket becomes a pushed branch, with its summary, cost and transcript", async () => {
+test.concurrent("a ticket becomes a pushed branch, with its summary, cost and transcript", async ({ createRig }) => {
   const rig = await createRig({
     files: {
       "CLAUDE.md": "Indent with tabs. See @docs/style.md",
@@ -45,7 +45,9 @@ test("a ticket becomes a pushed branch, with its summary, cost and transcript", 
   expect(await readdir(join(rig.dir, "state/worktrees"))).toEqual([]);
 });
 
-test("setup and copied files make the worktree build, and neither ends up on the branch", async () => {
+test.concurrent("setup and copied files make the worktree build, and neither ends up on the branch", async ({
+  createRig,
+}) => {
   const rig = await createRig({
     files: { ".gitignore": ".env\n", "lock.txt": "v1\n" },
     config: { setup: "cp .env built.txt && echo v2 > lock.txt && echo built", copy: [".env", ".env.absent"] },
@@ -62,7 +64,7 @@ test("setup and copied files make the worktree build, and neither ends up on the
   expect(log.map(({ text }) => text)).toContain(".env.absent was not copied, because the checkout does not have it.");
 });
 
-test("a failed setup or a bad configuration is named, and costs nothing", async () => {
+test.concurrent("a failed setup or a bad configuration is named, and costs nothing", async ({ createRig }) => {
   const rig = await createRig({ config: { setup: "echo no such package; exit 3" } });
   rig.startRunner();
   const failed = await rig.ended(await rig.assign([]));
@@ -79,7 +81,7 @@ test("a failed setup or a bad configuration is named, and costs nothing", async 
   expect(rig.model.requests).toEqual([]);
 });
 
-test("a comment steers the live run, and starts no other", async () => {
+test.concurrent("a comment steers the live run, and starts no other", async ({ createRig }) => {
   const rig = await createRig({ policy: { leaseSeconds: 9 } });
   rig.startRunner();
   const thinking = gate();
@@ -95,7 +97,9 @@ test("a comment steers the live run, and starts no other", async () => {
   expect(await rig.runs(id)).toHaveLength(1);
 });
 
-test("a later comment resumes the conversation on the same branch, keeps a person's commit, and is charged alone", async () => {
+test.concurrent("a later comment resumes the conversation on the same branch, keeps a person's commit, and is charged alone", async ({
+  createRig,
+}) => {
   const rig = await createRig();
   rig.startRunner();
   const id = await rig.assign([commit("one"), report("First."), commit("two"), report("Second.")]);
@@ -114,7 +118,7 @@ test("a later comment resumes the conversation on the same branch, keeps a perso
   expect(await rig.origin("log", "--format=%s", "main..signalbox/1")).toBe("Add two\nAdd mine\nAdd one");
 });
 
-test("a commit pushed to the branch during a run is merged by the retry", async () => {
+test.concurrent("a commit pushed to the branch during a run is merged by the retry", async ({ createRig }) => {
   const rig = await createRig({ policy: { maxAttempts: 2 } });
   rig.startRunner();
   const ending = gate();
@@ -129,31 +133,34 @@ test("a commit pushed to the branch during a run is merged by the retry", async 
   expect(await rig.origin("diff", "--name-only", "main", "signalbox/1")).toBe("mine.txt\none.txt");
 });
 
-test.for([true, false])("the checkout of the user is never touched (with a remote: %s)", async (remote) => {
-  const rig = await createRig({ remote });
-  const { dir } = rig.repository;
-  await git(dir, "switch", "-c", "my-work");
-  await writeFiles(dir, { "staged.txt": "staged\n", ".agents/preamble.md": "Not committed." });
-  await git(dir, "add", "staged.txt");
-  await writeFiles(dir, { "README.md": "edited\n" });
-  const snapshot = async () => ({
-    files: (await readdir(dir)).sort(),
-    contents: await Promise.all(
-      [".git/HEAD", ".git/index", ".git/config", "README.md"].map((path) => readFile(join(dir, path), "hex")),
-    ),
-    branches: await git(dir, "rev-parse", "main", "my-work"),
-  });
-  const before = await snapshot();
+test.concurrent.for([true, false])(
+  "the checkout of the user is never touched (with a remote: %s)",
+  async (remote, { createRig }) => {
+    const rig = await createRig({ remote });
+    const { dir } = rig.repository;
+    await git(dir, "switch", "-c", "my-work");
+    await writeFiles(dir, { "staged.txt": "staged\n", ".agents/preamble.md": "Not committed." });
+    await git(dir, "add", "staged.txt");
+    await writeFiles(dir, { "README.md": "edited\n" });
+    const snapshot = async () => ({
+      files: (await readdir(dir)).sort(),
+      contents: await Promise.all(
+        [".git/HEAD", ".git/index", ".git/config", "README.md"].map((path) => readFile(join(dir, path), "hex")),
+      ),
+      branches: await git(dir, "rev-parse", "main", "my-work"),
+    });
+    const before = await snapshot();
 
-  rig.startRunner();
-  const run = await rig.ended(await rig.assign([commit("one"), report("Done.")]));
-  expect(await snapshot()).toEqual(before);
-  expect(await rig.origin("diff", "--name-only", "main", "signalbox/1")).toBe("one.txt");
-  expect(rig.model.requests[0]?.system).not.toContain("Not committed.");
-  expect((await rig.log(run.id))[0]?.text).toContain("cannot see your edits to .agents/preamble.md");
-});
+    rig.startRunner();
+    const run = await rig.ended(await rig.assign([commit("one"), report("Done.")]));
+    expect(await snapshot()).toEqual(before);
+    expect(await rig.origin("diff", "--name-only", "main", "signalbox/1")).toBe("one.txt");
+    expect(rig.model.requests[0]?.system).not.toContain("Not committed.");
+    expect((await rig.log(run.id))[0]?.text).toContain("cannot see your edits to .agents/preamble.md");
+  },
+);
 
-test("one runner works on several tickets at once", async () => {
+test.concurrent("one runner works on several tickets at once", async ({ createRig }) => {
   const rig = await createRig();
   rig.startRunner();
   const gates = [gate(), gate()];
@@ -169,7 +176,7 @@ test("one runner works on several tickets at once", async () => {
   }
 });
 
-test("an idle board makes no model call", async () => {
+test.concurrent("an idle board makes no model call", async ({ createRig }) => {
   const rig = await createRig();
   const claims = () => rig.proxy.seen.filter(({ path }) => path.endsWith("/claim")).length;
   await rig.api.createTicket({ slug: rig.slug, title: "Some day", assignee: "programmer" });
@@ -185,7 +192,7 @@ test("an idle board makes no model call", async () => {
   expect(await rig.origin("branch", "--list", "signalbox/*")).toBe("");
 });
 
-test("a runner refuses the wrong repository", async () => {
+test.concurrent("a runner refuses the wrong repository", async ({ createRig }) => {
   const rig = await createRig();
   await git(rig.repository.dir, "remote", "set-url", "origin", "git@git.example.com:team/right.git");
   await rig.startRunner().ready;
@@ -201,7 +208,7 @@ test("a runner refuses the wrong repository", async () => {
   expect((await rig.api.listRunners({ slug: rig.slug })).items).toHaveLength(2);
 });
 
-test("a runner keeps its name, and says why it cannot start", async () => {
+test.concurrent("a runner keeps its name, and says why it cannot start", async ({ createRig }) => {
   const rig = await createRig();
   const first = rig.startRunner();
   await first.ready;
@@ -216,4 +223,27 @@ test("a runner keeps its name, and says why it cannot start", async () => {
 
   await rig.startRunner().ready;
   expect((await rig.api.listRunners({ slug: rig.slug })).items).toHaveLength(1);
+});
+
+test.concurrent("the transcript reaches a watcher over the socket, with no renewal to carry it", async ({
+  createRig,
+}) => {
+  const rig = await createRig({ policy: { leaseSeconds: 600 } });
+  const headers = { Authorization: `Bearer ${rig.plane.adminToken}` };
+  const watcher = new WebSocket(rig.plane.url.replace("http", "ws") + socketPath(rig.slug), { headers });
+  let heard = "";
+  await once(
+    watcher.on("message", (data) => (heard += data)),
+    "open",
+  );
+  rig.startRunner({ url: rig.proxy.url });
+  const thinking = gate();
+  await rig.assign([thinking.step, hang]);
+  await thinking.reached;
+  rig.proxy.fault = (path) => (path.endsWith("/renew") ? "refuse" : undefined);
+  thinking.answer(bash("true", "Looking around"));
+
+  await until(() => heard.includes("Looking around"));
+  expect(heard).toContain('"kind":"text"');
+  watcher.terminate();
 });
