@@ -34,6 +34,8 @@ export interface Keeper {
   release(): void;
 }
 
+export const sleptThrough = ({ lost }: Keeper) => lost.reason instanceof Failure && lost.reason.reason === "slept";
+
 export function keepLease({ client, slug }: Connection, terms: Terms, transcript?: Transcript): Keeper {
   const lost = new AbortController();
   const progress: Progress = {};

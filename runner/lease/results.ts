@@ -13,7 +13,7 @@ import { createSecrets } from "../secrets.ts";
 import { remove, statePaths, writeDurably } from "../state.ts";
 import { type Completion, describeFailure } from "./completion.ts";
 import { type Connection, isFinal, untilAnswered } from "./connection.ts";
-import type { Keeper } from "./keeper.ts";
+import { type Keeper, sleptThrough } from "./keeper.ts";
 
 export interface SavedResult {
   completion: Completion;
@@ -82,8 +82,7 @@ async function publish(connection: Connection, clone: Clone, keeper: Keeper, sav
   } catch (error) {
     if (!isFinal(error) || error.is("unauthenticated")) throw error;
     if (!error.is("lease-lost")) return instead(error);
-    const lost = keeper.lost.aborted ? asFailure(keeper.lost.reason) : null;
-    return lost?.reason === "slept" ? instead(lost) : saved.completion;
+    return sleptThrough(keeper) ? instead(keeper.lost.reason) : saved.completion;
   }
 
   const completion = await moveBranch(clone, move).then(

@@ -1,11 +1,11 @@
 import type { Lease } from "../../protocol/leases.ts";
-import { asFailure } from "../failure.ts";
+import { asFailure, Failure } from "../failure.ts";
 import type { Clone } from "../git/clone.ts";
 import { createSecrets, type Secrets } from "../secrets.ts";
 import { describeWork, type Work } from "./completion.ts";
 import type { Connection } from "./connection.ts";
 import type { Doorbell } from "./doorbell.ts";
-import { type Keeper, keepLease } from "./keeper.ts";
+import { type Keeper, keepLease, sleptThrough } from "./keeper.ts";
 import { deliverResult, type SavedResult, saveResult } from "./results.ts";
 import { createTranscript, type Transcript } from "./transcript.ts";
 
@@ -57,6 +57,8 @@ export function startRun(
 
   async function carryOut(): Promise<void> {
     const done = await work();
+    // Whatever else broke on waking, such as a connection, the cause was the sleep.
+    if (done.end instanceof Failure && sleptThrough(keeper)) done.end = keeper.lost.reason;
     const fields = { ...keeper.progress, ...describeWork(done, secrets), log: transcript.unsent() };
     const saved = { completion: { slug: connection.slug, id, fence, ...fields }, leaseSeconds, move: done.move };
     await saveResult(clone, saved);

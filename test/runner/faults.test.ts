@@ -101,7 +101,10 @@ test.concurrent("a sleeping laptop fails no ticket", async ({ createRig }) => {
   runner.thaw();
 
   expect(await rig.ended(id, 2)).toMatchObject({ state: "succeeded", change: { commits: 1 } });
-  expect((await rig.runs(id))[0]).toMatchObject({ state: "unknown", costUsd: expect.any(Number) });
+  expect((await rig.runs(id))[0]).toMatchObject({
+    lateResult: expect.stringContaining("slept"),
+    costUsd: expect.any(Number),
+  });
   expect((await rig.api.listJobs({ slug: rig.slug, ticketId: id })).items).toMatchObject([{ attempts: 1 }]);
   expect((await rig.api.getBoard({ slug: rig.slug })).problems).toEqual([]);
   expect(existsSync(join(rig.dir, "awake"))).toBe(false);

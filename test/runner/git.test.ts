@@ -53,6 +53,17 @@ test("uncommitted work of every kind is captured, without obeying the worktree's
   expect([existsSync(join(dir, "ran")), existsSync(cwd)]).toEqual([false, false]);
 });
 
+test("a submodule that was never fetched does not count as deleted", async () => {
+  const { repository, clone, base, work } = await cloned({ "a.txt": "a" });
+  await git(repository.dir, "update-index", "--add", "--cacheinfo", `160000,${base.commit},library`);
+  await git(repository.dir, "commit", "--message=Add a submodule");
+  await git(repository.dir, "push");
+  const { commit } = await fetchBase(clone);
+  await createWorktree(clone, base, { ...work, branch: "b", commit });
+
+  expect(await captureAndRemove(clone, { ...work, start: commit })).toBe(commit);
+});
+
 test("commits that an agent rewrote stay in the branch's history", async () => {
   const { clone, base, work, openWorktree } = await cloned({ "a.txt": "old" });
   const cwd = await openWorktree();

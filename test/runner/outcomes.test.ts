@@ -128,7 +128,7 @@ test.concurrent("no agent process outlives its run (time-out, and setup's childr
   const rig = await createRig({
     sandbox: false,
     config: { setup: `${fromSetup.command} &` },
-    profile: { timeLimitSeconds: 5 },
+    profile: { timeLimitSeconds: 10 },
   });
   rig.startRunner();
   const id = await rig.assign([bash(`trap '' TERM; ${fromAgent.command}`)]);
