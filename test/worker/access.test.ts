@@ -48,7 +48,15 @@ describe("roles", () => {
   });
 
   test("no agent, runner or reader is listed for anything that sets a limit or grants access", () => {
-    const guarded = ["updatePolicy", "putAutomations", "updateMember", "createMember", "createToken", "createPerson"];
+    const guarded = [
+      "updatePolicy",
+      "putAutomations",
+      "updateMember",
+      "createMember",
+      "createToken",
+      "createPerson",
+      "createChannel",
+    ];
     for (const name of guarded) expect([name, operations[name].roles]).toEqual([name, ["admin"]]);
     const forAgents = Object.keys(routes).filter(
       (name) => routes[name].method !== "GET" && operations[name].roles.includes("agent"),
