@@ -2,7 +2,7 @@
 import "./shell.css";
 import { useQuery } from "@tanstack/react-query";
 import { lazy, Suspense } from "react";
-import { Link, Redirect, Route, Switch, useRoute } from "wouter";
+import { Link, Route, Switch, useRoute } from "wouter";
 import { session } from "../api/queries.ts";
 import { SignIn } from "../sign-in/SignIn.tsx";
 import { Empty } from "../ui/Empty.tsx";
@@ -11,6 +11,8 @@ import { CrashGuard } from "./CrashGuard.tsx";
 import { MeContext } from "./me.ts";
 import { TopBar } from "./TopBar.tsx";
 
+const StatusScreen = lazy(() => import("../status/StatusScreen.tsx"));
+const AlertsScreen = lazy(() => import("../alerts/AlertsScreen.tsx"));
 const BoardList = lazy(() => import("../boards/BoardList.tsx"));
 const BoardScreen = lazy(() => import("../board/BoardScreen.tsx"));
 const WorkspaceScreen = lazy(() => import("../workspace/WorkspaceScreen.tsx"));
@@ -29,7 +31,10 @@ export function App() {
           <Suspense fallback={<Loading />}>
             <Switch>
               <Route path="/">
-                <Redirect to="/boards" replace />
+                <StatusScreen />
+              </Route>
+              <Route path="/alerts/*?">
+                <AlertsScreen />
               </Route>
               <Route path="/boards">
                 <BoardList />

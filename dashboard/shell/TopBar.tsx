@@ -5,7 +5,9 @@ import { ActionButton } from "../ui/Button.tsx";
 import { useMe } from "./me.ts";
 
 const places = [
+  { href: "/", name: "Status" },
   { href: "/boards", name: "Boards" },
+  { href: "/alerts", name: "Alerts" },
   { href: "/workspace", name: "Workspace" },
 ];
 
@@ -18,23 +20,24 @@ async function signOut() {
 
 export function TopBar() {
   const [path] = useLocation();
+  const place = `/${path.split("/")[1]}`;
   const me = useMe();
   return (
     <header className="top-bar">
-      <Link href="/" className="brand" aria-label="Signalbox">
+      <Link href="/" className="brand wide-only">
         <img src="/icon.svg" alt="" width={24} height={24} />
-        <span className="wide-only">Signalbox</span>
+        Signalbox
       </Link>
       <nav aria-label="Main">
         {places.map(({ href, name }) => (
-          <Link key={href} href={href} aria-current={path.startsWith(href) ? "true" : undefined}>
+          <Link key={href} href={href} aria-current={href === place ? "true" : undefined}>
             {name}
           </Link>
         ))}
       </nav>
-      <a href="/api/docs" aria-label="API reference">
+      <a href="/api/docs" className="wide-only" aria-label="API reference">
         <BookOpen />
-        <span className="wide-only">API</span>
+        API
       </a>
       <span className="wide-only top-bar-me">
         {me.name} · {me.role}

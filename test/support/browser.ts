@@ -54,8 +54,8 @@ export function useDashboard() {
       if (role) await plane.api.createPerson({ name: role, role });
       const page = await newPage(options);
       await page.goto((await plane.api.createSignInLink({ person: role })).url);
-      await page.waitForURL("/boards");
-      if (path !== "/boards") await page.goto(path);
+      await page.waitForURL("/");
+      if (path !== "/") await page.goto(path);
       return page;
     },
   };
