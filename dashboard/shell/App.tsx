@@ -12,7 +12,7 @@ import { MeContext } from "./me.ts";
 import { TopBar } from "./TopBar.tsx";
 
 const StatusScreen = lazy(() => import("../status/StatusScreen.tsx"));
-const AlertsScreen = lazy(() => import("../alerts/AlertsScreen.tsx"));
+const AlertsScreen = lazy(async () => ({ default: (await import("../alerts/AlertsScreen.tsx")).AlertsScreen }));
 const BoardList = lazy(() => import("../boards/BoardList.tsx"));
 const BoardScreen = lazy(() => import("../board/BoardScreen.tsx"));
 const WorkspaceScreen = lazy(() => import("../workspace/WorkspaceScreen.tsx"));
