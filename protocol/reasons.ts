@@ -118,6 +118,11 @@ export const reasons = {
     cause: "the repository's setup command failed",
     advice: "Run `signalbox doctor` to try the setup in a fresh worktree.",
   },
+  "command-failed": {
+    outcome: "permanent",
+    cause: "the command failed",
+    advice: "Read its output in the run's log, and correct it in `.agents/signalbox.json` on the default branch.",
+  },
   "git-failed": {
     outcome: "retryable",
     cause: "git failed on the runner",

@@ -12,11 +12,14 @@ import { findRepository } from "./git/repository.ts";
 import { stayAwake } from "./host/awake.ts";
 import type { Environment } from "./host/environment.ts";
 import { runAgent } from "./jobs/agent.ts";
+import { runCommandJob } from "./jobs/command.ts";
 import type { Host } from "./jobs/host.ts";
 import { workBoard } from "./lease/claims.ts";
+import type { Work } from "./lease/completion.ts";
 import { type Connection, isFinal, untilAnswered } from "./lease/connection.ts";
 import type { Run } from "./lease/run.ts";
 import { type Logger, silentLogger } from "./logger.ts";
+import { type OutageWatch, watchForOutages } from "./outage.ts";
 import { openState } from "./state.ts";
 
 export interface RunnerOptions {
@@ -32,7 +35,7 @@ export interface RunnerOptions {
   env: Environment;
   /** By default the host's name and a suffix, kept in the state folder. */
   name?: string;
-  /** How many jobs it takes at once. */
+  /** How many agents it runs at once. Commands have slots of their own. */
   slots?: number;
   /** Further files and folders that agents may not read. */
   hiddenPaths?: string[];
@@ -93,6 +96,7 @@ async function serve(
   const [claudeVersion, sandbox] = await Promise.all([checkClaude(claudePath, env), detectSandbox(env)]);
 
   const state = await openState(options.stateDir);
+  let outages: OutageWatch | undefined;
   try {
     const name = options.name ?? state.name;
     const client = createClient(routes, { url, token });
@@ -104,23 +108,35 @@ async function serve(
       slots,
       sandbox,
     };
-    await untilAnswered(connection, (signal) =>
-      client.checkIn({ slug, name, repository: repository.identity, details }, { signal }),
-    );
-
     const clone = await openClone(repository, state.dir, env);
     for (const left of await leftWorktrees(clone)) {
       await salvage(clone, left).catch((error) => log.warn(`Worktree ${left} is left as it is: ${messageOf(error)}`));
     }
+
+    outages = watchForOutages(connection, clone);
+    await outages.during(
+      untilAnswered(connection, (signal) =>
+        client.checkIn({ slug, name, repository: repository.identity, details }, { signal }),
+      ),
+    );
     log.info(`Runner ${name} works on the board "${slug}" from ${repository.root}.`);
     if (!sandbox.on) log.warn(`Agents run without a sandbox: ${sandbox.detail}`);
     onReady();
 
     const host = { url, clone, claudePath, env, sandboxed: sandbox.on, hiddenPaths };
-    await workBoard(connection, clone, { slots, job: whileAwake(host, log), onFatal });
+    await workBoard(connection, clone, { slots, outages, job: whileAwake(host, log), onFatal });
+  } catch (error) {
+    onFatal(error);
   } finally {
+    await outages?.ended();
     state.release();
   }
+}
+
+function runJob(run: Run, host: Host): Promise<Work> {
+  const { brief } = run.lease;
+  const withBrief = <Brief>(brief: Brief): Run<Brief> => ({ ...run, lease: { ...run.lease, brief } });
+  return brief.kind === "command" ? runCommandJob(withBrief(brief), host) : runAgent(withBrief(brief), host);
 }
 
 function whileAwake(host: Host, log: Logger) {
@@ -130,7 +146,7 @@ function whileAwake(host: Host, log: Logger) {
       if (!warned) log.warn(`If this machine sleeps when idle, that will interrupt runs: ${why}`);
       warned = true;
     });
-    return runAgent(run, host).finally(allowSleep);
+    return runJob(run, host).finally(allowSleep);
   };
 }
 

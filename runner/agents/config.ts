@@ -36,18 +36,25 @@ export type McpServer = z.infer<typeof McpServer>;
 const list = <Item extends z.ZodType>(item: Item) =>
   z.preprocess((value) => (typeof value === "string" ? [value] : value), z.array(item).max(100).default([]));
 
-const Config = z.object({
-  setup: z
-    .string('Use one shell command in quotes; join several with "&&"')
-    .trim()
-    .transform((setup) => setup || undefined)
-    .optional(),
-  checks: list(command),
-  commands: z.record(z.string(), command).default({}),
-  copy: list(copyPath),
-  allowedDomains: list(domain),
-  mcpServers: z.record(z.string(), McpServer).default({}),
-});
+const Config = z
+  .object({
+    setup: z
+      .string('Use one shell command in quotes; join several with "&&"')
+      .trim()
+      .transform((setup) => setup || undefined)
+      .optional(),
+    checks: list(command),
+    commands: z.record(z.string(), command).default({}),
+    outageCommand: z.string('Use the name of one of "commands"').optional(),
+    outageSeconds: z.int("Use a whole number of seconds").min(1).max(86_400).default(600),
+    copy: list(copyPath),
+    allowedDomains: list(domain),
+    mcpServers: z.record(z.string(), McpServer).default({}),
+  })
+  .refine(({ commands, outageCommand }) => outageCommand === undefined || Object.hasOwn(commands, outageCommand), {
+    path: ["outageCommand"],
+    error: 'Use the name of one of "commands"',
+  });
 export type Config = z.infer<typeof Config>;
 
 const settingNames = Object.keys(Config.shape);

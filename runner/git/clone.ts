@@ -4,10 +4,11 @@ import { mkdir, realpath } from "node:fs/promises";
 import { Failure } from "../failure.ts";
 import type { Environment } from "../host/environment.ts";
 import { statePaths } from "../state.ts";
-import { askGit, git, gitEnvironment, listGit, type Place } from "./git.ts";
+import { askGit, findCommit, git, gitEnvironment, listGit, type Place } from "./git.ts";
 import { accessSettings, type Repository } from "./repository.ts";
 
 const FILE_LIMIT_BYTES = 1_000_000;
+const LAST_BASE = "base";
 
 export interface Clone extends Place {
   repository: Repository;
@@ -80,8 +81,14 @@ export async function fetchBase(clone: Clone): Promise<Base> {
     throw new Failure("git-failed", "The repository has no default branch. Push one: `git push -u origin main`.");
   }
   await fetchCommits(clone, "origin", [commit]);
-  await git(clone, ["update-ref", "refs/heads/base", commit]);
+  await git(clone, ["update-ref", `refs/heads/${LAST_BASE}`, commit]);
   return { branch, commit };
+}
+
+/** What `fetchBase` last found, under the clone's own name for it. This needs no network. */
+export async function findLastBase(clone: Clone): Promise<Base | null> {
+  const commit = await findCommit(clone, `refs/heads/${LAST_BASE}`);
+  return commit === null ? null : { branch: LAST_BASE, commit };
 }
 
 /** Proves that pushing works, with a ref that starts no build and is deleted again. */

@@ -1,10 +1,10 @@
 import { execa } from "execa";
 import type { Secrets } from "../secrets.ts";
-import { readLines } from "../text.ts";
+import { count, readLines } from "../text.ts";
 import { commandEnvironment, type Environment } from "./environment.ts";
 import { startReaper } from "./reaper.ts";
 
-const COMMAND_LIMIT_MINUTES = 30;
+const DEFAULT_LIMIT_SECONDS = 1800;
 const LINE_CHARS = 100_000;
 const TAIL_CHARS = 4000;
 
@@ -14,6 +14,7 @@ export interface CommandOptions {
   /** Variables to pass on besides the allow-list. */
   granted?: Environment;
   secrets: Secrets;
+  limitSeconds?: number;
   signal?: AbortSignal;
   onOutput?: (text: string) => void;
 }
@@ -30,7 +31,8 @@ export interface CommandResult {
 export async function runCommand(command: string, options: CommandOptions): Promise<CommandResult> {
   options.signal?.throwIfAborted();
   const reaper = startReaper();
-  const timeLimit = AbortSignal.timeout(COMMAND_LIMIT_MINUTES * 60_000);
+  const { limitSeconds = DEFAULT_LIMIT_SECONDS } = options;
+  const timeLimit = AbortSignal.timeout(limitSeconds * 1000);
   const child = execa("/bin/sh", ["-c", `exec 2>&1\n${command}`], {
     cwd: options.cwd,
     env: { ...commandEnvironment(options.env), ...options.granted, CI: "true", ...reaper.mark },
@@ -53,6 +55,11 @@ export async function runCommand(command: string, options: CommandOptions): Prom
   const { failed, exitCode = null } = await child;
   await reaper.reap();
   options.signal?.throwIfAborted();
-  if (failed && timeLimit.aborted) output += `\nStopped after ${COMMAND_LIMIT_MINUTES} minutes.`;
+  if (failed && timeLimit.aborted) output += `\nStopped at its time limit of ${count(limitSeconds, "second")}.`;
   return { ok: !failed, exitCode, output: output.trim() };
+}
+
+export function describeResult(command: string, { exitCode, output }: CommandResult): string {
+  const how = exitCode === null ? "was stopped" : `exited with code ${exitCode}`;
+  return `\`${command}\` ${how}${output ? `:\n\n${output.replace(/^/gm, "    ")}` : "."}`;
 }

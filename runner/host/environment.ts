@@ -19,6 +19,10 @@ const pick = (env: Environment, patterns: RegExp[]): Environment =>
 /** For the repository's own commands: what toolchains need, and no credential. */
 export const commandEnvironment = (env: Environment) => pick(env, forEveryone);
 
+/** For named commands: what it takes to show a notification on this machine's screen. */
+export const desktopVariables = (env: Environment) =>
+  pick(env, [/^((WAYLAND_)?DISPLAY|XAUTHORITY|DBUS_SESSION_BUS_ADDRESS|XDG_RUNTIME_DIR)$/]);
+
 /** For the CLI, and so for the agent's commands: the same, with what it takes to reach the model. */
 export function claudeEnvironment(env: Environment): Environment {
   const providers = [

@@ -7,7 +7,7 @@ import { salvage } from "../git/capture.ts";
 import { fetchBase } from "../git/clone.ts";
 import { findUnseen } from "../git/unseen.ts";
 import type { Work } from "../lease/completion.ts";
-import type { Run } from "../lease/run.ts";
+import type { AgentRun } from "../lease/run.ts";
 import { remove } from "../state.ts";
 import { converse } from "./conversation.ts";
 import { equip, equipmentDirs } from "./equipment.ts";
@@ -23,7 +23,7 @@ const GivenReport = z.object({
 });
 
 /** An agent's job: Claude works on the ticket in a worktree, and what it made is kept. */
-export async function runAgent(run: Run, host: Host): Promise<Work> {
+export async function runAgent(run: AgentRun, host: Host): Promise<Work> {
   try {
     return await workOnTicket(run, host);
   } finally {
@@ -34,7 +34,7 @@ export async function runAgent(run: Run, host: Host): Promise<Work> {
   }
 }
 
-async function workOnTicket(run: Run, host: Host): Promise<Work> {
+async function workOnTicket(run: AgentRun, host: Host): Promise<Work> {
   const clone = { ...host.clone, signal: run.signal };
   const base = await fetchBase(clone);
   const unseen = await findUnseen(clone, base).catch((error) => [`The checkout cannot be read: ${messageOf(error)}`]);

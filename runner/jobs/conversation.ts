@@ -1,10 +1,15 @@
 import type { Launch } from "../claude/process.ts";
 import { type SessionEnd, startSession } from "../claude/session.ts";
-import type { Run } from "../lease/run.ts";
+import type { AgentRun } from "../lease/run.ts";
 import { steeringPrompt, ticketPrompt } from "./prompt.ts";
 
 /** Resumes the ticket's conversation if there is one and the CLI still has it, and otherwise starts a new one. */
-export async function converse(run: Run, launch: Launch, sandboxed: boolean, notes: string[]): Promise<SessionEnd> {
+export async function converse(
+  run: AgentRun,
+  launch: Launch,
+  sandboxed: boolean,
+  notes: string[],
+): Promise<SessionEnd> {
   const { conversation } = run.lease.brief;
   if (conversation) {
     const prompt = ticketPrompt(run.lease, notes, conversation.heardCommentId);
@@ -22,7 +27,7 @@ export async function converse(run: Run, launch: Launch, sandboxed: boolean, not
   return talk(run, launch, sandboxed, ticketPrompt(run.lease, notes));
 }
 
-function talk(run: Run, launch: Launch, sandboxed: boolean, prompt: string): Promise<SessionEnd> {
+function talk(run: AgentRun, launch: Launch, sandboxed: boolean, prompt: string): Promise<SessionEnd> {
   const { keeper, transcript, signal } = run;
   const { profile, comments } = run.lease.brief;
   let givenId = comments.at(-1)?.id ?? 0;

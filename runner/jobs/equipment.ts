@@ -10,19 +10,19 @@ import { pathsToHide } from "../claude/sandbox.ts";
 import { Failure } from "../failure.ts";
 import type { Base } from "../git/clone.ts";
 import { claudeEnvironment, namedVariables } from "../host/environment.ts";
-import type { Run } from "../lease/run.ts";
+import type { AgentRun } from "../lease/run.ts";
 import { statePaths } from "../state.ts";
 import type { Host } from "./host.ts";
 import { systemPrompt } from "./prompt.ts";
 
 /** The folders that `equip` fills, which the caller removes. */
-export function equipmentDirs({ lease }: Run, { clone }: Host) {
+export function equipmentDirs({ lease }: AgentRun, { clone }: Host) {
   const { runs, skills } = statePaths(clone.stateDir);
   return { privateDir: join(runs, lease.id), skillsDir: join(skills, lease.id) };
 }
 
 /** Turns the names in an agent's profile into what the CLI is started with. */
-export async function equip(run: Run, host: Host, base: Base, config: Config): Promise<Omit<Launch, "cwd">> {
+export async function equip(run: AgentRun, host: Host, base: Base, config: Config): Promise<Omit<Launch, "cwd">> {
   const { lease, secrets } = run;
   const { clone, env, sandboxed } = host;
   const { profile } = lease.brief;

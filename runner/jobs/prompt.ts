@@ -1,12 +1,14 @@
 /** The words that an agent is given. Every statement about the run comes from a fact in the brief. */
-import type { Lease } from "../../protocol/leases.ts";
+import type { AgentBrief } from "../../protocol/leases.ts";
 import { findReason } from "../../protocol/reasons.ts";
 import type { Comment, Ticket } from "../../protocol/tickets.ts";
 import type { Config } from "../agents/config.ts";
 import type { Instruction } from "../agents/instructions.ts";
 import type { Base } from "../git/clone.ts";
+import type { LeaseWith } from "../lease/run.ts";
 import { count } from "../text.ts";
 
+type AgentLease = LeaseWith<AgentBrief>;
 type Part = string | false | null | undefined;
 const paragraphs = (...parts: Part[]) => parts.filter(Boolean).join("\n\n");
 const bullets = (...parts: Part[]) =>
@@ -23,7 +25,10 @@ interface Surroundings {
   instructions: Instruction[];
 }
 
-export function systemPrompt({ job, brief }: Lease, { base, config, sandboxed, instructions }: Surroundings): string {
+export function systemPrompt(
+  { job, brief }: AgentLease,
+  { base, config, sandboxed, instructions }: Surroundings,
+): string {
   const writes = brief.profile.access === "write";
   const hosts = config.allowedDomains.length > 0 ? `only ${code(config.allowedDomains)}` : "no host";
   return paragraphs(
@@ -48,7 +53,7 @@ export function systemPrompt({ job, brief }: Lease, { base, config, sandboxed, i
 }
 
 /** `heardCommentId` is set when a conversation is resumed, which already holds the comments up to it. */
-export function ticketPrompt(lease: Lease, workNotes: string[], heardCommentId?: number): string {
+export function ticketPrompt(lease: AgentLease, workNotes: string[], heardCommentId?: number): string {
   const { ticket, comments, omittedComments, context } = lease.brief;
   const resumed = heardCommentId !== undefined;
   const shown = comments.filter(({ id }) => id > (heardCommentId ?? 0));
@@ -86,7 +91,7 @@ const ticketFacts = ({ priority, labels, parentId, dependsOn, subTickets }: Tick
     subTickets.total > 0 && `Sub-tickets: ${subTickets.done} of ${subTickets.total} done`,
   );
 
-function whyRunning({ brief: { cause } }: Lease): string {
+function whyRunning({ brief: { cause } }: AgentLease): string {
   switch (cause.kind) {
     case "assigned":
       return `${cause.by} assigned this ticket to you.`;
@@ -101,7 +106,7 @@ function whyRunning({ brief: { cause } }: Lease): string {
   }
 }
 
-function previousRun({ job, brief: { previousRun: run } }: Lease): Part[] {
+function previousRun({ job, brief: { previousRun: run } }: AgentLease): Part[] {
   if (!run) return [];
   const why = findReason(run.reason)?.cause ?? run.reason;
   const how = run.state === "cancelled" ? "was stopped" : why ? `ended because ${why}` : `ended as ${run.state}`;

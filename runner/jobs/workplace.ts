@@ -18,10 +18,10 @@ import type { Base, Clone } from "../git/clone.ts";
 import { copyIgnoredFiles } from "../git/copy.ts";
 import { git, type Place } from "../git/git.ts";
 import { createWorktree, ignoreLeftovers, mergeInto } from "../git/worktree.ts";
-import { runCommand } from "../host/command.ts";
+import { describeResult, runCommand } from "../host/command.ts";
 import { namedVariables } from "../host/environment.ts";
 import { renewalMs } from "../lease/keeper.ts";
-import type { Run } from "../lease/run.ts";
+import type { AgentRun } from "../lease/run.ts";
 import { count } from "../text.ts";
 import type { Host } from "./host.ts";
 
@@ -37,7 +37,7 @@ export interface Workplace {
   notes: string[];
 }
 
-export async function prepareWorkplace(run: Run, host: Host, base: Base, config: Config): Promise<Workplace> {
+export async function prepareWorkplace(run: AgentRun, host: Host, base: Base, config: Config): Promise<Workplace> {
   const { brief, job } = run.lease;
   const clone = { ...host.clone, signal: run.signal };
   const [name, author] = [String(brief.ticket.id), job.agent ?? "agent"];
@@ -64,17 +64,20 @@ export async function prepareWorkplace(run: Run, host: Host, base: Base, config:
   return { dir: worktree.cwd, start, record, notes };
 }
 
-async function setUp({ lease, transcript, secrets, signal }: Run, { env }: Host, { cwd }: Place, command: string) {
+async function setUp({ lease, transcript, secrets, signal }: AgentRun, { env }: Host, { cwd }: Place, command: string) {
   transcript.add({ kind: "notice", text: `Running setup: ${command}` });
   const granted = namedVariables(env, lease.brief.profile.env);
   const onOutput = (text: string) => transcript.add({ kind: "output", text });
-  const { ok, exitCode, output } = await runCommand(command, { cwd, env, granted, secrets, signal, onOutput });
-  if (ok) return;
-  const how = exitCode === null ? "was stopped" : `exited with code ${exitCode}`;
-  throw new Failure("setup-failed", `\`${command}\` ${how}:\n\n${output.replace(/^/gm, "    ")}`);
+  const result = await runCommand(command, { cwd, env, granted, secrets, signal, onOutput });
+  if (!result.ok) throw new Failure("setup-failed", describeResult(command, result));
 }
 
-async function checkpoint({ lease, keeper }: Run, clone: Clone, record: WorkRecord, commit: string): Promise<void> {
+async function checkpoint(
+  { lease, keeper }: AgentRun,
+  clone: Clone,
+  record: WorkRecord,
+  commit: string,
+): Promise<void> {
   if (commit === (keeper.progress.checkpoint?.commit ?? record.start)) return;
   const made = { ref: checkpointRef(lease.brief.ticket.id, lease.id), commit };
   await pushCheckpoint(clone, made);
@@ -82,11 +85,16 @@ async function checkpoint({ lease, keeper }: Run, clone: Clone, record: WorkReco
   keeper.renewSoon();
 }
 
-const noteFailedCheckpoint = ({ transcript }: Run, error: unknown) =>
+const noteFailedCheckpoint = ({ transcript }: AgentRun, error: unknown) =>
   transcript.add({ kind: "notice", text: `The work so far is only on this runner: ${messageOf(error)}` });
 
 /** Pushes the agent's commits as they appear, until `signal` aborts, so that another runner could go on from them. */
-export async function checkpointUntil(signal: AbortSignal, run: Run, clone: Clone, record: WorkRecord): Promise<void> {
+export async function checkpointUntil(
+  signal: AbortSignal,
+  run: AgentRun,
+  clone: Clone,
+  record: WorkRecord,
+): Promise<void> {
   let failing = false;
   try {
     for await (const _ of every(renewalMs(run.lease.leaseSeconds), null, { signal })) {
@@ -104,7 +112,13 @@ export async function checkpointUntil(signal: AbortSignal, run: Run, clone: Clon
 }
 
 /** Keeps the work however the run ended. For a finished one, gives the move that would publish it. */
-export async function saveWork(run: Run, { clone }: Host, base: Base, { start, record }: Workplace, finished: boolean) {
+export async function saveWork(
+  run: AgentRun,
+  { clone }: Host,
+  base: Base,
+  { start, record }: Workplace,
+  finished: boolean,
+) {
   if (!record) return undefined;
   const { brief } = run.lease;
   const commit = await captureAndRemove(clone, record);

@@ -1,6 +1,8 @@
 import { randomUUID } from "node:crypto";
+import type { Lease } from "../../protocol/leases.ts";
 import { messageOf } from "../failure.ts";
 import type { Clone } from "../git/clone.ts";
+import type { OutageWatch } from "../outage.ts";
 import type { Work } from "./completion.ts";
 import { type Connection, pause, untilAnswered } from "./connection.ts";
 import { openDoorbell } from "./doorbell.ts";
@@ -9,9 +11,13 @@ import { type LiveRun, type Run, resumeDelivery, startRun } from "./run.ts";
 
 const POLL_WITH_DOORBELL_MS = 15 * 60_000;
 const POLL_WITHOUT_DOORBELL_MS = 5000;
+/** Apart from the agents' slots, so that an alert never waits for an agent. */
+const COMMAND_SLOTS = 4;
 
 interface Claiming {
+  /** For agents. */
   slots: number;
+  outages: OutageWatch;
   job(run: Run): Promise<Work>;
   /** Must abort `connection.stopping`. */
   onFatal(error: unknown): void;
@@ -21,11 +27,11 @@ interface Claiming {
 export async function workBoard(
   connection: Connection,
   clone: Clone,
-  { slots, job, onFatal }: Claiming,
+  { slots, outages, job, onFatal }: Claiming,
 ): Promise<void> {
   const { client, slug, runner, log, stopping } = connection;
   const undelivered = await loadResults(connection, clone);
-  const live = new Map<string, LiveRun>();
+  const live = new Map<string, LiveRun & { kind?: string }>();
   let bell = new AbortController();
   const ring = () => bell.abort();
   stopping.addEventListener("abort", ring);
@@ -35,27 +41,39 @@ export async function workBoard(
     else live.get(hint.runId)?.keeper.renewSoon();
   });
 
-  function track(run: LiveRun) {
+  function track(run: LiveRun, kind?: string) {
     const done = run.done
       .catch((error) => log.error(`The result of run ${run.id} is not delivered yet: ${messageOf(error)}`))
       .finally(() => {
         live.delete(run.id);
         ring();
       });
-    live.set(run.id, { ...run, done });
+    live.set(run.id, { ...run, kind, done });
+  }
+
+  function kindsWithRoom(): string[] {
+    const taken = (kind: string) => [...live.values()].filter((run) => run.kind === kind).length;
+    const room = { agent: slots, command: COMMAND_SLOTS };
+    return Object.entries(room).flatMap(([kind, most]) => (taken(kind) < most ? [kind] : []));
   }
 
   async function claim(): Promise<boolean> {
+    const kinds = kindsWithRoom();
+    if (kinds.length === 0) return false;
     const idempotencyKey = randomUUID();
-    const lease = await untilAnswered(connection, (signal) =>
-      client.claim({ slug, runner }, { idempotencyKey, signal }),
+    const lease = await outages.during(
+      untilAnswered(connection, (signal) => client.claim({ slug, runner, kinds }, { idempotencyKey, signal })),
     );
     if (!lease) return false;
-    const { agent, ticketId, attempt } = lease.job;
-    log.info(`Run ${lease.id} started: ${agent} on ticket #${ticketId}, attempt ${attempt}.`);
+    const { kind, ticketId } = lease.job;
+    log.info(`Run ${lease.id} started: ${describeJob(lease)}.`);
     // A run that has lost its lease may still be clearing the ticket's worktree.
-    const earlier = Promise.all([...live.values()].filter((run) => run.ticketId === ticketId).map(({ done }) => done));
-    track(startRun(connection, clone, doorbell, lease, (run) => earlier.then(() => job(run))));
+    const onTicket = [...live.values()].filter((run) => ticketId !== null && run.ticketId === ticketId);
+    const earlier = Promise.all(onTicket.map(({ done }) => done));
+    track(
+      startRun(connection, clone, doorbell, lease, (run) => earlier.then(() => job(run))),
+      kind,
+    );
     return true;
   }
 
@@ -65,7 +83,7 @@ export async function workBoard(
   try {
     while (!stopping.aborted) {
       bell = new AbortController();
-      if (live.size < slots && (await claim())) continue;
+      if (await claim()) continue;
       await pause(doorbell.isUp() ? POLL_WITH_DOORBELL_MS : POLL_WITHOUT_DOORBELL_MS, bell.signal);
     }
   } catch (error) {
@@ -73,4 +91,9 @@ export async function workBoard(
   }
   await Promise.all([...live.values()].map(({ done }) => done));
   doorbell.close();
+}
+
+function describeJob({ job, brief }: Lease): string {
+  const who = brief.kind === "command" ? `the command "${brief.command}"` : job.agent;
+  return job.ticketId === null ? `${who}` : `${who} on ticket #${job.ticketId}, attempt ${job.attempt}`;
 }

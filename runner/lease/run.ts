@@ -1,4 +1,4 @@
-import type { Lease } from "../../protocol/leases.ts";
+import type { AgentBrief, Lease } from "../../protocol/leases.ts";
 import { asFailure, Failure } from "../failure.ts";
 import type { Clone } from "../git/clone.ts";
 import { createSecrets, type Secrets } from "../secrets.ts";
@@ -9,15 +9,19 @@ import { type Keeper, keepLease, sleptThrough } from "./keeper.ts";
 import { deliverResult, type SavedResult, saveResult } from "./results.ts";
 import { createTranscript, type Transcript } from "./transcript.ts";
 
+export type LeaseWith<Brief> = Omit<Lease, "brief"> & { brief: Brief };
+
 /** What a job of any kind works with. */
-export interface Run {
-  lease: Lease;
+export interface Run<Brief = Lease["brief"]> {
+  lease: LeaseWith<Brief>;
   keeper: Keeper;
   transcript: Transcript;
   secrets: Secrets;
   /** Aborts, with a `Failure`, when the lease is lost or the runner is stopping. */
   signal: AbortSignal;
 }
+
+export type AgentRun = Run<AgentBrief>;
 
 /** A run from its claim until the board has its result. */
 export interface LiveRun {

@@ -14,7 +14,7 @@ test.for([
     String.raw`{"setup":" npm ci ","checks":"npm test","copy":".\\app\\.env","allowedDomains":["https://Example.com/"],"commands":null}`,
   ],
 ])("signalbox.json with %s reads like a clean one", ([, text]) => {
-  expect(parseConfig(text)).toEqual({ ...clean, commands: {}, mcpServers: {} });
+  expect(parseConfig(text)).toEqual({ ...clean, commands: {}, outageSeconds: 600, mcpServers: {} });
 });
 
 test.for([
@@ -25,6 +25,8 @@ test.for([
   ['{"copy": [".env*"]}', /without wildcards/],
   ['{"allowedDomains": ["*"]}', /allowedDomains\[0\]: Use a host/],
   ['{"mcpServers": {"db": {}}}', /mcpServers\.db: Give a "command" or a "url"/],
+  ['{"outageCommand": "say down"}', /outageCommand: Use the name of one of "commands"/],
+  ['{"outageSeconds": "10m"}', /outageSeconds: Use a whole number/],
   ["[]", /must hold an object/],
 ] as const)("signalbox.json %s is refused with the cause", ([text, message]) => {
   expect(() => parseConfig(text)).toThrow(message);
