@@ -12,6 +12,9 @@ import { Toasts } from "./ui/Toasts.tsx";
 const root = document.getElementById("root");
 if (!root) throw new Error("index.html has no #root");
 
+// Browsers offer none over plain http, except on loopback.
+if ("serviceWorker" in navigator) navigator.serviceWorker.register("/sw.js").catch(console.error);
+
 createRoot(root).render(
   <StrictMode>
     <QueryClientProvider client={queryClient}>

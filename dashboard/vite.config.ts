@@ -14,6 +14,15 @@ function routeTable(): Plugin {
 
 export default defineConfig({
   plugins: [react(), routeTable()],
-  // The content security policy allows no `data:` URL, so nothing is inlined.
-  build: { outDir: "../dist/dashboard", emptyOutDir: true, assetsInlineLimit: 0 },
+  build: {
+    outDir: "../dist/dashboard",
+    emptyOutDir: true,
+    // The content security policy allows no `data:` URL, so nothing is inlined.
+    assetsInlineLimit: 0,
+    rolldownOptions: {
+      input: { index: "index.html", sw: "service-worker/sw.ts" },
+      // A service worker keeps its address, and sees only the pages below it.
+      output: { entryFileNames: ({ name }) => (name === "sw" ? "sw.js" : "assets/[name]-[hash].js") },
+    },
+  },
 });

@@ -17,8 +17,12 @@ import { Spend } from "./Spend.tsx";
 import { boardSignal } from "./signal.ts";
 
 const Kanban = lazy(() => import("../kanban/Kanban.tsx"));
+const Monitors = lazy(() => import("../monitors/Monitors.tsx"));
+const MonitorScreen = lazy(() => import("../monitors/MonitorScreen.tsx"));
 const Runners = lazy(() => import("../runners/Runners.tsx"));
 const Settings = lazy(() => import("../settings/Settings.tsx"));
+
+const tabs = { Tickets: "", Monitors: "/monitors", Runners: "/runners", Settings: "/settings" };
 
 export default function BoardScreen({ slug }: { slug: string }) {
   const board = useQuery({ ...read("getBoard", { slug }), refetchInterval: SLOW_POLL_MS });
@@ -38,7 +42,7 @@ function LiveBoard({ board, unread }: { board: Board; unread: boolean }) {
   const { canEdit } = useMe();
   const [path] = useLocation();
   const place = path.split("/")[3];
-  const tab = place === "runners" || place === "settings" ? `/${place}` : "";
+  const tab = Object.values(tabs).find((end) => end === `/${place}`) ?? "";
 
   return (
     <BoardContext value={board}>
@@ -49,7 +53,7 @@ function LiveBoard({ board, unread }: { board: Board; unread: boolean }) {
           {unread ? <Lamp aspect="dark" word="Unknown" /> : <Lamp {...boardSignal(board)} />}
         </div>
         <nav className="tabs" aria-label="Board">
-          {Object.entries({ Tickets: "", Runners: "/runners", Settings: "/settings" }).map(([name, end]) => (
+          {Object.entries(tabs).map(([name, end]) => (
             <Link key={name} href={`/boards/${slug}${end}`} aria-current={end === tab ? "page" : undefined}>
               {name}
             </Link>
@@ -63,6 +67,10 @@ function LiveBoard({ board, unread }: { board: Board; unread: boolean }) {
       <Banners offline={offline} withTroubles={tab === ""} />
       <Suspense fallback={<Loading />}>
         <Switch>
+          <Route path="/boards/:slug/monitors">
+            <Monitors />
+          </Route>
+          <Route path="/boards/:slug/monitors/:id">{({ id }) => <MonitorScreen key={id} id={Number(id)} />}</Route>
           <Route path="/boards/:slug/runners">
             <Runners />
           </Route>

@@ -1,9 +1,12 @@
 import "./spend.css";
 import type { Board } from "../../protocol/boards.ts";
+import type { Policy } from "../../protocol/policy.ts";
 import { plural } from "../../protocol/words.ts";
 import { billingNote, usd } from "../ui/format.ts";
 
-export function Spend({ board: { today, policy, jobs } }: { board: Board }) {
+type Spending = Pick<Board, "today" | "jobs"> & { policy: Pick<Policy, "dailyBudgetUsd" | "billing"> };
+
+export function Spend({ board: { today, policy, jobs } }: { board: Spending }) {
   const budgetUsd = policy.dailyBudgetUsd;
   const share = budgetUsd ? Math.min(1, today.spentUsd / budgetUsd) : 1;
   return (

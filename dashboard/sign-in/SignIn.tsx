@@ -46,12 +46,20 @@ export function SignIn({ signedInAs }: { signedInAs: string | undefined }) {
           {signedInAs && <Link href="/">Continue as {signedInAs}</Link>}
           <p>There are no passwords. For a link, ask an admin, or run this on the machine that serves Signalbox:</p>
           <Command text="signalbox sign-in" />
+          {matchMedia("(display-mode: standalone)").matches && (
+            <p>
+              An installed app may not share your browser's sign-in. In a browser that is signed in, choose Pair a phone
+              on the Status screen, copy the link and paste it here.
+            </p>
+          )}
           <Form submit="Sign in" onSubmit={(fields) => signIn(fields.text("code"))}>
             <Input
               name="code"
               label="Sign-in link"
               hint={`A link works once, within ${limits.signInLinkMinutes} minutes.`}
               placeholder={`${location.origin}/sign-in#…`}
+              autoCapitalize="off"
+              spellCheck={false}
               required
             />
           </Form>

@@ -1,20 +1,32 @@
-import { useQuery } from "@tanstack/react-query";
+import { skipToken, useQuery } from "@tanstack/react-query";
 import { BellRing } from "lucide-react";
 import { useMe } from "../shell/me.ts";
 import { ActionButton } from "../ui/Button.tsx";
+import { Lamp } from "../ui/Lamp.tsx";
 import { Pending } from "../ui/Pending.tsx";
-import { prepareDevice, subscribe, whyNoPush } from "./push.ts";
+import { findOwnChannel, prepareDevice, subscribe, whyNoPush } from "./push.ts";
 
 /** Makes this browser a Web Push channel, or says what stands in the way. Only an admin may add a channel. */
 export function NotifyThisDevice() {
-  const { isAdmin, name } = useMe();
+  if (!useMe().isAdmin) return null;
   const obstacle = whyNoPush();
-  const device = useQuery({ queryKey: ["device"], queryFn: prepareDevice, enabled: isAdmin && !obstacle });
-  if (!isAdmin) return null;
-  if (obstacle) return <p className="soft">{obstacle}</p>;
-  if (!device.data) return <Pending query={device} />;
+  return obstacle ? <p className="soft small">{obstacle}</p> : <Subscription />;
+}
+
+function Subscription() {
+  const { name } = useMe();
+  const preparation = useQuery({ queryKey: ["device"], queryFn: prepareDevice, staleTime: "static" });
+  const device = preparation.data;
+  const { data: channel } = useQuery({
+    queryKey: ["device", "channel"],
+    queryFn: device ? () => findOwnChannel(device) : skipToken,
+  });
+
+  if (!device) return preparation.isError && <Pending query={preparation} />;
+  if (channel && !channel.enabled) return <Lamp aspect="dark" word="This device's channel is switched off" />;
+  if (channel && channel.state !== "failing") return <Lamp aspect="clear" word="This device is notified" />;
   return (
-    <ActionButton icon={BellRing} action={() => subscribe(device.data, `${name}'s device`)}>
+    <ActionButton icon={BellRing} action={() => subscribe(device, name)}>
       Notify this device
     </ActionButton>
   );

@@ -1,7 +1,7 @@
 import { useEffect, useReducer } from "react";
 import { duration, fromNow } from "./format.ts";
 
-function useNowMs(everyMs: number): number {
+export function useNowMs(everyMs: number): number {
   const [, tick] = useReducer((ticks: number) => ticks + 1, 0);
   useEffect(() => {
     const timer = setInterval(tick, everyMs);

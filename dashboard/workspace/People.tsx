@@ -4,6 +4,7 @@ import type { Person } from "../../protocol/access.ts";
 import type { PersonRole } from "../../protocol/actors.ts";
 import { change, readAll } from "../api/queries.ts";
 import { useMe } from "../shell/me.ts";
+import { SignInLink } from "../sign-in/SignInLink.tsx";
 import { Avatar } from "../ui/Avatar.tsx";
 import type { ButtonProps } from "../ui/Button.tsx";
 import { ConfirmButton, DialogButton } from "../ui/Dialog.tsx";
@@ -12,7 +13,6 @@ import { type Fields, Form } from "../ui/Form.tsx";
 import { Pending } from "../ui/Pending.tsx";
 import { SectionHead } from "../ui/Sections.tsx";
 import { personRoles } from "./roles.ts";
-import { SignInLink } from "./SignInLink.tsx";
 
 export function People() {
   const me = useMe();
@@ -54,7 +54,11 @@ export function People() {
                     person={person}
                   />
                 )}
-                {(me.isAdmin || name === me.name) && <SignInLink person={name} />}
+                {(me.isAdmin || name === me.name) && (
+                  <SignInLink person={name} label={`Sign-in link for ${name}`}>
+                    Sign-in link
+                  </SignInLink>
+                )}
               </div>
             </li>
           );

@@ -1,0 +1,57 @@
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { useState } from "react";
+import type { Monitor, Observation } from "../../protocol/monitors.ts";
+import { api } from "../api/queries.ts";
+import { useBoard } from "../board/context.ts";
+import { Button } from "../ui/Button.tsx";
+import { Lamp } from "../ui/Lamp.tsx";
+import { Pending } from "../ui/Pending.tsx";
+import { Time } from "../ui/Time.tsx";
+import { latency, resultSignals } from "./describe.ts";
+import { Sparkline } from "./Sparkline.tsx";
+
+const LISTED = 10;
+const CHARTED = 90;
+
+export function History({ monitor: { id, kind, lastSeenAt } }: { monitor: Monitor }) {
+  const [all, setAll] = useState(false);
+  const input = { slug: useBoard().slug, id };
+  const query = useQuery({
+    // Read again only when the monitor has something new.
+    queryKey: ["getMonitorHistory", input, lastSeenAt],
+    queryFn: () => api.getMonitorHistory(input),
+    placeholderData: keepPreviousData,
+  });
+  const items = query.data?.items;
+  if (!items?.length) return <Pending query={query} />;
+  return (
+    <section className="group history" aria-label="History">
+      <h2>History</h2>
+      <div className="panel">
+        <Sparkline points={items.toReversed()} slots={CHARTED} />
+        <ul className="rows">
+          {items.slice(0, all ? undefined : LISTED).map((observation, index) => (
+            <Row key={index} {...observation} statusWord={kind === "canary" ? "HTTP" : "exit"} />
+          ))}
+        </ul>
+      </div>
+      {!all && items.length > LISTED && (
+        <Button look="quiet" onClick={() => setAll(true)}>
+          Show all {items.length}
+        </Button>
+      )}
+    </section>
+  );
+}
+
+function Row({ at, result, status, durationMs, detail, statusWord }: Observation & { statusWord: string }) {
+  const measures = [status !== null && `${statusWord} ${status}`, durationMs !== null && latency(durationMs)];
+  return (
+    <li>
+      <Lamp {...resultSignals[result]} />
+      <span className="soft">{measures.filter(Boolean).join(" · ")}</span>
+      <Time at={at} />
+      {detail && <pre>{detail}</pre>}
+    </li>
+  );
+}

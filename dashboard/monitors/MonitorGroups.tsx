@@ -1,0 +1,61 @@
+import type { Monitor } from "../../protocol/monitors.ts";
+import { Entry, Group } from "../ui/Group.tsx";
+import { Time } from "../ui/Time.tsx";
+import { kindTitles, latency, monitorPath, percent, rank, schedule, stateSignals } from "./describe.ts";
+import { Sparkline } from "./Sparkline.tsx";
+
+interface Row {
+  slug: string;
+  monitor: Monitor;
+  /** The board's name, where there are several. */
+  board?: string;
+}
+
+/** Canaries, then heartbeats, each with the worst first. */
+export function MonitorGroups({ rows }: { rows: Row[] }) {
+  const sorted = rows.toSorted((one, other) => rank(one.monitor) - rank(other.monitor));
+  return Object.entries(kindTitles).map(([kind, title]) => (
+    <Group key={kind} title={title}>
+      {sorted
+        .filter(({ monitor }) => monitor.kind === kind)
+        .map((row) => (
+          <MonitorEntry key={monitorPath(row.slug, row.monitor.id)} {...row} />
+        ))}
+    </Group>
+  ));
+}
+
+function MonitorEntry({ slug, monitor, board }: Row) {
+  const { aspect, word } = stateSignals[monitor.state];
+  const detail = (
+    <>
+      {word} · {monitor.reason ?? <Record monitor={monitor} />}
+      {board && <span className="wide-only"> · {board}</span>}
+    </>
+  );
+  return (
+    <Entry
+      aspect={aspect}
+      title={monitor.name}
+      href={monitorPath(slug, monitor.id)}
+      detail={detail}
+      aside={<Sparkline points={monitor.recent} slots={30} />}
+    />
+  );
+}
+
+function Record({ monitor }: { monitor: Monitor }) {
+  if (monitor.kind === "canary") {
+    const { uptime, medianLatencyMs } = monitor;
+    if (uptime === null) return schedule(monitor);
+    return `${percent(uptime)} uptime${medianLatencyMs === null ? "" : ` · ${latency(medianLatencyMs)}`}`;
+  }
+  const at = monitor.runningSince ?? monitor.lastSeenAt;
+  if (!at) return "no ping yet";
+  return (
+    <>
+      {monitor.runningSince ? "a run began" : "pinged"} <Time at={at} />
+      <span className="wide-only"> · {schedule(monitor)}</span>
+    </>
+  );
+}

@@ -1,0 +1,145 @@
+import "./monitors.css";
+import { useQuery } from "@tanstack/react-query";
+import { Pause, Pencil, Play, Trash2 } from "lucide-react";
+import type { ReactNode } from "react";
+import { Link, useLocation } from "wouter";
+import type { Monitor } from "../../protocol/monitors.ts";
+import { SECOND } from "../../protocol/time.ts";
+import { isRefusal } from "../api/errors.ts";
+import { api, change, read, refresh, SLOW_POLL_MS } from "../api/queries.ts";
+import { useBoard } from "../board/context.ts";
+import { useMe } from "../shell/me.ts";
+import { AlertEntry } from "../status/AlertEntry.tsx";
+import { ActionButton } from "../ui/Button.tsx";
+import { ConfirmButton } from "../ui/Dialog.tsx";
+import { Empty } from "../ui/Empty.tsx";
+import { Group } from "../ui/Group.tsx";
+import { Lamp } from "../ui/Lamp.tsx";
+import { Notice } from "../ui/Notice.tsx";
+import { Pending } from "../ui/Pending.tsx";
+import { Time } from "../ui/Time.tsx";
+import { latency, percent, schedule, span, stateSignals } from "./describe.ts";
+import { History } from "./History.tsx";
+import { MonitorButton } from "./MonitorForm.tsx";
+import { HowToPing } from "./Pinging.tsx";
+
+/** A new canary's first probe is moments away. */
+const awaitsFirstProbe = (monitor?: Monitor) =>
+  monitor?.kind === "canary" && monitor.state === "new" && !monitor.lastSeenAt;
+
+export default function MonitorScreen({ id }: { id: number }) {
+  const { slug } = useBoard();
+  const query = useQuery({
+    ...read("getMonitor", { slug, id }),
+    refetchInterval: ({ state }) => (awaitsFirstProbe(state.data) ? 2 * SECOND : SLOW_POLL_MS),
+  });
+  const monitor = query.data;
+  if (isRefusal(query.error, "not-found") || isRefusal(query.error, "invalid-input")) {
+    return (
+      <Empty title="There is no such monitor">
+        <p>It may have been deleted. A self-test removes its own when it is done.</p>
+        <Link href={`/boards/${slug}/monitors`}>See this board's monitors</Link>
+      </Empty>
+    );
+  }
+  if (!monitor) return <Pending query={query} />;
+
+  const signal = stateSignals[monitor.state];
+  return (
+    <div className="page monitor" data-stale={query.isError}>
+      <Pending query={query} />
+      <div className="row">
+        <div className="row grow">
+          <h2>{monitor.name}</h2>
+          <Lamp {...signal} />
+        </div>
+        <Controls monitor={monitor} />
+      </div>
+      <OpenAlert key={monitor.state} id={id} />
+      {monitor.reason && <Notice aspect={signal.aspect} title={monitor.reason} />}
+      <dl className="panel padded monitor-facts">
+        {Object.entries(factsOf(monitor)).map(([term, value]) => (
+          <div key={term} data-term={term}>
+            <dt className="soft small">{term}</dt>
+            <dd>{value ?? "–"}</dd>
+          </div>
+        ))}
+      </dl>
+      {monitor.kind === "heartbeat" && <HowToPing heartbeat={monitor} />}
+      <History monitor={monitor} />
+    </div>
+  );
+}
+
+function factsOf(monitor: Monitor): Record<string, ReactNode> {
+  const when = (at?: string | null) => at && <Time at={at} />;
+  const since = { [`${stateSignals[monitor.state].word} since`]: when(monitor.since) };
+  if (monitor.kind === "heartbeat") {
+    return {
+      ...since,
+      "Last ping": when(monitor.lastSeenAt),
+      ...(monitor.runningSince && { "Run began": when(monitor.runningSince) }),
+      "Next due": when(monitor.nextTimes[0]),
+      Schedule: schedule(monitor),
+      Grace: span(monitor.graceSeconds),
+      Severity: monitor.severity,
+    };
+  }
+  return {
+    URL: monitor.url,
+    ...since,
+    Uptime: monitor.uptime === null ? null : percent(monitor.uptime),
+    "Median latency": monitor.medianLatencyMs === null ? null : latency(monitor.medianLatencyMs),
+    "Last probe": when(monitor.lastSeenAt),
+    Schedule: schedule(monitor),
+    Severity: monitor.severity,
+  };
+}
+
+/** A notification opens this screen, so its alert can be answered here. */
+function OpenAlert({ id }: { id: number }) {
+  const { slug } = useBoard();
+  const alerts = useQuery({
+    ...read("listAlerts", { board: slug, key: `monitor:${id}`, open: true }),
+    refetchInterval: SLOW_POLL_MS,
+    staleTime: 0,
+  });
+  if (alerts.isError) return <Pending query={alerts} />;
+  return (
+    <Group title="Open alert">
+      {alerts.data?.items.map((alert) => (
+        <AlertEntry key={alert.id} alert={alert} />
+      ))}
+    </Group>
+  );
+}
+
+function Controls({ monitor }: { monitor: Monitor }) {
+  const { slug } = useBoard();
+  const [, navigate] = useLocation();
+  const { id, name, kind } = monitor;
+  const paused = monitor.state === "paused";
+  if (!useMe().canEdit) return null;
+
+  async function remove() {
+    await api.deleteMonitor({ slug, id });
+    await refresh(slug, new Set(["listMonitors"]));
+    navigate(`/boards/${slug}/monitors`);
+  }
+
+  return (
+    <div className="row">
+      <ActionButton icon={paused ? Play : Pause} action={() => change("updateMonitor", { slug, id, paused: !paused })}>
+        {paused ? "Resume" : "Pause"}
+      </ActionButton>
+      <MonitorButton kind={kind} monitor={monitor} button={{ icon: Pencil, children: "Edit" }} />
+      <ConfirmButton
+        button={{ look: "quiet", icon: Trash2, label: `Delete ${name}` }}
+        question={`Delete ${name}?`}
+        consequence="Its history goes for good, and its alert ends."
+        verb="Delete"
+        action={remove}
+      />
+    </div>
+  );
+}

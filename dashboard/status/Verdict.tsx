@@ -1,0 +1,65 @@
+import { OctagonPause, Play, RefreshCw } from "lucide-react";
+import type { Status } from "../../protocol/status.ts";
+import { iso } from "../../protocol/time.ts";
+import { plural } from "../../protocol/words.ts";
+import { change } from "../api/queries.ts";
+import { useMe } from "../shell/me.ts";
+import { ActionButton } from "../ui/Button.tsx";
+import { LampGlass } from "../ui/Lamp.tsx";
+import { Time } from "../ui/Time.tsx";
+import { HALT_REASON } from "./BoardRow.tsx";
+import { healthSignals } from "./health.ts";
+
+interface VerdictProps {
+  status: Status | undefined;
+  doubt: string | null;
+  answeredAtMs: number;
+  refresh: () => Promise<unknown>;
+}
+
+export function Verdict({ status, doubt, answeredAtMs, refresh }: VerdictProps) {
+  const { canEdit } = useMe();
+  const trusted = doubt === null ? status : undefined;
+  const { aspect, word } = healthSignals[trusted?.health ?? "unknown"];
+  const answered = <Time at={iso(answeredAtMs)} />;
+  return (
+    <section className="verdict" data-aspect={aspect} aria-label="Verdict">
+      <title>{`${word} · Signalbox`}</title>
+      <LampGlass aspect={aspect} />
+      <div className="grow">
+        <h1 aria-live="polite">{trusted?.headline ?? "Status unknown"}</h1>
+        {trusted ? (
+          <p>
+            {[...summarize(trusted)].map((part) => `${part} · `)}Checked {answered}
+          </p>
+        ) : (
+          <p>
+            {doubt} {status && <>What follows was last checked {answered}.</>}
+          </p>
+        )}
+      </div>
+      <div className="row">
+        <ActionButton icon={RefreshCw} action={refresh}>
+          Check now
+        </ActionButton>
+        {canEdit && trusted && trusted.boards.length > 0 && <HaltAll halted={trusted.halt !== null} />}
+      </div>
+    </section>
+  );
+}
+
+function* summarize({ boards }: Status): Generator<string> {
+  const tickets = boards.reduce((sum, { work }) => sum + (work ? work.blocked + work.inReview : 0), 0);
+  const runs = boards.reduce((sum, { work }) => sum + (work?.jobs.running ?? 0), 0);
+  if (tickets > 0) yield `${plural(tickets, "ticket")} for you`;
+  if (runs > 0) yield plural(runs, "live run");
+}
+
+function HaltAll({ halted }: { halted: boolean }) {
+  const toggle = () => (halted ? change("resumeWorkspace", {}) : change("haltWorkspace", { reason: HALT_REASON }));
+  return (
+    <ActionButton icon={halted ? Play : OctagonPause} action={toggle}>
+      {halted ? "Resume all" : "Halt all"}
+    </ActionButton>
+  );
+}
