@@ -5,7 +5,7 @@ import { toPage } from "../protocol/paging.ts";
 import { refuse, refuseField } from "../protocol/refusal.ts";
 import { iso } from "../protocol/time.ts";
 import type { Database, DirectoryContext } from "./context.ts";
-import { boards, tokens } from "./schema.ts";
+import { boards, pingAddresses, tokens } from "./schema.ts";
 
 export const hasBoard = async (db: Database, slug: string) =>
   (await db.select().from(boards).where(eq(boards.slug, slug)).get()) !== undefined;
@@ -38,7 +38,7 @@ export async function createBoard(ctx: DirectoryContext, { name, repository, ...
   }
   // Recorded last: a board that is listed has its store, and has heard of the workspace's halt.
   await ctx.call("openBoard", { slug, name, repository });
-  await Promise.all([ctx.call("joinWorkspace", { slug }), ctx.call("meetBoard", { slug })]);
+  await Promise.all((["openMonitors", "joinWorkspace", "meetBoard"] as const).map((name) => ctx.call(name, { slug })));
   ctx.stage(ctx.db.insert(boards).values({ slug, name, createdAt: ctx.now }));
   return ctx.call("getBoard", { slug });
 }
@@ -48,7 +48,11 @@ export async function deleteBoard(ctx: DirectoryContext, { slug }: Input<"delete
   await ctx.call("leaveWorkspace", { slug });
   await ctx.eraseBoard(slug);
   await ctx.call("forgetBoard", { slug });
-  ctx.stage(ctx.db.delete(tokens).where(eq(tokens.board, slug)), ctx.db.delete(boards).where(eq(boards.slug, slug)));
+  ctx.stage(
+    ctx.db.delete(tokens).where(eq(tokens.board, slug)),
+    ctx.db.delete(pingAddresses).where(eq(pingAddresses.board, slug)),
+    ctx.db.delete(boards).where(eq(boards.slug, slug)),
+  );
   return null;
 }
 

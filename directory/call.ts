@@ -8,6 +8,7 @@ import { listAudit, recordAudit, stageAudit } from "./audit.ts";
 import { createBoard, deleteBoard, listBoards, recordBoardName } from "./boards.ts";
 import { type DirectoryContext, newId, openDatabase, type Surroundings } from "./context.ts";
 import { createPerson, deletePerson, listPeople, updatePerson } from "./people.ts";
+import { recordPingAddress } from "./pings.ts";
 import { idempotencyRecords as records } from "./schema.ts";
 import { createSignInLink, showMe, signIn, signOut } from "./sessions.ts";
 import { createToken, listTokens, revokeToken } from "./tokens.ts";
@@ -19,6 +20,7 @@ const handlers: { [N in Name]: (ctx: DirectoryContext, input: Input<N>) => Promi
   createBoard,
   deleteBoard,
   recordBoardName,
+  recordPingAddress,
   getMe: async ({ actor }) => showMe(actor),
   createSignInLink,
   signIn,

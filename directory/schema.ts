@@ -42,6 +42,11 @@ export const sessions = sqliteTable("sessions", {
   linkId: text().notNull().unique(),
 });
 
+export const pingAddresses = sqliteTable("ping_addresses", {
+  hash: text().primaryKey(),
+  board: text().notNull(),
+});
+
 export const auditLog = sqliteTable(
   "audit_log",
   {

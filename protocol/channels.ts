@@ -4,14 +4,18 @@ import { Severity } from "./boards.ts";
 import { id, idInUrl, line, name, nothing, onBoard, page, paging, slug, time, timeZone, webUrl } from "./fields.ts";
 import { operation } from "./operation.ts";
 
-const base64Url = z.string().regex(/^[\w-]{1,200}={0,2}$/, "Use base64url");
+const base64Url = (length: number) =>
+  z.string().regex(new RegExp(`^[\\w-]{${length}}={0,2}$`), `Use ${length} characters of base64url`);
 
 /** Where a channel delivers. All of it is secret: no reply ever holds it. */
 export const Destination = z.discriminatedUnion("type", [
   z.object({ type: z.literal("webhook"), url: webUrl, secret: line(200).optional() }),
   z.object({
     type: z.literal("ntfy"),
-    url: webUrl,
+    url: webUrl.regex(
+      /^\w+:\/\/[^?#]+\/[\w-]{1,64}\/?(\?|$)/,
+      "Use the topic's address, such as https://ntfy.example.com/alerts",
+    ),
     token: z
       .string()
       .regex(/^[!-~]{1,200}$/)
@@ -25,7 +29,11 @@ export const Destination = z.discriminatedUnion("type", [
     chatId: line(100),
     url: webUrl.default("https://api.telegram.org"),
   }),
-  z.object({ type: z.literal("web-push"), url: webUrl, keys: z.object({ p256dh: base64Url, auth: base64Url }) }),
+  z.object({
+    type: z.literal("web-push"),
+    url: webUrl.startsWith("https://", "A push service's address starts with https://"),
+    keys: z.object({ p256dh: base64Url(87), auth: base64Url(22) }),
+  }),
   z.object({ type: z.literal("command"), board: slug, command: name }),
 ]);
 export type Destination = z.infer<typeof Destination>;

@@ -31,6 +31,8 @@ export const limits = {
   alertRoutes: 100,
   silences: 200,
   monitorsPerBoard: 100,
+  monitorHistory: 100,
+  pingsPerMinute: 300,
   pingBodyBytes: 10_000,
   probeBodyBytes: 1_000_000,
   idempotencyKeyChars: 255,

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { admins, editors, people, readers } from "./actors.ts";
+import { admins, editors, nobody, people, readers } from "./actors.ts";
 import { Severity } from "./boards.ts";
 import { id, idInUrl, line, name, nothing, onBoard, page, time, timeZone, webUrl } from "./fields.ts";
 import { operation } from "./operation.ts";
@@ -11,15 +11,16 @@ const seconds = z.int().min(1).max(31_536_000);
 const pingSlug = z.string().regex(/^[a-z0-9_-]{1,100}$/, "Use lower-case letters, digits, dashes and underscores");
 const headerName = z.string().regex(/^[\w-]{1,100}$/, "Use a header's name");
 
-const heartbeatFields = z.object({
+export const HeartbeatFields = z.object({
   pingSlug: pingSlug.describe("Its name in `/ping/<ping key>/<slug>`; made from its name unless given"),
   periodSeconds: seconds.nullable().describe("Give this or `cron`"),
   cron: line(200).nullable(),
   timeZone: timeZone.describe("For `cron`; UTC unless given"),
   graceSeconds: seconds.describe("How late a ping may be, and how long a run may take after `/start`"),
 });
+export type HeartbeatFields = z.infer<typeof HeartbeatFields>;
 
-const canaryFields = z.object({
+export const CanaryFields = z.object({
   url: webUrl,
   intervalSeconds: seconds,
   timeoutSeconds: z.int().min(1).max(30),
@@ -34,6 +35,7 @@ const canaryFields = z.object({
   failuresToDown: z.int().min(1).max(100),
   successesToUp: z.int().min(1).max(100),
 });
+export type CanaryFields = z.infer<typeof CanaryFields>;
 
 /** One probe of a canary, or one ping of a heartbeat. */
 export const Observation = z.object({
@@ -57,7 +59,7 @@ const common = {
   recent: z.array(Observation.pick({ result: true, durationMs: true })).describe("The last 30, oldest first"),
 };
 
-export const Heartbeat = heartbeatFields.extend({
+export const Heartbeat = HeartbeatFields.extend({
   ...common,
   kind: z.literal("heartbeat"),
   pingUrl: z.string().nullable().describe("null for viewers and agents, since whoever has it can ping"),
@@ -65,10 +67,11 @@ export const Heartbeat = heartbeatFields.extend({
 });
 export type Heartbeat = z.infer<typeof Heartbeat>;
 
-export const Canary = canaryFields.extend({
+export const Canary = CanaryFields.extend({
   ...common,
   kind: z.literal("canary"),
   uptime: z.number().nullable().describe("From 0 to 1, over the probes in its history that could look"),
+  monthUptime: z.number().nullable().describe("The same over the last 30 days"),
   medianLatencyMs: z.int().nullable(),
 });
 export type Canary = z.infer<typeof Canary>;
@@ -79,8 +82,8 @@ export type Monitor = z.infer<typeof Monitor>;
 const editable = {
   name: name.optional(),
   severity: Severity.optional().describe("Of its alert; critical unless given"),
-  ...heartbeatFields.partial().shape,
-  ...canaryFields.partial().shape,
+  ...HeartbeatFields.partial().shape,
+  ...CanaryFields.partial().shape,
 };
 const onMonitor = { ...onBoard, id: idInUrl };
 const PingKey = z.object({ pingKey: z.string(), url: z.string().describe("Add `/<slug>` to ping a heartbeat") });
@@ -186,5 +189,36 @@ export const monitorOperations = {
     input: z.object(onBoard),
     reply: z.object({ monitor: Monitor, alertKey: z.string().describe("Find its alert with `GET /alerts?key=`") }),
     audited: true,
+  }),
+
+  openMonitors: operation({
+    summary: "Make a new board's store of monitors",
+    store: "monitors",
+    roles: nobody,
+    input: z.object(onBoard),
+    reply: nothing,
+  }),
+  ping: operation({
+    summary: "Take a ping for the heartbeat with this uuid, or with this ping key and slug",
+    store: "monitors",
+    roles: nobody,
+    input: z.object({
+      ...onBoard,
+      address: z.string(),
+      pingSlug: pingSlug.optional(),
+      create: z.boolean(),
+      result: Observation.shape.result.exclude(["unknown"]),
+      status: z.int().nullable(),
+      rid: z.string().nullable(),
+      body: z.string(),
+    }),
+    reply: z.object({ created: z.boolean() }),
+  }),
+  recordPingAddress: operation({
+    summary: "Note which board a uuid or a ping key belongs to, or that it no longer does",
+    store: "directory",
+    roles: nobody,
+    input: z.object({ ...onBoard, hash: z.string(), isListed: z.boolean() }),
+    reply: nothing,
   }),
 };

@@ -9,6 +9,8 @@ import { Refusal, refuse } from "../protocol/refusal.ts";
 import type { App } from "./app.ts";
 import { openApiDocument } from "./docs/openapi.ts";
 import { referencePage } from "./docs/page.ts";
+import { receiveAlerts, receiveWebhook } from "./intake/alertmanager.ts";
+import { receivePing } from "./intake/healthchecks.ts";
 import { serveMcp } from "./mcp.ts";
 import { api } from "./routes.ts";
 import { openSocket } from "./socket.ts";
@@ -16,6 +18,7 @@ import { sweep } from "./sweep.ts";
 
 export { Alerts } from "../durable-objects/alerts/object.ts";
 export { Board } from "../durable-objects/board/object.ts";
+export { Monitors } from "../durable-objects/monitors/object.ts";
 export { Workspace } from "../durable-objects/workspace/object.ts";
 
 const app = new Hono<App>();
@@ -33,6 +36,12 @@ app.use(
     adminSecret(c.env);
     return next();
   },
+);
+
+// Ahead of the limit, since a long ping is cut and not refused.
+app.all("/ping/*", receivePing);
+
+app.use(
   bodyLimit({
     maxSize: limits.requestBytes,
     onError() {
@@ -45,6 +54,8 @@ app.get("/healthz", (c) => c.json({ status: "ok" }));
 app.get("/api/docs", (c) => c.html(referencePage()));
 app.get("/api/v1/openapi.json", (c) => c.json(openApiDocument()));
 app.all("/mcp", serveMcp);
+app.post("/api/v2/alerts", receiveAlerts);
+app.post("/api/v1/alertmanager", receiveWebhook);
 app.route("/api/v1", api);
 
 app.notFound((c) => answerProblem(c, refuse("not-found", "There is no such route. See /api/docs.")));

@@ -1,3 +1,4 @@
+import { Allowances } from "../runtime/allowance.ts";
 import type { Behaviour } from "../runtime/context.ts";
 import { addBoard } from "./boards.ts";
 import type { AlertsContext } from "./context.ts";
@@ -16,7 +17,7 @@ import { getAlert, inspectAlerts, listAlerts } from "./views.ts";
 import { awaitFirstSweep, hearOfSweep, missSweep } from "./watcher.ts";
 
 export function alertsBehaviour(): Behaviour<"alerts", AlertsContext> {
-  const allowances: AlertsContext["allowances"] = new Map();
+  const allowances = new Allowances();
   return {
     extend: (ctx) => ({ ...ctx, allowances }),
     chores: [missSweep, reviewDueAlerts, bundleNotices, askRunners],

@@ -3,7 +3,6 @@ import { signalbox } from "../../protocol/actors.ts";
 import type { Alert, OwnReport } from "../../protocol/alerts.ts";
 import type { Input, Reply } from "../../protocol/operations.ts";
 import { refuse } from "../../protocol/refusal.ts";
-import { MINUTE, SECOND } from "../../protocol/time.ts";
 import { checkBoard } from "./boards.ts";
 import type { AlertsContext } from "./context.ts";
 import { findByKey } from "./queries.ts";
@@ -17,11 +16,8 @@ function secondsToWait(ctx: AlertsContext, told: OwnReport): number {
   const perMinute = readSettings(ctx).reportsPerMinute;
   if (perMinute === null || actor.credentialId === signalbox.credentialId) return 0;
 
-  const last = allowances.get(actor.credentialId) ?? { reports: perMinute, at: now };
-  const reports = Math.min(perMinute, last.reports + (Math.max(0, now - last.at) * perMinute) / MINUTE);
-  allowances.set(actor.credentialId, { reports: reports >= 1 ? reports - 1 : reports, at: now });
-  if (reports >= 1 || isFirstCritical(ctx, told)) return 0;
-  return Math.ceil(((1 - reports) * MINUTE) / perMinute / SECOND);
+  const seconds = allowances.take(actor.credentialId, perMinute, now);
+  return seconds > 0 && isFirstCritical(ctx, told) ? 0 : seconds;
 }
 
 function isFirstCritical(ctx: AlertsContext, told: OwnReport): boolean {

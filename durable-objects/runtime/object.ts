@@ -96,7 +96,7 @@ export abstract class StoreObject<Name extends StoreName, Ctx extends Context> e
     const dueAt = this.#dueAt();
     if (dueAt === null) return;
     const armedFor = await this.ctx.storage.getAlarm();
-    if (armedFor === null || dueAt < armedFor) await this.ctx.storage.setAlarm(dueAt);
+    if (armedFor === null || dueAt < armedFor) await this.ctx.storage.setAlarm(Math.max(dueAt, Date.now()));
   }
 
   #dueAt(): number | null {

@@ -1,0 +1,43 @@
+import { limits } from "../../../protocol/limits.ts";
+import type { CanaryFields } from "../../../protocol/monitors.ts";
+import { SECOND } from "../../../protocol/time.ts";
+import { plural, shorten } from "../../../protocol/words.ts";
+import { readUpTo } from "../../runtime/body.ts";
+import { type Finding, isExpected, judgeAnswer } from "./judge.ts";
+
+export type Probe = Finding & { status: number | null; durationMs: number | null };
+
+const USER_AGENT = "Signalbox-Canary/1";
+
+export async function probe(canary: CanaryFields): Promise<Probe> {
+  const startedAt = Date.now();
+  const signal = AbortSignal.timeout(canary.timeoutSeconds * SECOND);
+  const redirect = canary.expectedStatuses.some((status) => status >= 300 && status < 400) ? "manual" : "follow";
+  try {
+    const response = await fetch(canary.url, {
+      headers: { "User-Agent": USER_AGENT },
+      cache: "no-store",
+      redirect,
+      signal,
+    });
+    const { status, headers } = response;
+    const needsBody = canary.markers.length + canary.jsonChecks.length > 0 || !isExpected(canary, status);
+    const body = await readUpTo(response.body, needsBody ? limits.probeBodyBytes : 0);
+    const durationMs = Date.now() - startedAt;
+    return { ...judgeAnswer(canary, { status, headers, ...body, durationMs }), status, durationMs };
+  } catch (error) {
+    const finding = signal.aborted
+      ? noAnswer(`No whole answer came within ${plural(canary.timeoutSeconds, "second")}.`)
+      : judgeError((error as Error).message);
+    return { ...finding, status: null, durationMs: null };
+  }
+}
+
+const noAnswer = (detail: string): Finding => ({ result: "down", detail, siteIsDown: true });
+
+/** Only errors that are known to be the site's count against it. Any other may be Signalbox's own. */
+function judgeError(message: string): Finding {
+  if (/connection (lost|refused|reset)/i.test(message)) return noAnswer("The connection was refused or lost.");
+  if (/too many redirects/i.test(message)) return { result: "down", detail: "It redirects in a circle." };
+  return { result: "unknown", detail: `The probe itself failed, which may be DNS or TLS: ${shorten(message, 120)}` };
+}

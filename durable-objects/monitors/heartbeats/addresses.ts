@@ -1,0 +1,35 @@
+/** A ping names no board, so the directory is told which board each uuid and ping key belongs to. */
+import { eq, sql } from "drizzle-orm";
+import { hash } from "../../../directory/secrets.ts";
+import type { Input, Reply } from "../../../protocol/operations.ts";
+import { type Context, randomId } from "../../runtime/context.ts";
+import { post } from "../../runtime/outbox.ts";
+import { findMonitors, isHeartbeat, readBoard } from "../queries.ts";
+import { board, monitors } from "../schema.ts";
+
+export function listAddress(ctx: Context, address: string, isListed: boolean): void {
+  post(ctx, "recordPingAddress", { slug: readBoard(ctx).slug, hash: hash(address), isListed });
+}
+
+export const findHeartbeat = (ctx: Context, field: "uuid" | "pingSlug", value: string) =>
+  findMonitors(ctx, eq(sql`${monitors.watch} ->> ${field}`, value)).find(isHeartbeat);
+
+export function randomUuid({ random }: Context): string {
+  return "xxxxxxxx-xxxx-4xxx-8xxx-xxxxxxxxxxxx".replace(/x/g, () => Math.floor(random() * 16).toString(16));
+}
+
+export const pingUrlOf = ({ actor }: Context, address: string) => `${actor.origin ?? ""}/ping/${address}`;
+
+export function setPingKey(ctx: Context, input: Input<"setPingKey">): Reply<"setPingKey"> {
+  const { pingKey = (randomId(ctx) + randomId(ctx)).slice(0, 22) } = input;
+  const old = readBoard(ctx).pingKey;
+  if (old) listAddress(ctx, old, false);
+  listAddress(ctx, pingKey, true);
+  ctx.db.update(board).set({ pingKey }).run();
+  return { pingKey, url: pingUrlOf(ctx, pingKey) };
+}
+
+export function preparePingKey(ctx: Context, input: Input<"preparePingKey">): Reply<"preparePingKey"> {
+  const { pingKey } = readBoard(ctx);
+  return pingKey ? { pingKey, url: pingUrlOf(ctx, pingKey) } : setPingKey(ctx, input);
+}
