@@ -1,18 +1,36 @@
-import { useInfiniteQuery } from "@tanstack/react-query";
-import { readPages } from "../api/queries.ts";
-import { MorePages } from "../ui/Pending.tsx";
+import "./alerts.css";
+import { Link, useRoute } from "wouter";
+import { AlertList } from "./AlertList.tsx";
+import { AlertPage } from "./AlertPage.tsx";
+import { Channels } from "./channels/Channels.tsx";
+import { Routes } from "./routes/Routes.tsx";
+import { Silences } from "./silences/Silences.tsx";
+
+const list = { href: "/alerts", name: "Alerts", content: <AlertList /> };
+const sections = [
+  list,
+  { href: "/alerts/silences", name: "Silences", content: <Silences /> },
+  { href: "/alerts/routes", name: "Routes", content: <Routes /> },
+  { href: "/alerts/channels", name: "Channels", content: <Channels /> },
+];
 
 export function AlertsScreen() {
-  const alerts = useInfiniteQuery(readPages("listAlerts", {}));
+  const [, params] = useRoute("/alerts/:part");
+  const shown = params ? sections.find(({ href }) => href === `/alerts/${params.part}`) : list;
+  if (!shown) return <AlertPage key={params?.part} id={Number(params?.part)} />;
+
   return (
     <div className="page">
-      <h1>Alerts</h1>
-      <ul className="panel rows">
-        {alerts.data?.map(({ id, title }) => (
-          <li key={id}>{title}</li>
+      <title>{`${shown.name} · Signalbox`}</title>
+      <h1 className="unseen">{shown.name}</h1>
+      <nav className="tabs" aria-label="Sections">
+        {sections.map(({ href, name }) => (
+          <Link key={href} href={href} aria-current={href === shown.href ? "page" : undefined}>
+            {name}
+          </Link>
         ))}
-      </ul>
-      <MorePages query={alerts} />
+      </nav>
+      {shown.content}
     </div>
   );
 }

@@ -17,6 +17,12 @@ export function narrate(event: BoardEvent): { who: string; did: string } | null 
       return by(`created this in ${event.data.status}${event.data.assignee ? ` for ${event.data.assignee}` : ""}`);
     case "ticket.changed":
       return by(describeEdit(event.data));
+    case "alert.received":
+      return { who: "An alert", did: "was sent here for a diagnosis before a person is told" };
+    case "job.proposed":
+      // Other jobs follow from the assignment, move or comment just above them.
+      if (event.data.cause !== "alert") return null;
+      return { who: event.data.agent ?? "An agent", did: "was asked to look into the alert" };
     case "job.retried":
       return by("asked for a run now");
     case "job.ended":

@@ -1,0 +1,43 @@
+/** Filters, silences and routes all choose alerts by board and severity. */
+import { useQuery } from "@tanstack/react-query";
+import type { Severity } from "../../protocol/boards.ts";
+import { readAll } from "../api/queries.ts";
+import { type Options, Select } from "../ui/Field.tsx";
+import type { Fields } from "../ui/Form.tsx";
+import { severitySignals } from "./signals.ts";
+
+export interface Scope {
+  board: string | null;
+  severity: Severity | null;
+}
+
+export const severityOptions: Options = [
+  ["", "Any severity"],
+  ...Object.entries(severitySignals).map(([value, { word }]) => [value, word] as const),
+];
+
+/** `chosen` is an option before the boards arrive and after its board is gone, so that a select never drops it. */
+export function useBoardOptions(none: string, chosen?: string | null): Options {
+  const names = new Map([["", none]]);
+  if (chosen) names.set(chosen, chosen);
+  for (const { slug, name } of useQuery(readAll("listBoards", {})).data ?? []) names.set(slug, name);
+  return [...names];
+}
+
+export function ScopeFields({ board, severity }: Partial<Scope>) {
+  const boards = useBoardOptions("Any board", board);
+  return (
+    <div className="field-grid compact">
+      <Select name="severity" label="Severity" options={severityOptions} defaultValue={severity ?? ""} />
+      <Select name="board" label="Board" options={boards} defaultValue={board ?? ""} />
+    </div>
+  );
+}
+
+export const readScope = (fields: Fields): Scope => ({
+  board: fields.text("board") || null,
+  severity: fields.choice<Severity | "">("severity") || null,
+});
+
+export const describeScope = ({ board, severity }: Scope) =>
+  `${severity ? severitySignals[severity].word : "All"} alerts${board ? ` on ${board}` : ""}`;
