@@ -1,6 +1,6 @@
 // An attachment ties a repository to a board. It holds a runner's token, so it is kept outside the repository.
 import { createHash } from "node:crypto";
-import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { hostname } from "node:os";
 import { basename, join } from "node:path";
 import { parse } from "jsonc-parser";
@@ -35,7 +35,17 @@ function fileName(repository: string, ...more: string[]): string {
 
 export function readAttachment(repository: string): Attachment | undefined {
   const path = attachmentPath(repository);
-  if (!existsSync(path)) return undefined;
+  return existsSync(path) ? readAttachmentAt(path) : undefined;
+}
+
+export function listAttachments(): Attachment[] {
+  const names = existsSync(attachmentsFolder()) ? readdirSync(attachmentsFolder()) : [];
+  return names
+    .filter((name) => name.endsWith(".json"))
+    .map((name) => readAttachmentAt(join(attachmentsFolder(), name)));
+}
+
+function readAttachmentAt(path: string): Attachment {
   const { data: saved } = Attachment.safeParse(parse(readFileSync(path, "utf8")));
   if (!saved) throw new CommandFailure(`${path} is damaged. Delete it, then run \`${commandLine("init")}\` again.`);
   return { ...saved, url: (saved.dataFolder && readAddress(saved.dataFolder)) || saved.url };

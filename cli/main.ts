@@ -1,43 +1,30 @@
-import { resolve } from "node:path";
 import { styleText } from "node:util";
-import { Command, InvalidArgumentError, Option } from "commander";
-import * as z from "zod";
+import { Command, Option } from "commander";
 import manifest from "../package.json" with { type: "json" };
+import { Severity } from "../protocol/boards.ts";
 import { name, slug } from "../protocol/fields.ts";
+import { alert } from "./alert.ts";
 import { doctor, skippableChecks } from "./doctor/doctor.ts";
 import { explain } from "./explain.ts";
 import { init } from "./init/init.ts";
+import {
+  boardOption,
+  claudeOption,
+  collect,
+  dataOption,
+  examples,
+  parseWith,
+  repoOption,
+  wholeNumber,
+} from "./options.ts";
 import { runner } from "./runner.ts";
 import { serve } from "./serve/serve.ts";
 import { signIn } from "./sign-in.ts";
+import { exitCodes, status } from "./status/status.ts";
 import { printable } from "./terminal.ts";
+import { watch } from "./watch/watch.ts";
 
 const DEFAULT_PORT = 7446;
-
-const parseWith =
-  <Value>(schema: z.ZodType<Value>) =>
-  (typed: string) => {
-    const { data, error } = schema.safeParse(typed);
-    if (error) throw new InvalidArgumentError(`${error.issues[0]?.message}.`);
-    return data;
-  };
-const wholeNumber = (min: number, max: number) => {
-  const error = `Use a whole number from ${min} to ${max}`;
-  return parseWith(
-    z.string().regex(/^\d+$/, error).transform(Number).pipe(z.int(error).min(min, error).max(max, error)),
-  );
-};
-const collect = (value: string, earlier: string[] = []) => [...earlier, value];
-const examples = (...lines: string[]) => `\nExamples:\n${lines.map((line) => `  ${line}`).join("\n")}`;
-
-const repoOption = () => new Option("--repo <dir>", "the repository").default(".", "this folder");
-const boardOption = (text: string) => new Option("--board <slug>", text).argParser(parseWith(slug));
-const dataOption = (text: string) => new Option("--data <dir>", `${text} (default: ~/.signalbox/data)`);
-// Agents run in their worktrees, where a relative path would mean something else.
-const claudeOption = () =>
-  new Option("--claude <path>", "the Claude Code CLI")
-    .default("claude", "`claude` on PATH")
-    .argParser((path) => (path.includes("/") ? resolve(path) : path));
 
 function createProgram(): Command {
   const program = new Command("signalbox")
@@ -64,8 +51,16 @@ Environment:
     .option("--port <number>", "the port on 127.0.0.1; 0 takes a free one", wholeNumber(0, 65_535), DEFAULT_PORT)
     .addOption(dataOption("where boards and the admin secret are kept"))
     .option("--repo <dir>", "also run a runner for this repository, making its board if need be; repeatable", collect)
+    .option("--public-url <url>", "the address of a tunnel or reverse proxy in front of it, for links and sign-in")
     .addOption(claudeOption())
-    .addHelpText("after", examples("signalbox serve", "signalbox serve --repo ~/code/shop --port 8080"))
+    .addHelpText(
+      "after",
+      examples(
+        "signalbox serve",
+        "signalbox serve --repo ~/code/shop --port 8080",
+        "signalbox serve --public-url https://signalbox.example.com",
+      ),
+    )
     .action(serve);
 
   program
@@ -112,7 +107,7 @@ Environment:
     .option("--state <dir>", "where its clone and worktrees are kept (default: under ~/.signalbox/runners)")
     .addOption(claudeOption())
     .option("--name <name>", "what the dashboard calls it (default: this machine's name and a suffix)", parseWith(name))
-    .option("--slots <number>", "how many jobs it takes at once (default: 2)", wholeNumber(1, 64))
+    .option("--slots <number>", "how many agents it runs at once (default: 2)", wholeNumber(1, 64))
     .addHelpText(
       "after",
       examples(
@@ -131,7 +126,83 @@ Environment:
     .addHelpText("after", examples("signalbox sign-in", 'xdg-open "$(signalbox sign-in)"'))
     .action(signIn);
 
+  addAlertingCommands(program);
   return program;
+}
+
+function addAlertingCommands(program: Command): void {
+  program
+    .command("status")
+    .description("say whether everything is all right, and what needs you")
+    .option("--json", "print the answer of GET /api/v1/status")
+    .addOption(boardOption("use the address and token that init saved for this board"))
+    .addOption(dataOption("the data folder of the running serve"))
+    .addHelpText(
+      "after",
+      `${examples("signalbox status", "signalbox status --json | jq -r .headline")}
+
+Exit code: 0 ok, 1 attention, 2 down, 3 unknown or unreachable`,
+    )
+    // A mistyped flag must not read as "attention".
+    .exitOverride(({ exitCode }) => process.exit(exitCode && exitCodes.unknown))
+    .action(status);
+
+  program
+    .command("alert")
+    .description("report a problem, or its end")
+    .argument("<title>", "one line that says what is wrong")
+    .addOption(
+      new Option("--severity <level>", "critical reaches a person, warning goes to triage first, info is recorded")
+        .choices(Severity.options)
+        .default("warning"),
+    )
+    .option("--key <key>", "what makes reports one alert (default: the title without its counts, times and hashes)")
+    .option("--body <text>", "the details; - reads them from stdin")
+    .option("--url <url>", "a link to what it is about")
+    .option("--resolve", "the problem has ended")
+    .option("--json", "print the alert as JSON")
+    .addOption(boardOption("the board that it is about (default: this repository's, or the token's)"))
+    .addOption(dataOption("the data folder of the running serve"))
+    .addHelpText(
+      "after",
+      examples(
+        'signalbox alert "Backup of db-1 failed" --severity critical --key backup',
+        'tail -n 50 backup.log | signalbox alert "Backup of db-1 is slow" --body -',
+        'signalbox alert "Backup of db-1 works again" --key backup --resolve',
+      ),
+    )
+    .action(alert);
+
+  program
+    .command("watch")
+    .description("run a command, and report its start, exit status and last output to a heartbeat")
+    .usage("<name> [options] -- <command> [args...]")
+    .argument("<name>", "the heartbeat, which is made if need be")
+    .argument("<command>", "what to run; it is not given to a shell")
+    .argument("[args...]", "its arguments")
+    .addOption(
+      new Option("--ping-url <url>", "the board's or the heartbeat's ping URL, in place of a token").env(
+        "SIGNALBOX_PING_URL",
+      ),
+    )
+    .option("--period <time>", "how often it should run, such as 15m, 6h or 1d (a new heartbeat's default: 1d)")
+    .option("--cron <text>", "when it should run, in place of --period")
+    .option("--time-zone <zone>", "the time zone of --cron (default: this machine's)")
+    .option("--grace <time>", "how late it may be, and how long it may take (a new heartbeat's default: 1h)")
+    .option("--no-output", "send none of the command's output")
+    .addOption(boardOption("the heartbeat's board (default: this repository's, the token's, or the only one)"))
+    .addOption(dataOption("the data folder of the running serve"))
+    .addHelpText(
+      "after",
+      `${examples(
+        "signalbox watch backup -- ./backup.sh --full",
+        'signalbox watch backup --cron "30 2 * * *" --grace 45m -- ./backup.sh',
+        "signalbox watch sync --ping-url https://signalbox.example.com/ping/<ping key> -- sh -c 'pull && push'",
+      )}
+
+The exit status is the command's own, whether or not Signalbox could be told.`,
+    )
+    .action(watch);
 }
 
 export async function main(args: string[]): Promise<void> {

@@ -21,6 +21,17 @@ export function untilAskedToStop(): Promise<void> {
 /** Text from tickets, agents and commands must not move the cursor or retitle the window. */
 export const printable = (text: string) => stripVTControlCharacters(text).replace(/[^\P{Cc}\n\t]/gu, "");
 
+/** Nor may it pass for a line of ours, or turn the rest of the line round. */
+export const oneLine = (text: string) =>
+  printable(text.replaceAll("\r", "\n"))
+    .replace(/\p{Bidi_Control}/gu, "")
+    .replace(/\s+/g, " ")
+    .trim();
+
+/** `JSON.stringify` lets through the control characters above ASCII, which some terminals obey. */
+export const asJson = (value: unknown) =>
+  JSON.stringify(value, null, 2).replace(/[\x7f-\x9f]/g, (char) => `\\u00${char.charCodeAt(0).toString(16)}`);
+
 export const indent = (text: string, spaces: number) => text.replaceAll("\n", `\n${" ".repeat(spaces)}`);
 
 export type Log = ReturnType<typeof createLog>;

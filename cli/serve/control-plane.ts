@@ -20,7 +20,7 @@ export type LocalSettings = Pick<WorkerSettings, "dataFolder" | "port"> & Partia
 
 /** Starts the built Worker on 127.0.0.1, with its state in the data folder. */
 export async function serveLocally(given: LocalSettings): Promise<LocalControlPlane> {
-  const { dataFolder, port, bundleFolder = join(packageFolder, "dist/worker") } = given;
+  const { dataFolder, port, publicUrl, bundleFolder = join(packageFolder, "dist/worker") } = given;
   const hostPath = join(packageFolder, "dist/cli/host.js");
   if (![hostPath, join(bundleFolder, "manifest.json")].every(existsSync)) {
     throw new CommandFailure(`The control plane is not built. Run \`npm run build\` in ${packageFolder}`);
@@ -39,7 +39,7 @@ export async function serveLocally(given: LocalSettings): Promise<LocalControlPl
     return ended;
   };
 
-  host.send({ bundleFolder, dataFolder, port, adminToken } satisfies WorkerSettings);
+  host.send({ bundleFolder, dataFolder, port, adminToken, publicUrl } satisfies WorkerSettings);
   const reply = await Promise.race([
     once(host, "message").then(([message]): HostReply => message),
     ended.then((): HostReply => ({ failure: "The control plane could not start; its error is above." })),

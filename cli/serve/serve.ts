@@ -12,7 +12,7 @@ import {
   saveAttachment,
 } from "../attachment.ts";
 import { createBoardFor, findBoardFor, readBoards } from "../boards.ts";
-import { type Connection, connect, nullIf, parseToken } from "../connection.ts";
+import { type Connection, connect, nullIf, parseToken, parseUrl } from "../connection.ts";
 import { explain } from "../explain.ts";
 import { CommandFailure } from "../failure.ts";
 import { commandLine, defaultDataFolder } from "../installation.ts";
@@ -25,6 +25,7 @@ interface ServeFlags {
   port: number;
   data?: string;
   repo?: string[];
+  publicUrl?: string;
   claude: string;
 }
 
@@ -36,13 +37,14 @@ export async function serve(flags: ServeFlags): Promise<void> {
   const { SIGNALBOX_ADMIN_TOKEN: secret } = process.env;
   const adminToken = secret ? parseToken(secret, "SIGNALBOX_ADMIN_TOKEN") : undefined;
   const dataFolder = resolve(flags.data ?? defaultDataFolder());
+  const publicUrl = flags.publicUrl === undefined ? undefined : parsePublicUrl(flags.publicUrl);
 
   const askedToStop = untilAskedToStop();
-  const server = await serveLocally({ dataFolder, port: flags.port, adminToken });
+  const server = await serveLocally({ dataFolder, port: flags.port, adminToken, publicUrl });
   const admin = { url: server.url, token: server.adminToken, dataFolder };
   const runnerStops: (() => Promise<void>)[] = [];
   try {
-    console.log(welcome(admin, await makeSignInLink(admin), repositories.length > 0));
+    console.log(welcome(admin, await makeSignInLink(admin), repositories.length > 0, publicUrl));
     for (const repository of repositories) runnerStops.push(await attachRunner(repository, admin, flags.claude));
     const crashed = await Promise.race([server.ended.then(() => true), askedToStop]);
     if (crashed) throw new CommandFailure("The control plane's process ended. Its state is kept: start it again.");
@@ -52,11 +54,17 @@ export async function serve(flags: ServeFlags): Promise<void> {
   }
 }
 
-function welcome({ url, dataFolder }: LocalAdmin, link: string, hasRunner: boolean): string {
+function parsePublicUrl(typed: string): string {
+  const origin = parseUrl(typed, "--public-url");
+  if (new URL(typed).pathname === "/") return origin;
+  throw new CommandFailure(`Signalbox cannot be served under a path. Give it a host of its own, such as ${origin}.`);
+}
+
+function welcome({ url, dataFolder }: LocalAdmin, link: string, hasRunner: boolean, publicUrl?: string): string {
   const data = dataFolder === defaultDataFolder() ? [] : ["--data", dataFolder];
   const command = (...args: string[]) => `    ${styleText("cyan", commandLine(...args))}`;
   return `
-${styleText("bold", `Signalbox is running at ${url}`)}
+${styleText("bold", `Signalbox is running at ${url}`)}${publicUrl ? ` behind ${publicUrl}` : ""}
 Its data is in ${dataFolder}. Ctrl-C stops it.
 
   Sign in (the link ${linkTerms}):

@@ -11,6 +11,8 @@ export interface WorkerSettings {
   dataFolder: string;
   port: number;
   adminToken: string;
+  /** Where people reach it, when that is through a tunnel or a reverse proxy. */
+  publicUrl?: string;
 }
 
 /** Runs the built Worker as Cloudflare would, until this process ends, and resolves with its origin. */
@@ -59,10 +61,15 @@ async function sweep(miniflare: Miniflare, cron: string): Promise<void> {
   if (outcome !== "ok") throw new Error(`The Worker's scheduled handler ended with "${outcome}".`);
 }
 
-function workerConfig(manifest: Manifest, { bundleFolder, adminToken }: WorkerSettings): WorkerOptions["config"] {
+function workerConfig(manifest: Manifest, settings: WorkerSettings): WorkerOptions["config"] {
+  const { bundleFolder, adminToken, publicUrl } = settings;
   const { name, durableObjects } = manifest;
   const { binding: assetsBinding, ...assets } = manifest.assets;
-  const vars = Object.entries({ ...manifest.vars, SIGNALBOX_ADMIN_TOKEN: adminToken });
+  const vars = Object.entries({
+    ...manifest.vars,
+    SIGNALBOX_ADMIN_TOKEN: adminToken,
+    ...(publicUrl && { SIGNALBOX_PUBLIC_URL: publicUrl }),
+  });
   return {
     name,
     compatibilityDate: manifest.compatibilityDate,

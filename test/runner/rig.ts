@@ -49,6 +49,8 @@ interface RigOptions {
   profile?: Partial<Profile>;
   /** False stands for a host whose sandbox cannot start. */
   sandbox?: boolean;
+  /** Without it the board has no triage agent, so a failed job starts no run but the test's own. */
+  triage?: boolean;
 }
 
 /** Each file has one control plane. `createRig` makes a board on it, with a repository and a model. */
@@ -73,7 +75,8 @@ export const test = baseTest.extend<{ plane: ControlPlane; createRig: (options?:
 
 export type Rig = Awaited<ReturnType<typeof createRig>>;
 
-async function createRig(plane: ControlPlane, { files, config, remote, policy, profile, sandbox = true }: RigOptions) {
+async function createRig(plane: ControlPlane, options: RigOptions) {
+  const { files, config, remote, policy, profile, sandbox = true, triage = false } = options;
   const { api } = plane;
   const dir = await makeTempDir();
   const [home, bin] = [join(dir, "home"), join(dir, "bin")];
@@ -95,6 +98,7 @@ async function createRig(plane: ControlPlane, { files, config, remote, policy, p
   const { slug } = await api.createBoard({ name: "Sample", slug: randomUUID() });
   await api.updatePolicy({ slug, backoffSeconds: 0, maxAttempts: 1, ...policy });
   if (profile) await api.updateMember({ slug, name: "programmer", profile });
+  if (!triage) await api.deleteMember({ slug, name: "triage" });
   const credential = await api.createToken({ name: `runner ${slug}`, role: "runner", board: slug });
 
   const base = claudeEnvironment({ home, modelUrl: model.url });

@@ -1,0 +1,36 @@
+import { text } from "node:stream/consumers";
+import type { Severity } from "../protocol/boards.ts";
+import { limits } from "../protocol/limits.ts";
+import { plural, shorten } from "../protocol/words.ts";
+import { fit } from "../runner/text.ts";
+import { connect } from "./connection.ts";
+import { findCredentials, type Place } from "./credentials.ts";
+import { asJson, oneLine } from "./terminal.ts";
+
+interface AlertFlags extends Place {
+  severity: Severity;
+  key?: string;
+  body?: string;
+  url?: string;
+  resolve?: boolean;
+  json?: boolean;
+}
+
+/** Scripts pass on whatever went wrong, and an alert that is too long or untidy is still better sent than refused. */
+export async function alert(title: string, flags: AlertFlags): Promise<void> {
+  const { board, ...connection } = findCredentials(flags);
+  const body = flags.body === "-" ? await text(process.stdin) : flags.body;
+  const raised = await connect(connection).raiseAlert({
+    title: shorten(oneLine(title), limits.titleChars),
+    severity: flags.severity,
+    key: flags.key,
+    body: body && fit(body.trimEnd(), limits.alertBodyChars),
+    board,
+    url: flags.url,
+    resolved: flags.resolve,
+  });
+
+  const { id, state, count, decision } = raised;
+  const words = `Alert ${id} is ${state}, after ${plural(count, "report")}. ${decision.message}`;
+  console.log(flags.json ? asJson(raised) : oneLine(words));
+}

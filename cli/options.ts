@@ -1,0 +1,29 @@
+import { resolve } from "node:path";
+import { InvalidArgumentError, Option } from "commander";
+import * as z from "zod";
+import { slug } from "../protocol/fields.ts";
+
+export const parseWith =
+  <Value>(schema: z.ZodType<Value>) =>
+  (typed: string) => {
+    const { data, error } = schema.safeParse(typed);
+    if (error) throw new InvalidArgumentError(`${error.issues[0]?.message}.`);
+    return data;
+  };
+export const wholeNumber = (min: number, max: number) => {
+  const error = `Use a whole number from ${min} to ${max}`;
+  return parseWith(
+    z.string().regex(/^\d+$/, error).transform(Number).pipe(z.int(error).min(min, error).max(max, error)),
+  );
+};
+export const collect = (value: string, earlier: string[] = []) => [...earlier, value];
+export const examples = (...lines: string[]) => `\nExamples:\n${lines.map((line) => `  ${line}`).join("\n")}`;
+
+export const repoOption = () => new Option("--repo <dir>", "the repository").default(".", "this folder");
+export const boardOption = (text: string) => new Option("--board <slug>", text).argParser(parseWith(slug));
+export const dataOption = (text: string) => new Option("--data <dir>", `${text} (default: ~/.signalbox/data)`);
+// Agents run in their worktrees, where a relative path would mean something else.
+export const claudeOption = () =>
+  new Option("--claude <path>", "the Claude Code CLI")
+    .default("claude", "`claude` on PATH")
+    .argParser((path) => (path.includes("/") ? resolve(path) : path));

@@ -1,0 +1,109 @@
+/** The status as lines for a terminal. Every state is a word, so that it reads the same without colour. */
+import { styleText } from "node:util";
+import type { Canary, Heartbeat } from "../../protocol/monitors.ts";
+import type { Runner } from "../../protocol/runners.ts";
+import type { BoardStatus, Finding, Status, WorkStatus } from "../../protocol/status.ts";
+import { DAY, HOUR, MINUTE, SECOND } from "../../protocol/time.ts";
+import { plural } from "../../protocol/words.ts";
+import { oneLine } from "../terminal.ts";
+
+const BARS = "▁▂▃▄▅▆▇█";
+const colours: Record<string, "green" | "yellow" | "red"> = {
+  ...{ ok: "green", up: "green", online: "green" },
+  ...{ attention: "yellow", unknown: "yellow", late: "yellow", offline: "yellow", blocked: "yellow" },
+  ...{ down: "red", "out-of-service": "red" },
+};
+const paint = (state: string, text: string) => styleText(colours[state] ?? "reset", text);
+
+type Part = string | false | null | undefined;
+const list = (...parts: Part[]) => parts.filter(Boolean).join(", ");
+
+interface Row {
+  state: string;
+  name: string;
+  detail: string;
+}
+
+export function describeStatus(status: Status): string {
+  const { health, headline, findings, boards, alerting } = status;
+  const now = Date.parse(status.at);
+  const sweep = alerting?.lastSweepAt ? `last sweep ${ago(alerting.lastSweepAt, now)}` : "no sweep seen";
+  const channels = alerting && plural(alerting.workingChannels, "working channel");
+  return [
+    [
+      styleText("bold", `${paint(health, health.toUpperCase())}  ${oneLine(headline)}`),
+      ...(findings.length > 1 ? table(findings.map((finding) => findingRow(finding, status))) : []),
+    ],
+    ...boards.map((board) => describeBoard(board, now)),
+    [styleText("dim", list(`As of ${new Date(now).toTimeString().slice(0, 8)}`, sweep, channels))],
+  ]
+    .map((lines) => lines.join("\n"))
+    .join("\n\n");
+}
+
+function findingRow({ health, message, alertId }: Finding, { alerting }: Status): Row {
+  const alert = alerting?.alerts.find(({ id }) => id === alertId);
+  const facts = alert && list(alert.board, alert.state, alert.count > 1 && plural(alert.count, "report"));
+  return { state: health, name: facts ? `${message} (${facts})` : message, detail: "" };
+}
+
+function describeBoard({ name, work, monitors }: BoardStatus, now: number): string[] {
+  const rows = [
+    ...(monitors ?? []).filter((monitor) => monitor.kind === "canary").map(canaryRow),
+    ...(monitors ?? []).filter((monitor) => monitor.kind === "heartbeat").map((each) => heartbeatRow(each, now)),
+    ...(work?.runners ?? []).map((runner) => runnerRow(runner, now)),
+    ...(work?.needsYou ?? []).map(({ id, title, why }) => ({ state: why, name: `#${id} ${title}`, detail: "" })),
+  ];
+  return [`${styleText("bold", oneLine(name))}  ${work ? describeWork(work) : "did not answer"}`, ...table(rows)];
+}
+
+function describeWork({ today, dailyBudgetUsd, billing, jobs, blocked, inReview, halts }: WorkStatus): string {
+  const budget = dailyBudgetUsd === null ? "" : ` of $${dailyBudgetUsd.toFixed(2)}`;
+  const counts = Object.entries({ running: jobs.running, waiting: jobs.ready, blocked, "in review": inReview });
+  return list(
+    halts.length > 0 && "halted",
+    `$${today.spentUsd.toFixed(2)}${budget} today${billing === "subscription" ? " (API equivalent)" : ""}`,
+    ...counts.map(([what, count]) => count > 0 && `${count} ${what}`),
+  );
+}
+
+function canaryRow({ state, name, recent, uptime, medianLatencyMs, reason }: Canary): Row {
+  // Rounded down, so that only a canary that never failed shows 100%.
+  const share = uptime !== null && `${Math.floor(uptime * 1000) / 10}% up`;
+  const facts = list(share, medianLatencyMs !== null && `${medianLatencyMs} ms`, reason);
+  return { state, name, detail: `${sparkline(recent)} ${facts || "not probed yet"}` };
+}
+
+/** A bar for each probe's latency; × for one that failed, and ? for one that could not look. */
+function sparkline(probes: Canary["recent"]): string {
+  const slowestMs = Math.max(1, ...probes.map(({ result, durationMs }) => (result === "up" && durationMs) || 0));
+  const bar = (durationMs: number) => BARS[Math.round((durationMs / slowestMs) * (BARS.length - 1))];
+  return probes
+    .map(({ result, durationMs }) => (result === "up" ? bar(durationMs ?? 0) : result === "down" ? "×" : "?"))
+    .join("");
+}
+
+function heartbeatRow({ state, name, lastSeenAt, runningSince, reason }: Heartbeat, now: number): Row {
+  const last = lastSeenAt ? `last ping ${ago(lastSeenAt, now)}` : "never pinged";
+  return { state, name, detail: list(last, runningSince && `started ${ago(runningSince, now)}`, reason) };
+}
+
+function runnerRow({ state, name, liveRuns, lastSeenAt }: Runner, now: number): Row {
+  const doing = liveRuns > 0 ? plural(liveRuns, "run") : "idle";
+  return { state, name, detail: list("runner", state === "offline" ? `last seen ${ago(lastSeenAt, now)}` : doing) };
+}
+
+function table(rows: Row[]): string[] {
+  const stateColumns = Math.max(...rows.map(({ state }) => state.length));
+  const nameColumns = Math.max(...rows.map(({ name, detail }) => (detail ? oneLine(name).length : 0)));
+  return rows.map(({ state, name, detail }) =>
+    `  ${paint(state, state.padEnd(stateColumns))}  ${oneLine(name).padEnd(nameColumns)}  ${oneLine(detail)}`.trimEnd(),
+  );
+}
+
+function ago(time: string, now: number): string {
+  const ms = Math.max(0, now - Date.parse(time));
+  const units = Object.entries({ d: DAY, h: HOUR, min: MINUTE });
+  const [unit, unitMs] = units.find(([, each]) => ms >= 2 * each) ?? ["s", SECOND];
+  return `${Math.floor(ms / unitMs)} ${unit} ago`;
+}
