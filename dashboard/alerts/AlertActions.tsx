@@ -11,7 +11,7 @@ export function AlertActions({ alert: { id, state }, look }: { alert: Alert; loo
       <ActionButton look={look} disabled={state === "acknowledged"} action={() => change("acknowledgeAlert", { id })}>
         Acknowledge
       </ActionButton>
-      <ActionButton action={() => change("snoozeAlert", { id, seconds: 3600 })}>Snooze 1 h</ActionButton>
+      <ActionButton action={() => change("snoozeAlert", { id, seconds: 3600 })}>Snooze 1h</ActionButton>
       <ActionButton action={() => change("resolveAlert", { id })}>Resolve</ActionButton>
     </div>
   );

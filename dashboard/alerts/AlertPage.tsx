@@ -88,7 +88,7 @@ function Summary({ alert }: { alert: Alert }) {
 function LongerQuiet({ alert: { id, state, board, severity, key } }: { alert: Alert }) {
   const snooze = (hours: number) => (
     <ActionButton look="quiet" action={() => change("snoozeAlert", { id, seconds: hours * 3600 })}>
-      Snooze {hours} h
+      Snooze {hours}h
     </ActionButton>
   );
   // With the severity, so that the same problem still speaks if it gets worse.

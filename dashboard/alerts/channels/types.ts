@@ -54,7 +54,12 @@ export const channelTypes: Record<Channel["type"], TypeGuide> = {
     guide: "Any address of yours that accepts a POST of JSON.",
     fields: [
       { name: "url", label: "URL", example: "https://example.com/hooks/signalbox" },
-      { name: "secret", label: "Signing secret", hint: "Lets the receiver check who sent it.", optional: true },
+      {
+        name: "secret",
+        label: "Signing secret",
+        hint: "Signs each request as Standard Webhooks specifies.",
+        optional: true,
+      },
     ],
   },
   command: {

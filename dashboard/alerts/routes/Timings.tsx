@@ -1,11 +1,12 @@
+import "../../monitors/monitors.css";
 import type { AlertSettings } from "../../../protocol/alert-rules.ts";
 import { change } from "../../api/queries.ts";
+import { readSpan, Span } from "../../monitors/Span.tsx";
 import { AdminForm } from "../../settings/AdminForm.tsx";
 import { Input, Select } from "../../ui/Field.tsx";
 import type { Fields } from "../../ui/Form.tsx";
 import { SectionHead } from "../../ui/Sections.tsx";
 import { useBoardOptions } from "../Scope.tsx";
-import { DurationInput, readSeconds } from "./DurationInput.tsx";
 
 type Timing = Extract<keyof AlertSettings, `${string}Seconds`>;
 
@@ -20,7 +21,7 @@ const timingNames = Object.keys(timings) as Timing[];
 
 const save = (fields: Fields) =>
   change("updateAlertSettings", {
-    ...Object.fromEntries(timingNames.map((name) => [name, readSeconds(fields, name)])),
+    ...Object.fromEntries(timingNames.map((name) => [name, readSpan(fields, name)])),
     triageBoard: fields.text("triageBoard") || null,
     reportsPerMinute: fields.numberOrNull("reportsPerMinute"),
   });
@@ -34,7 +35,10 @@ export function Timings({ settings }: { settings: AlertSettings }) {
         <AdminForm onSubmit={save}>
           <div className="field-grid">
             {timingNames.map((name) => (
-              <DurationInput key={name} name={name} {...timings[name]} seconds={settings[name]} />
+              <div key={name} className="stack tight">
+                <Span name={name} label={timings[name].label} seconds={settings[name]} />
+                <p className="soft small">{timings[name].hint}</p>
+              </div>
             ))}
             <Select
               name="triageBoard"
