@@ -4,9 +4,8 @@ import manifest from "../package.json" with { type: "json" };
 import { Severity } from "../protocol/boards.ts";
 import { name, slug } from "../protocol/fields.ts";
 import { alert } from "./alert.ts";
-import { doctor, skippableChecks } from "./doctor/doctor.ts";
+import { skippableChecks } from "./doctor/report.ts";
 import { explain } from "./explain.ts";
-import { init } from "./init/init.ts";
 import {
   boardOption,
   claudeOption,
@@ -17,15 +16,13 @@ import {
   repoOption,
   wholeNumber,
 } from "./options.ts";
-import { runner } from "./runner.ts";
-import { serve } from "./serve/serve.ts";
-import { signIn } from "./sign-in.ts";
 import { exitCodes, status } from "./status/status.ts";
 import { printable } from "./terminal.ts";
 import { watch } from "./watch/watch.ts";
 
 const DEFAULT_PORT = 7446;
 
+/** The commands that need the runner are loaded only when they are run, so that `watch` starts its job sooner. */
 function createProgram(): Command {
   const program = new Command("signalbox")
     .description(manifest.description)
@@ -61,7 +58,7 @@ Environment:
         "signalbox serve --public-url https://signalbox.example.com",
       ),
     )
-    .action(serve);
+    .action(async (flags) => (await import("./serve/serve.ts")).serve(flags));
 
   program
     .command("init")
@@ -87,7 +84,7 @@ Environment:
         "SIGNALBOX_URL=https://signalbox.example.com SIGNALBOX_TOKEN=<admin token> signalbox init",
       ),
     )
-    .action(init);
+    .action(async (flags) => (await import("./init/init.ts")).init(flags));
 
   program
     .command("doctor")
@@ -97,7 +94,7 @@ Environment:
     .addOption(claudeOption())
     .addOption(new Option("--skip <check...>", "leave checks out").choices(skippableChecks))
     .addHelpText("after", examples("signalbox doctor", "signalbox doctor --skip login checks"))
-    .action(doctor);
+    .action(async (flags) => (await import("./doctor/doctor.ts")).doctor(flags));
 
   program
     .command("runner")
@@ -116,7 +113,7 @@ Environment:
         "SIGNALBOX_URL=https://signalbox.example.com SIGNALBOX_TOKEN=<runner token> signalbox runner",
       ),
     )
-    .action(runner);
+    .action(async (flags) => (await import("./runner.ts")).runner(flags));
 
   program
     .command("sign-in")
@@ -124,7 +121,7 @@ Environment:
     .addOption(dataOption("the data folder of the running serve"))
     .option("--person <name>", "whom it signs in (default: you)", parseWith(slug))
     .addHelpText("after", examples("signalbox sign-in", 'xdg-open "$(signalbox sign-in)"'))
-    .action(signIn);
+    .action(async (flags) => (await import("./sign-in.ts")).signIn(flags));
 
   addAlertingCommands(program);
   return program;

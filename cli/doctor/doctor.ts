@@ -15,8 +15,6 @@ import { openScratchClone, type ScratchClone } from "../scratch-clone.ts";
 import { untilAskedToStop } from "../terminal.ts";
 import { createReport, type Report } from "./report.ts";
 
-export const skippableChecks = ["control-plane", "push", "sandbox", "login", "worktree", "checks"] as const;
-
 interface DoctorFlags {
   repo: string;
   board?: string;

@@ -36,12 +36,15 @@ async function createMachine(onTestFinished: (cleanUp: () => Promise<void>) => v
     await rm(folder, { recursive: true, force: true });
   });
 
-  function signalbox(args: string[], options: { cwd?: string; env?: Record<string, string | undefined> } = {}) {
+  function signalbox(
+    args: string[],
+    options: { cwd?: string; env?: Record<string, string | undefined>; input?: string } = {},
+  ) {
     const command = execa(process.execPath, [bin, ...args], {
       cwd: options.cwd ?? folder,
       env: { ...env, ...options.env },
       extendEnv: false,
-      stdin: "ignore",
+      input: options.input ?? "",
       // A process group of its own, as a shell gives it.
       detached: true,
       reject: false,

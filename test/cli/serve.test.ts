@@ -1,10 +1,15 @@
 import { once } from "node:events";
 import { readFile, stat } from "node:fs/promises";
+import { request } from "node:http";
 import { createServer } from "node:net";
 import { join } from "node:path";
+import { text } from "node:stream/consumers";
 import { expect } from "vitest";
+import { WebSocket } from "ws";
 import { createClient } from "../../protocol/client.ts";
 import { routes } from "../../protocol/operations.ts";
+import { socketPath } from "../../protocol/socket.ts";
+import { startProxy } from "../runner/proxy.ts";
 import { claudePath } from "../support/claude.ts";
 import { createRepository } from "../support/repository.ts";
 import { hang } from "../support/scripted-model.ts";
@@ -94,6 +99,7 @@ test.concurrent("serve names a port that is in use, a port that is none, and a f
   for (const [flags, message] of [
     [["--port", String(port)], `Port ${port} is in use`],
     [["--port", "http"], "whole number from 0 to 65535"],
+    [["--public-url", "https://example.com/signalbox"], "cannot be served under a path"],
     [["--port", "0", "--repo", "home"], "git repository"],
   ]) {
     expect(await signalbox(["serve", ...flags])).toMatchObject({
@@ -114,4 +120,42 @@ test.concurrent("the first request that serve answers finds its database migrate
   const headers = { Authorization: `Bearer ${token}` };
   const first = await eventually(() => fetch(`http://127.0.0.1:${port}/api/v1/boards`, { headers }));
   expect(await first.json()).toEqual({ items: [], nextCursor: null });
+});
+
+test.concurrent("behind a proxy, links name the public address, and a session works from there alone", async ({
+  machine,
+  onTestFinished,
+}) => {
+  const publicUrl = "https://signalbox.example.com";
+  const { command, url, api } = await serve(machine, "--public-url", `${publicUrl}/`);
+  const proxy = await startProxy(url);
+  onTestFinished(proxy.close);
+  const { slug } = await api.createBoard({ name: "Shop" });
+  expect(await command.printed(/(http\S+)#\S+/)).toBe(`${publicUrl}/sign-in`);
+  expect((await api.preparePingKey({ slug })).url).toContain(`${publicUrl}/ping/`);
+
+  for (const rewritesHost of [false, true]) {
+    proxy.rewritesHost = rewritesHost;
+    // What a browser at the public address sends, once the proxy has taken TLS off.
+    const headers = { Host: new URL(publicUrl).host, Origin: publicUrl, "Content-Type": "application/json" };
+    async function send(method: string, path: string, body?: object, more = {}) {
+      const sent = request(proxy.url + path, { method, headers: { ...headers, ...more } }).end(JSON.stringify(body));
+      const [reply] = await once(sent, "response");
+      return { status: reply.statusCode, cookie: reply.headers["set-cookie"]?.[0], body: await text(reply) };
+    }
+
+    const link = new URL((await machine.signalbox(["sign-in"])).stdout);
+    expect(link.origin).toBe(publicUrl);
+    expect((await send("GET", link.pathname)).body).toContain("<title>");
+    const { cookie } = await send("POST", `/api/v1${routes.signIn.path}`, { code: link.hash.slice(1) });
+    expect(cookie).toMatch(/^__Host-.*Secure/);
+    headers.Cookie = cookie.split(";")[0];
+
+    const file = (Origin: string) =>
+      send("POST", `/api/v1/boards/${slug}/tickets`, { title: "From a phone" }, { Origin });
+    expect([(await file(publicUrl)).status, (await file("https://other.example.com")).status]).toEqual([201, 403]);
+    const socket = new WebSocket(proxy.url + socketPath(slug), { headers });
+    await once(socket, "open");
+    socket.terminate();
+  }
 });
