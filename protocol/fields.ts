@@ -28,7 +28,7 @@ export const slug = z
   .regex(/^[a-z0-9][a-z0-9-]{0,47}$/, "Use up to 48 letters, digits and dashes, starting with a letter or digit");
 
 export const id = z.int().positive();
-export const time = z.iso.datetime({ offset: true });
+export const time = z.iso.datetime({ offset: true }).refine((text) => !text.startsWith("9999"), "Use an earlier year");
 export const usd = z.number().min(0).max(1_000_000);
 export const color = z.string().regex(/^#[0-9a-fA-F]{6}$/, "Use a colour such as #4a9eff");
 export const commit = z.string().regex(/^([0-9a-f]{40}|[0-9a-f]{64})$/, "Use a full commit hash");
@@ -47,6 +47,13 @@ function isTimeZone(zone: string): boolean {
 }
 
 export const timeZone = z.string().trim().max(64).refine(isTimeZone, "Use a time zone such as Europe/Paris");
+
+/** An optional field that many clients send as null when they have nothing to say. */
+export const orAbsent = <Type extends z.ZodType>(type: Type) =>
+  type
+    .nullable()
+    .transform((value) => value ?? undefined)
+    .optional();
 
 /** An id or a flag as it arrives in a path or a query string. */
 export const idInUrl = z.coerce.number<number>().int().positive();

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { nobody, runners } from "./actors.ts";
-import { commit, id, name, nothing, onBoard, text, time, usd } from "./fields.ts";
+import { commit, id, name, nothing, onBoard, orAbsent, text, time, usd } from "./fields.ts";
 import { Cause, JobState } from "./jobs.ts";
 import { limits } from "./limits.ts";
 import { LogEntry } from "./logs.ts";
@@ -65,7 +65,10 @@ const progress = {
   sessionId: z.uuid().optional(),
   sandboxed: z.boolean().optional(),
   checkpoint: Checkpoint.optional(),
-  heardCommentId: z.int().optional().describe("The newest of the `messages` that the model has been given"),
+  heardCommentId: z
+    .int()
+    .optional()
+    .describe("The newest of the `messages` that the model has been given, or 0. Without it, each is sent once"),
 };
 
 export const leaseOperations = {
@@ -101,13 +104,15 @@ export const leaseOperations = {
     input: z.object({
       ...progress,
       outcome: Outcome,
-      reason: name.optional().describe("The name of what went wrong"),
-      summary: text(limits.summaryChars).optional(),
-      report: Report.optional(),
+      reason: orAbsent(name).describe("The name of what went wrong"),
+      summary: orAbsent(text(limits.summaryChars)),
+      report: orAbsent(Report),
       denials: z.array(Denial).max(limits.reportItems).optional(),
       change: Change.optional(),
-      costUsd: usd.nullable().default(0).describe("This run's own; null when unknown, which charges the reservation"),
-      retryAt: time.optional(),
+      costUsd: usd
+        .nullish()
+        .describe("This run's own. null means unknown, which charges the reservation; left out, it is 0"),
+      retryAt: orAbsent(time),
     }),
     reply: z.object({ run: Run, jobState: JobState }),
   }),

@@ -23,7 +23,7 @@ export const ExecutorReport = z.object({
 export type ExecutorReport = z.infer<typeof ExecutorReport>;
 
 /** A report as the ledger takes it: each kind of job reads the fields that it knows. */
-export const Report = z.looseObject(ExecutorReport.partial().shape);
+export const Report = ExecutorReport.partial();
 export type Report = z.infer<typeof Report>;
 
 /** A run's work so far, pushed to a ref of its own. */

@@ -3,10 +3,8 @@ import { pathToFileURL } from "node:url";
 import { styleText } from "node:util";
 import { fail } from "../cli/launcher.js";
 import { build, install } from "./build.ts";
-import { findChromium } from "./chromium.ts";
+import { skippedTests } from "./peers.ts";
 import { root, runTool, tryTool } from "./tools.ts";
-
-const chromiumRemedy = "Put `chromium` on PATH (on Debian: apt-get install chromium), or set CHROMIUM_PATH.";
 
 /** The npm scripts. Each is given what follows `--`. */
 const tasks: Record<string, (args: string[]) => Promise<void>> = {
@@ -26,13 +24,13 @@ const tasks: Record<string, (args: string[]) => Promise<void>> = {
   },
 
   async test(args) {
-    const hasBrowser = findChromium() !== undefined;
-    if (!hasBrowser && process.env.CI === "true") fail(`CI may not skip the browser tests. ${chromiumRemedy}`);
+    const skipped = skippedTests().join("\n");
+    if (skipped && process.env.CI === "true") fail(`CI may not skip tests.\n${skipped}`);
     await build();
     process.exitCode = await tryTool("vitest", ["run", ...args]);
-    if (hasBrowser) return;
+    if (!skipped) return;
     const rule = "!".repeat(100);
-    const warning = `\n${rule}\nTHE BROWSER TESTS WERE SKIPPED: no Chromium was found.\n${chromiumRemedy}\n${rule}`;
+    const warning = `\n${rule}\n${skipped}\n${rule}`;
     console.error(styleText(["bold", "yellow"], warning, { stream: process.stderr }));
   },
 };

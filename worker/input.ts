@@ -13,11 +13,15 @@ export async function gatherInput(c: Context, operation: Operation): Promise<obj
 const withoutBlanks = (query: object) => Object.fromEntries(Object.entries(query).filter(([, value]) => value !== ""));
 
 export async function readJson(c: Context): Promise<unknown> {
-  const text = await c.req.text();
+  const bytes = await c.req.arrayBuffer();
   try {
+    const text = new TextDecoder("utf-8", { fatal: true, ignoreBOM: false }).decode(bytes);
     return text.trim() === "" ? {} : JSON.parse(text);
   } catch (error) {
-    throw refuse("malformed-request", `The body is not JSON: ${error instanceof Error ? error.message : error}`);
+    throw refuse(
+      "malformed-request",
+      `The body is not JSON in UTF-8: ${error instanceof Error ? error.message : error}`,
+    );
   }
 }
 

@@ -55,7 +55,7 @@ const singulars: Record<string, string> = { are: "is", were: "was", have: "has" 
 
 /** So that "1 retry has failed" is "2 retries have failed". It need not be good English, only the same for both. */
 const singular = (word: string) =>
-  (Object.hasOwn(singulars, word) ? (singulars[word] ?? word) : word).replace(/(?<=\w\w)(?:ies|y|e?s|e)$/, "");
+  (Object.hasOwn(singulars, word) ? (singulars[word] ?? word) : word).replace(/(?<=\w\w)(?:ies|y|s*es|s+e?|e)$/, "");
 
 export function classOf(title: string): string {
   const plain = title.normalize("NFKC").toLowerCase().replace(/\s+/g, " ");

@@ -1,8 +1,8 @@
 import migrations from "../../migrations/alerts/migrations.js";
-import { SECOND } from "../../protocol/time.ts";
 import type { Bindings } from "../runtime/bindings.ts";
 import type { Errand } from "../runtime/errands.ts";
 import { StoreObject } from "../runtime/object.ts";
+import { timeLimit } from "../runtime/time-limit.ts";
 import { alertsBehaviour } from "./behaviour.ts";
 import { send } from "./channels/send.ts";
 import type { AlertsContext } from "./context.ts";
@@ -43,7 +43,8 @@ function* deadManPing(ctx: AlertsContext): Generator<Errand<AlertsContext>> {
     key: "dead-man",
     dueAt: deadManDueAt,
     async run() {
-      const error = await fetch(deadManUrl, { signal: AbortSignal.timeout(10 * SECOND) }).then(
+      using limit = timeLimit(10);
+      const error = await fetch(deadManUrl, { signal: limit.signal }).then(
         async ({ ok, status, body }) => {
           await body?.cancel();
           return ok ? null : `It answered ${status}`;

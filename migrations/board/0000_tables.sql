@@ -111,6 +111,7 @@ CREATE TABLE `runs` (
 	`cost_usd` real,
 	`session_id` text,
 	`heard_comment_id` integer NOT NULL,
+	`sent_comment_id` integer DEFAULT 0 NOT NULL,
 	`sandboxed` integer,
 	`checkpoint` text,
 	`change` text,

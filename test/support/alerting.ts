@@ -12,7 +12,7 @@ beforeEach(async () => {
   await runInDurableObject(alertsObject(), (object) => object.erase());
   vi.spyOn(globalThis, "fetch").mockImplementation(async (input, init) => {
     const request = new Request(input, init);
-    return receivers.get(request.url).receive(request);
+    return receivers.get(new URL(request.url).hostname).receive(request);
   });
 });
 afterEach(() => vi.restoreAllMocks());
@@ -20,20 +20,24 @@ afterEach(() => vi.restoreAllMocks());
 /** Accepts what it is sent, unless `answer` is set to a function that makes another response. */
 export function newReceiver() {
   const receiver = {
-    url: `http://127.0.0.1/${crypto.randomUUID()}`,
+    url: `https://${crypto.randomUUID()}.localhost/a-secret-path`,
     answer: undefined,
     attempts: 0,
     heard: [],
+    requests: [],
     titles: () => receiver.heard.map(({ title }) => title),
     async receive(request) {
       receiver.attempts++;
-      const text = await request.text();
-      if (receiver.answer) return receiver.answer();
-      receiver.heard.push(text && JSON.parse(text));
+      const { url, headers } = request;
+      const bytes = Buffer.from(await request.arrayBuffer());
+      receiver.requests.push({ url, headers, bytes });
+      if (receiver.answer) return receiver.answer(request);
+      if (headers.get("Content-Type") !== "application/octet-stream")
+        receiver.heard.push(JSON.parse(`${bytes}` || "null"));
       return new Response();
     },
   };
-  receivers.set(receiver.url, receiver);
+  receivers.set(new URL(receiver.url).hostname, receiver);
   return receiver;
 }
 
@@ -45,7 +49,11 @@ export async function newChannel(fields = {}) {
 
 /** Fires the alarms that are due, until the objects have nothing more to say to each other. */
 export async function settle(...boards) {
-  const objects = [alertsObject(), env.WORKSPACE.getByName("workspace"), ...boards.map((board) => board.object())];
+  const objects = [
+    alertsObject(),
+    env.WORKSPACE.getByName("workspace"),
+    ...boards.flatMap((board) => [board.object(), env.MONITORS.getByName(board.slug)]),
+  ];
   for (let round = 0; round < 50; round++) {
     let isQuiet = true;
     for (const object of objects) {

@@ -1,7 +1,7 @@
 import { type Browser, type BrowserContextOptions, chromium, type Page } from "playwright-core";
 import { afterAll, beforeAll, expect, onTestFinished } from "vitest";
 import type { PersonRole } from "../../protocol/actors.ts";
-import { findChromium } from "../../scripts/chromium.ts";
+import { findChromium } from "../../scripts/peers.ts";
 import { type ControlPlane, startControlPlane } from "./control-plane.ts";
 
 const executablePath = findChromium();

@@ -55,6 +55,7 @@ export async function newBoard(policy = {}) {
     finish: ({ id, fence }, outcome = "succeeded", fields = {}) => api.completeRun({ id, fence, outcome, ...fields }),
     statusOf: async ({ id }) => (await api.getTicket({ id })).status,
     jobsOf: async ({ id }) => (await api.listJobs({ ticketId: id })).items.reverse(),
+    waitOf: async ({ id }) => (await api.listJobs({ ticketId: id })).items[0].waitingFor,
     commentsOn: async ({ id }) => (await api.listComments({ id })).items,
     problems: async () => (await api.getBoard()).problems,
     eventsOfType: async (type) => (await api.listEvents({ limit: 200 })).items.filter((event) => event.type === type),

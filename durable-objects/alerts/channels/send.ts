@@ -1,8 +1,10 @@
 /** One attempt to hand a notification to a channel. Its error is shown to anyone, so it holds none of the secrets. */
+
 import type { Destination, Notification } from "../../../protocol/channels.ts";
 import { SECOND } from "../../../protocol/time.ts";
 import { shorten } from "../../../protocol/words.ts";
 import { readUpTo } from "../../runtime/body.ts";
+import { timeLimit } from "../../runtime/time-limit.ts";
 import { discord } from "./discord.ts";
 import { ntfy } from "./ntfy.ts";
 import type { PushKeys } from "./push-keys.ts";
@@ -23,7 +25,8 @@ export const describeTarget = (destination: Destination) =>
   destination.type === "command" ? `${destination.command} on ${destination.board}` : new URL(destination.url).host;
 
 export async function send(to: Remote, notification: Notification, pushKeys: PushKeys | null): Promise<Attempt> {
-  const signal = AbortSignal.timeout(TIMEOUT_SECONDS * SECOND);
+  using limit = timeLimit(TIMEOUT_SECONDS);
+  const { signal } = limit;
   try {
     const post = await (senders[to.type] as Sender<Remote["type"]>)(to, notification, pushKeys);
     const headers = { "content-type": "application/json", "user-agent": "Signalbox", ...post.headers };

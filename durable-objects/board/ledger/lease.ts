@@ -67,9 +67,13 @@ export function storeProgress(
 export function renewRun(ctx: LedgerContext, input: Input<"renewRun">): Reply<"renewRun"> {
   const held = requireLease(ctx, requireRun(ctx, input.id), input.fence);
   const { leaseSeconds } = getPolicy(ctx);
-  const run = storeProgress(ctx, held, input, { expiresAt: ctx.now + leaseSeconds * SECOND });
+  const knownId = Math.max(held.heardCommentId, input.heardCommentId ?? held.sentCommentId);
+  const messages = held.ticketId === null ? [] : steeringSince(ctx, held.ticketId, knownId);
+  const run = storeProgress(ctx, held, input, {
+    expiresAt: ctx.now + leaseSeconds * SECOND,
+    sentCommentId: messages.at(-1)?.id,
+  });
   notePresence(ctx, run.runner);
-  const messages = run.ticketId === null ? [] : steeringSince(ctx, run.ticketId, run.heardCommentId);
   return { leaseSeconds, expiresAt: iso(run.expiresAt), messages };
 }
 

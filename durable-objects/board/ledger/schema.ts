@@ -76,6 +76,8 @@ export const runs = sqliteTable(
     costUsd: real(),
     sessionId: text(),
     heardCommentId: integer().notNull(),
+    /** For a runner that does not say what it has heard. */
+    sentCommentId: integer().notNull().default(0),
     sandboxed: integer({ mode: "boolean" }),
     checkpoint: text({ mode: "json" }).$type<Checkpoint>(),
     change: text({ mode: "json" }).$type<Change>(),

@@ -9,7 +9,7 @@ import type { BoardContext } from "../context.ts";
 import { appendEvent } from "../events/events.ts";
 import { columnNamed, columnWithId, columnWithRole } from "./columns.ts";
 import { ensureLabels } from "./labels.ts";
-import { allMembers, findMember, noSuchMember } from "./members.ts";
+import { allMembers, findMember, isAgent, noSuchMember } from "./members.ts";
 import { bottomOf, positionAbove } from "./order.ts";
 import { dependenciesOf, requireTicket, showTicket } from "./read.ts";
 import { checkParent, setDependencies } from "./relations.ts";
@@ -18,6 +18,9 @@ import { type TicketRow, tickets } from "./schema.ts";
 type Edit = Partial<TicketFields> & { beforeId?: number | null };
 
 export function createTicket(ctx: BoardContext, input: Omit<Input<"createTicket">, "slug">): Ticket {
+  if (ctx.actor.role === "ingest" && isAgent(ctx, input.assignee ?? null)) {
+    throw refuse("forbidden", "An ingest token files tickets but starts no agent. Leave the assignee out.");
+  }
   const status = input.status ?? columnWithRole(ctx, input.scheduledAt ? "scheduled" : "backlog").name;
   const column = enterColumn(ctx, status);
   const ticket = ctx.db
@@ -46,6 +49,9 @@ export function updateTicket(ctx: BoardContext, input: Edit & { id: number; ifRe
   const ticket = requireTicket(ctx, input.id);
   if (input.ifRevision !== undefined && input.ifRevision !== ticket.revision) {
     throw refuse("stale-revision", `Ticket #${ticket.id} is now at revision ${ticket.revision}. Read it again first.`);
+  }
+  if (ctx.actor.role === "agent" && columnWithId(ctx, ticket.columnId).role === "done") {
+    throw refuse("forbidden", `Ticket #${ticket.id} is done, and only a person can reopen it. File a new one instead.`);
   }
   return showTicket(ctx, editTicket(ctx, ticket, input));
 }
@@ -117,7 +123,7 @@ function placement(ctx: BoardContext, ticket: TicketRow, { status, beforeId }: E
 
 function enterColumn(ctx: BoardContext, status: string) {
   const column = columnNamed(ctx, status);
-  if (column.role === "done" && ctx.actor.role === "agent") {
+  if (column.role === "done" && (ctx.actor.role === "agent" || ctx.actor.role === "ingest")) {
     throw refuse("forbidden", `Only a person can put a ticket in ${column.name}. Finish with your report instead.`);
   }
   return column;

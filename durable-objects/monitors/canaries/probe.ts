@@ -1,8 +1,8 @@
 import { limits } from "../../../protocol/limits.ts";
 import type { CanaryFields } from "../../../protocol/monitors.ts";
-import { SECOND } from "../../../protocol/time.ts";
 import { plural, shorten } from "../../../protocol/words.ts";
 import { readUpTo } from "../../runtime/body.ts";
+import { timeLimit } from "../../runtime/time-limit.ts";
 import { type Finding, isExpected, judgeAnswer } from "./judge.ts";
 
 export type Probe = Finding & { status: number | null; durationMs: number | null };
@@ -11,7 +11,8 @@ const USER_AGENT = "Signalbox-Canary/1";
 
 export async function probe(canary: CanaryFields): Promise<Probe> {
   const startedAt = Date.now();
-  const signal = AbortSignal.timeout(canary.timeoutSeconds * SECOND);
+  using limit = timeLimit(canary.timeoutSeconds);
+  const { signal } = limit;
   const redirect = canary.expectedStatuses.some((status) => status >= 300 && status < 400) ? "manual" : "follow";
   try {
     const response = await fetch(canary.url, {

@@ -83,7 +83,7 @@ test("an alert about alerting cannot feed itself", async () => {
     {
       key: "channels-failing",
       title: "Notifications are not arriving through one, other",
-      decision: { kind: "no-channel" },
+      notifiedAt: null,
     },
     { title: "Site is down" },
   ]);

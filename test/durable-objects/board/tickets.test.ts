@@ -1,5 +1,14 @@
 import { describe, expect, test } from "vitest";
-import { inSeconds, newBoard, passSeconds, refusalOf, send } from "../../support/workerd.ts";
+import {
+  admin,
+  adminToken,
+  fetchWorker,
+  inSeconds,
+  newBoard,
+  passSeconds,
+  refusalOf,
+  send,
+} from "../../support/workerd.ts";
 
 const idsOf = ({ items }) => items.map(({ id }) => id);
 const fieldsOf = async (call) => (await refusalOf(call)).errors.map(({ field }) => field);
@@ -227,4 +236,32 @@ describe("columns and members", () => {
     expect((await board.getTicket({ id: ticket.id })).assignee).toBeNull();
     expect(await refusalOf(board.renew(lease))).toMatchObject({ reason: "cancelled" });
   });
+});
+
+test("an ingest token starts no agent and finishes nothing, and an agent cannot reopen what is done", async () => {
+  const board = await newBoard();
+  const ingest = board.as((await admin.createToken({ name: "form", role: "ingest" })).token);
+  for (const fields of [{ status: "Done" }, { status: "Todo", assignee: "programmer" }]) {
+    expect((await refusalOf(ingest.createTicket({ title: "A wish", ...fields }))).name).toBe("forbidden");
+  }
+  const { id } = await ingest.createTicket({ title: "A wish", assignee: "owner" });
+
+  await board.todo();
+  const agent = board.as((await board.take()).token);
+  await agent.updateTicket({ id, priority: "high" });
+  await board.moveTicket({ id, status: "Done" });
+  expect((await refusalOf(agent.moveTicket({ id, status: "Todo" }))).detail).toContain("only a person can reopen");
+});
+
+test("a date long past wakes a ticket at once, and text that is not UTF-8 is refused", async () => {
+  const board = await newBoard();
+  const ticket = await board.createTicket({ title: "Overdue", scheduledAt: "0001-01-01T00:00:00Z" });
+  expect(await board.statusOf(ticket)).toBe("Todo");
+
+  const response = await fetchWorker(`/api/v1/boards/${board.slug}/tickets`, {
+    method: "POST",
+    headers: { Authorization: `Bearer ${adminToken}` },
+    body: Buffer.from('{"title":"café"}', "latin1"),
+  });
+  expect([response.status, (await response.json()).detail]).toEqual([400, expect.stringContaining("UTF-8")]);
 });

@@ -1,0 +1,26 @@
+/** The programs that some tests run against, and that npm cannot install. */
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+
+function findProgram(names: string[], env = process.env): string | undefined {
+  const folders = env.PATH?.split(delimiter) ?? [];
+  return names.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
+}
+
+export const findChromium = (env = process.env) =>
+  env.CHROMIUM_PATH || findProgram(["chromium", "chromium-browser", "google-chrome"], env);
+
+export const findAlertmanager = () =>
+  findProgram(["amtool"]) && findProgram(["prometheus-alertmanager", "alertmanager"]);
+
+export const findNtfy = () => findProgram(["ntfy"]);
+
+export function skippedTests(): string[] {
+  return [
+    !findChromium() &&
+      "THE BROWSER TESTS WERE SKIPPED: no Chromium was found. Put `chromium` on PATH (Debian: chromium), or set CHROMIUM_PATH.",
+    !findAlertmanager() &&
+      "THE ALERTMANAGER TESTS WERE SKIPPED: put it and `amtool` on PATH (Debian: prometheus-alertmanager).",
+    !findNtfy() && "THE NTFY TESTS WERE SKIPPED: put `ntfy` on PATH (conda-forge: ntfy).",
+  ].filter((line) => line !== false);
+}
