@@ -21,7 +21,7 @@ interface Filter {
 }
 
 const stateOptions: Options = [
-  ["", "Any state"],
+  ["", "Any"],
   ["firing", "Firing"],
   ["acknowledged", "Acknowledged"],
   ["snoozed", "Snoozed"],
@@ -60,7 +60,7 @@ function useGroup(title: string, filter: Filter, group: Filter) {
 
 export function AlertList() {
   const [filter, setFilter] = useFilter();
-  const boardOptions = useBoardOptions("Any board", filter.board);
+  const boardOptions = useBoardOptions("Any", filter.board);
   const groups = [
     ...useGroup("Critical", filter, { severity: "critical" }),
     ...useGroup("Warning", filter, { severity: "warning" }),
@@ -75,7 +75,6 @@ export function AlertList() {
   const select = (name: keyof Filter, label: string, options: Options) => (
     <Select
       {...{ name, label, options }}
-      hideLabel
       value={filter[name] ?? ""}
       onChange={(event) => setFilter(name, event.target.value)}
     />

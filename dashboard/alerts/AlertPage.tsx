@@ -1,6 +1,8 @@
 import { useQuery } from "@tanstack/react-query";
 import { ArrowRight, BellOff, ChevronLeft, ExternalLink } from "lucide-react";
+import { useState } from "react";
 import { Link } from "wouter";
+import type { Silence } from "../../protocol/alert-rules.ts";
 import type { Alert, AlertSource } from "../../protocol/alerts.ts";
 import { limits } from "../../protocol/limits.ts";
 import { isRefusal } from "../api/errors.ts";
@@ -10,6 +12,7 @@ import { ActionButton } from "../ui/Button.tsx";
 import { Empty } from "../ui/Empty.tsx";
 import { Lamp } from "../ui/Lamp.tsx";
 import { Pending } from "../ui/Pending.tsx";
+import { Time } from "../ui/Time.tsx";
 import { AlertActions } from "./AlertActions.tsx";
 import { DeliveryList } from "./DeliveryList.tsx";
 import { History } from "./History.tsx";
@@ -86,6 +89,7 @@ function Summary({ alert }: { alert: Alert }) {
 }
 
 function LongerQuiet({ alert: { id, state, board, severity, key } }: { alert: Alert }) {
+  const [silence, setSilence] = useState<Silence | null>(null);
   const snooze = (hours: number) => (
     <ActionButton look="quiet" action={() => change("snoozeAlert", { id, seconds: hours * 3600 })}>
       Snooze {hours}h
@@ -97,7 +101,18 @@ function LongerQuiet({ alert: { id, state, board, severity, key } }: { alert: Al
     <div className="row alert-quiet">
       {state !== "resolved" && snooze(8)}
       {state !== "resolved" && snooze(24)}
-      <SilenceButton like={like} button={{ look: "quiet", icon: BellOff, children: "Silence alerts like this" }} />
+      <SilenceButton
+        like={like}
+        onMade={setSilence}
+        button={{ look: "quiet", icon: BellOff, children: "Silence alerts like this" }}
+      />
+      <p role="status">
+        {silence && (
+          <>
+            Silenced. The <Link href="/alerts/silences">silence</Link> ends <Time at={silence.endsAt} />.
+          </>
+        )}
+      </p>
     </div>
   );
 }
@@ -119,7 +134,7 @@ function Details({ alert: { body, url, source, key } }: { alert: Alert }) {
 
 /** A sender's address shows its host, opens apart from the dashboard, and is no link unless it is a web address. */
 function Subject({ url }: { url: string }) {
-  const address = URL.parse(url, location.origin);
+  const address = URL.canParse(url, location.origin) ? new URL(url, location.origin) : null;
   if (address?.origin === location.origin && url.startsWith("/")) {
     return (
       <Link href={url} className="alert-subject">

@@ -15,12 +15,7 @@ export function History({ entries }: { entries: HistoryEntry[] }) {
             <Lamp {...decisionSignals[kind]} />
             <p>{sentence(message)}</p>
             <span className="soft small">
-              {reports > 0 && `${plural(reports, "report")} · `}
-              {reports > 1 && (
-                <>
-                  <Time at={firstAt} /> to{" "}
-                </>
-              )}
+              {reports > 0 && `${plural(reports, "report")}${reports > 1 ? ", last" : ","} `}
               <Time at={lastAt} />
             </span>
           </li>

@@ -12,7 +12,7 @@ export interface Scope {
 }
 
 export const severityOptions: Options = [
-  ["", "Any severity"],
+  ["", "Any"],
   ...Object.entries(severitySignals).map(([value, { word }]) => [value, word] as const),
 ];
 
@@ -25,7 +25,7 @@ export function useBoardOptions(none: string, chosen?: string | null): Options {
 }
 
 export function ScopeFields({ board, severity }: Partial<Scope>) {
-  const boards = useBoardOptions("Any board", board);
+  const boards = useBoardOptions("Any", board);
   return (
     <div className="field-grid compact">
       <Select name="severity" label="Severity" options={severityOptions} defaultValue={severity ?? ""} />

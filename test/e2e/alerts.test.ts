@@ -103,6 +103,7 @@ describe.skipIf(noBrowser)("alerts in a browser", () => {
     await page.getByLabel("Reason").fill("Moving the database");
     await inspectScreen(page, "new-silence");
     await button(page, "Silence").tap();
+    await page.getByText("Silenced. The silence ends").waitFor();
     await button(page, "Resolve").tap();
     await page.getByText("Ended just now").waitFor();
     expect((await raise()).decision.kind).toBe("silenced");

@@ -6,7 +6,7 @@ import { MorePages } from "../../ui/Pending.tsx";
 import { DeliveryList } from "../DeliveryList.tsx";
 import { polled } from "../polling.ts";
 
-const UNDELIVERED_SHOWN = 5;
+const UNDELIVERED_SHOWN = 3;
 
 /** Those that the status counts: real notifications of the last day. */
 export function Undelivered() {

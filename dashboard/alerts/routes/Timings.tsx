@@ -13,7 +13,7 @@ type Timing = Extract<keyof AlertSettings, `${string}Seconds`>;
 const timings: Record<Timing, { label: string; hint: string }> = {
   repeatSeconds: { label: "Remind every", hint: "While nobody has acknowledged the alert." },
   groupSeconds: { label: "Pause in a burst", hint: "Each later pause doubles. What gathers is sent as one." },
-  flapSeconds: { label: "Flapping if back within", hint: "Counted from the alert's end." },
+  flapSeconds: { label: "Flap window", hint: "An alert that is back this soon after its end is flapping." },
   settleSeconds: { label: "Settled after", hint: "A flapping alert speaks once it has stayed this long." },
   triageSeconds: { label: "Wait for triage", hint: "Then a person is told without a diagnosis." },
 };

@@ -1,4 +1,5 @@
 import { useState } from "react";
+import type { Silence } from "../../../protocol/alert-rules.ts";
 import { limits } from "../../../protocol/limits.ts";
 import { DAY, HOUR, iso } from "../../../protocol/time.ts";
 import { change } from "../../api/queries.ts";
@@ -19,26 +20,32 @@ const lengths: [label: string, ms: number | null][] = [
   ["Other", null],
 ];
 
-export function SilenceButton({ button, like }: { button: ButtonProps; like?: Match }) {
+interface SilenceFormProps {
+  like?: Match;
+  onMade?: (silence: Silence) => void;
+}
+
+export function SilenceButton({ button, ...form }: SilenceFormProps & { button: ButtonProps }) {
   return (
     <DialogButton title="New silence" button={button}>
-      {(close) => <SilenceForm like={like} close={close} />}
+      {(close) => <SilenceForm {...form} close={close} />}
     </DialogButton>
   );
 }
 
-function SilenceForm({ like, close }: { like: Match | undefined; close: () => void }) {
+function SilenceForm({ like, onMade, close }: SilenceFormProps & { close: () => void }) {
   const [lengthMs, setLengthMs] = useState<number | null>(HOUR);
 
   async function create(fields: Fields) {
     const typed = (name: string) => iso(Date.parse(fields.text(name)));
-    await change("createSilence", {
+    const silence = await change("createSilence", {
       ...readScope(fields),
       text: fields.text("text") || null,
       reason: fields.text("reason"),
       startsAt: fields.text("startsAt") ? typed("startsAt") : undefined,
       endsAt: lengthMs === null ? typed("endsAt") : iso(Date.now() + lengthMs),
     });
+    onMade?.(silence);
     close();
   }
 
