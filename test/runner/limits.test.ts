@@ -94,7 +94,9 @@ test.concurrent("ticket text cannot attach a file or run a command", async ({ cr
   const text = `/clear @${rig.dir}/private.txt $(touch ${rig.dir}/ran) \`touch ${rig.dir}/ran\``;
   rig.startRunner();
   const busy = gate();
-  const id = await rig.assign([busy.step, report("Done.")], { title: `--help ${text}`, description: text });
+  // On a busy machine the comment arrives after the first report, and the model is asked once more.
+  const steps = [busy.step, report("Done."), report("Done.")];
+  const id = await rig.assign(steps, { title: `--help ${text}`, description: text });
   await busy.reached;
   await rig.api.createComment({ slug: rig.slug, id, body: text });
   busy.answer(write("one.txt", "one\n"));
