@@ -85,9 +85,9 @@ export function CanaryFields({ canary }: { canary?: Canary }) {
           name="failuresToDown"
           label="Failures to go down"
           {...count}
-          defaultValue={canary?.failuresToDown ?? 2}
+          defaultValue={canary?.failuresToDown ?? 3}
         />
-        <Input name="successesToUp" label="Successes to recover" {...count} defaultValue={canary?.successesToUp ?? 1} />
+        <Input name="successesToUp" label="Successes to recover" {...count} defaultValue={canary?.successesToUp ?? 2} />
       </div>
     </>
   );

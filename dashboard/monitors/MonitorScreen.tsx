@@ -88,7 +88,8 @@ function factsOf(monitor: Monitor): Record<string, ReactNode> {
   return {
     URL: monitor.url,
     ...since,
-    Uptime: monitor.uptime === null ? null : percent(monitor.uptime),
+    "Recent uptime": monitor.uptime === null ? null : percent(monitor.uptime),
+    "30-day uptime": monitor.monthUptime === null ? null : percent(monitor.monthUptime),
     "Median latency": monitor.medianLatencyMs === null ? null : latency(monitor.medianLatencyMs),
     "Last probe": when(monitor.lastSeenAt),
     Schedule: schedule(monitor),

@@ -14,8 +14,10 @@ import { startRunner } from "../../runner/runner.ts";
 import { claudeEnvironment, claudePath } from "../support/claude.ts";
 import { startControlPlane } from "../support/control-plane.ts";
 import { createRepository, git, makeTempDir } from "../support/repository.ts";
+import { startSampleSite } from "../support/sample-site.ts";
 import { startScriptedModel } from "../support/scripted-model.ts";
 import { createSampleBoard } from "./sample-board.ts";
+import { checkCanary, createSampleMonitors, printPage } from "./sample-monitors.ts";
 import { sampleFiles } from "./sample-repository.ts";
 import { scriptModel } from "./script.ts";
 
@@ -27,7 +29,7 @@ type Defer = (cleanUp: () => Promise<unknown>) => void;
 
 export async function main(args: string[]): Promise<void> {
   const { exit = false } = new Command("npm run demo --")
-    .option("--exit", "print what happened and end; the exit code says whether the loop finished")
+    .option("--exit", "print what happened and end; the exit code says whether the loop finished and the canary worked")
     .parse(args, { from: "user" })
     .opts<{ exit?: boolean }>();
 
@@ -55,9 +57,12 @@ they come from a script on this machine, so no account or key is used.\n`);
   const model = await startScriptedModel();
   defer(model.close);
   scriptModel(model, exit ? 0 : WATCHING_PAUSE_MS);
+  const site = await startSampleSite(printPage);
+  defer(site.close);
   const { url, adminToken, api, dataFolder, stop } = await startControlPlane();
   defer(stop);
   const { slug, fix, question } = await createSampleBoard(api);
+  const canary = await createSampleMonitors(api, slug, site, exit ? 1 : 3);
   const invite = async (words: string) => {
     const link = await makeSignInLink({ url, token: adminToken });
     console.log(`${words} (the link ${linkTerms}):
@@ -95,10 +100,14 @@ they come from a script on this machine, so no account or key is used.\n`);
     `  Pushed to ${change.branch}:\n    ${indent(await git(origin, "log", "--oneline", "--stat", `main..${change.branch}`), 4)}`,
   );
   await tellOutcome(api, slug, question.id, "Blocked");
+  if (exit) await checkCanary(api, slug, canary.id, site);
   console.log(`\n${styleText("green", "The loop finished.")}`);
   if (exit) return;
 
   await invite("The demo stays up. Have a look");
+  console.log(`A canary watches a sample site. Press "Take it down" there, and an alert comes here and to the status screen:
+  ${styleText("cyan", site.url)}
+`);
   console.log(
     `Ctrl-C ends it and deletes its files. For a new link:\n  ${commandLine("sign-in", "--data", dataFolder)}\n`,
   );

@@ -1,19 +1,27 @@
 import { join } from "node:path";
 import { AxeBuilder } from "@axe-core/playwright";
-import { beforeAll, describe, expect, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { button, desktop, eventually, noBrowser, phone, useDashboard } from "../support/browser.ts";
+import { type SampleSite, startSampleSite } from "../support/sample-site.ts";
 import { fillBusyBoard } from "./busy-board.ts";
+import { fillBusyMonitors } from "./busy-monitors.ts";
 
 const board = "/boards/storefront";
 
 /** Each screen's address, the text that shows that it has loaded, and a button to press first. */
 const screens: Record<string, [path: string, loaded: string, press?: string]> = {
+  status: ["/", "Checkout is down"],
   boards: ["/boards", "github.com/owner/storefront"],
   kanban: [board, "Waiting for #3"],
   "new-ticket": [board, "Create ticket", "New ticket"],
   "ticket-review": [`${board}/tickets/1`, "finished, with the summary above"],
   "ticket-failed": [`${board}/tickets/2`, "The run ended because"],
   "ticket-running": [`${board}/tickets/3`, "Steered:"],
+  monitors: [`${board}/monitors`, "Weekly sales report"],
+  "new-canary": [`${board}/monitors`, "Header checks", "New canary"],
+  canary: [`${board}/monitors/1`, "Open alert"],
+  heartbeat: [`${board}/monitors/3`, "cold storage"],
+  "edit-heartbeat": [`${board}/monitors/3`, "Next: ", "Edit"],
   runners: [`${board}/runners`, "bubblewrap"],
   general: [`${board}/settings`, "Delete this board"],
   members: [`${board}/settings/members`, "@reviewer"],
@@ -43,8 +51,12 @@ const looks = [
 
 describe.skipIf(noBrowser)("every screen", () => {
   const dashboard = useDashboard();
+  let site: SampleSite;
+  afterAll(() => site.close());
   beforeAll(async () => {
+    site = await startSampleSite();
     const slug = await fillBusyBoard(dashboard.plane);
+    await fillBusyMonitors(dashboard.plane, slug, site);
     await dashboard.plane.api.createBoard({ name: "Docs site" });
     await dashboard.plane.api.createToken({ name: "workshop", role: "runner", board: slug });
   });

@@ -21,10 +21,10 @@ export async function startControlPlane() {
     api: createClient(routes, { url, token: adminToken }),
     apiFor: (token: string) => createClient(routes, { url, token }),
     /** An outage: the same address and state come back once `whileDown` has finished. */
-    async restart(whileDown?: () => Promise<unknown>) {
+    async restart(whileDown?: () => Promise<unknown>, publicUrl?: string) {
       await server.stop();
       await whileDown?.();
-      server = await serveLocally({ dataFolder, adminToken, port: Number(new URL(url).port) });
+      server = await serveLocally({ dataFolder, adminToken, publicUrl, port: Number(new URL(url).port) });
     },
     async stop() {
       await server.stop();
