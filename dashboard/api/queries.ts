@@ -81,10 +81,10 @@ export function readAll<Name extends ListName>(name: Name, input: Request<Name>)
   });
 }
 
-/** Reads again what is on screen, and marks the rest as stale. With a slug, only that board's reads. */
+/** Reads again what is on screen, and marks the rest as stale. With a slug, only the reads that show that board. */
 export async function refresh(slug?: string, names?: ReadonlySet<unknown>): Promise<void> {
   const predicate = ({ queryKey: [name, input] }: Query) =>
-    (names?.has(name) ?? true) && (slug === undefined || slugOf(input) === slug);
+    (names?.has(name) ?? true) && (slug === undefined || slugOf(input) === slug || name === "getStatus");
   // A read that is under way may be older than the change, so it is left to finish and then made again.
   await queryClient.refetchQueries({ predicate, fetchStatus: "fetching" }, { cancelRefetch: false });
   await queryClient.invalidateQueries({ predicate }, { cancelRefetch: false });

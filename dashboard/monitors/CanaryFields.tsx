@@ -62,7 +62,7 @@ export function CanaryFields({ canary }: { canary?: Canary }) {
           hint="One to a line: content-type: json, or only a name."
         />
       </div>
-      <div className="field-grid compact">
+      <div className="field-grid canary-limits">
         <Input
           name="expectedStatuses"
           label="Statuses"
@@ -78,8 +78,6 @@ export function CanaryFields({ canary }: { canary?: Canary }) {
           defaultValue={canary?.maxLatencyMs ?? ""}
         />
         <Input name="timeoutSeconds" label="Timeout (seconds)" {...count} defaultValue={canary?.timeoutSeconds ?? 10} />
-      </div>
-      <div className="field-grid compact">
         <Span name="intervalSeconds" label="Every" seconds={canary?.intervalSeconds ?? 5 * unitSeconds.minute} />
         <Input
           name="failuresToDown"
@@ -87,7 +85,7 @@ export function CanaryFields({ canary }: { canary?: Canary }) {
           {...count}
           defaultValue={canary?.failuresToDown ?? 3}
         />
-        <Input name="successesToUp" label="Successes to recover" {...count} defaultValue={canary?.successesToUp ?? 2} />
+        <Input name="successesToUp" label="Passes to recover" {...count} defaultValue={canary?.successesToUp ?? 2} />
       </div>
     </>
   );

@@ -29,8 +29,8 @@ function MonitorEntry({ slug, monitor, board }: Row) {
   const { aspect, word } = stateSignals[monitor.state];
   const detail = (
     <>
-      {word} · {monitor.reason ?? <Record monitor={monitor} />}
-      {board && <span className="wide-only"> · {board}</span>}
+      {word} · {board && <span className="wide-only">{board} · </span>}
+      {monitor.reason ?? <Record monitor={monitor} />}
     </>
   );
   return (

@@ -13,7 +13,6 @@ import { SectionHead } from "../ui/Sections.tsx";
 const curl = (url: string) => `curl -fsS -m 10 --retry 5 ${url}`;
 
 export function HowToPing({ heartbeat: { pingUrl, pingSlug } }: { heartbeat: Heartbeat }) {
-  const { slug } = useBoard();
   if (!pingUrl) return null;
   return (
     <section className="group" aria-label="How to ping it">
@@ -27,7 +26,7 @@ export function HowToPing({ heartbeat: { pingUrl, pingSlug } }: { heartbeat: Hea
         </p>
         <Command text={curl(pingUrl)} />
         <p>Or wrap the job, which reports its start, its exit status and the end of its output:</p>
-        <Command text={`signalbox watch --board ${slug} ${pingSlug} -- ./your-job`} />
+        <Command text={`signalbox watch ${pingSlug} --ping-url ${pingUrl} -- ./your-job`} />
       </div>
     </section>
   );

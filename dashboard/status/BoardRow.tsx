@@ -1,5 +1,6 @@
 import { OctagonPause, Play } from "lucide-react";
 import type { BoardStatus, WorkStatus } from "../../protocol/status.ts";
+import { plural } from "../../protocol/words.ts";
 import { change } from "../api/queries.ts";
 import { Spend } from "../board/Spend.tsx";
 import { useMe } from "../shell/me.ts";
@@ -24,11 +25,10 @@ export function BoardRow({
   // A board gets its copy of the workspace's halt a moment later, so the workspace's own word counts here.
   const halted = work.halts.some(({ source }) => source !== "workspace");
   const { aspect, word } = workSignal(work, halted || haltedWithAll);
-  const runners = work.runners.map((runner) => `${runner.name} ${runner.state.replaceAll("-", " ")}`);
   const detail = (
     <>
       <p>
-        {word} · {runners.join(", ") || "no runner attached"}
+        {word} · {describeRunners(work)}
       </p>
       <Spend board={{ ...work, policy: work }} />
     </>
@@ -44,6 +44,14 @@ export function BoardRow({
       )}
     </Entry>
   );
+}
+
+/** Counts those that work, and names those that do not. */
+function describeRunners({ runners }: WorkStatus): string {
+  const away = runners.filter(({ state }) => state !== "online");
+  const online = runners.length - away.length;
+  const named = away.map(({ name, state }) => `${name} is ${state.replaceAll("-", " ")}`);
+  return [online > 0 ? `${plural(online, "runner")} online` : "no runner online", ...named].join(" · ");
 }
 
 function workSignal({ jobs, runners }: WorkStatus, halted: boolean): Signal {

@@ -78,7 +78,7 @@ describe.skipIf(noBrowser)("the installable app", () => {
           return current();
         };
       },
-      { endpoint: `${url}/healthz`, keys },
+      { endpoint: `${url.replace("http:", "https:")}/push`, keys },
     );
     await page.goto("/");
     await button(page, "Notify this device").tap();

@@ -136,6 +136,7 @@ describe.skipIf(noBrowser)("the status on a phone", () => {
       await page.reload();
       await page.getByText("Signalbox cannot be reached").waitFor();
       await page.context().setOffline(false);
+      await button(page, "Try again").tap();
       await headline(page, ALL_RIGHT);
     });
 
@@ -172,6 +173,24 @@ describe.skipIf(noBrowser)("the status on a phone", () => {
       await region(page, "Signalbox itself").getByText("The sweep has stopped").waitFor();
       expect(await region(page, "Verdict").innerText()).toContain("The cron sweep has stopped");
       expect(await greens(region(page, "Verdict"))).toBe(0);
+    });
+
+    test("dead letters show their cause, and are discarded only at the second tap", async () => {
+      const facts = await dashboard.plane.api.getStatus({});
+      facts.backlogs = [{ store: "workspace", pending: 0, oldestAt: null, deadLetters: 2, lastError: "D1 is full" }];
+      const page = await dashboard.visit("/boards", { ...phone, serviceWorkers: "block" });
+      await page.route("**/status", (route) => route.fulfill({ json: { ...facts, ...judge(facts, []) } }));
+      const answers = [];
+      page.on("response", (response) => {
+        if (response.url().endsWith("/dead-letters")) answers.push([response.request().postDataJSON(), response.ok()]);
+      });
+      await page.goto("/");
+      await page.getByText("workspace: D1 is full").waitFor();
+      for (const name of ["Retry", "Discard…", "Discard for good"]) await button(page, name).tap();
+      await eventually(() => answers).toEqual([
+        [{ action: "retry" }, true],
+        [{ action: "discard" }, true],
+      ]);
     });
 
     test("a viewer sees the status and no control that changes it", async () => {
