@@ -15,7 +15,7 @@ export function NotifyThisDevice() {
 
 function Subscription() {
   const { name } = useMe();
-  const preparation = useQuery({ queryKey: ["device"], queryFn: prepareDevice, staleTime: "static" });
+  const preparation = useQuery({ queryKey: ["device"], queryFn: prepareDevice, staleTime: "static", retry: false });
   const device = preparation.data;
   const { data: channel } = useQuery({
     queryKey: ["device", "channel"],

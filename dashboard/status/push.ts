@@ -16,7 +16,9 @@ export function whyNoPush(): string | null {
 
 /** All that subscribing needs, got beforehand: Safari asks for permission only straight from a tap. */
 export async function prepareDevice() {
-  const [{ publicKey }, { pushManager }] = await Promise.all([api.preparePush({}), navigator.serviceWorker.ready]);
+  // Not `ready`, which never settles where a service worker is refused, and would hold up every refresh.
+  const { pushManager } = await navigator.serviceWorker.register("/sw.js");
+  const { publicKey } = await api.preparePush({});
   const earlier = await pushManager.getSubscription();
   // One from an earlier Signalbox at this address would make the browser refuse a new one.
   if (earlier && keyOf(earlier) !== publicKey) await earlier.unsubscribe();

@@ -1,4 +1,4 @@
-import { eventually } from "../support/browser.ts";
+import { vi } from "vitest";
 import type { ControlPlane } from "../support/control-plane.ts";
 import type { SampleSite } from "../support/sample-site.ts";
 
@@ -19,5 +19,5 @@ export async function fillBusyMonitors({ api }: ControlPlane, slug: string, site
   await api.createMonitor({ slug, kind: "heartbeat", name: "Weekly sales report", periodSeconds: 604_800 });
   await fetch(`${pingUrl}/start`);
   await fetch(`${pingUrl}/0`, { method: "POST", body: "Dumped 14 tables, 2.1 GB\nUploaded to cold storage" });
-  await eventually(async () => (await api.getStatus({})).health).toBe("down");
+  await vi.waitUntil(async () => (await api.listAlerts({ key: "monitor:1" })).items.length, 60_000);
 }
