@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { Author, readers } from "./actors.ts";
+import type { Approval, ApprovalState } from "./approvals.ts";
 import type { Severity } from "./boards.ts";
 import { id, idInUrl, onBoard, page, paging, time } from "./fields.ts";
 import type { Cause, JobState } from "./jobs.ts";
@@ -16,10 +17,13 @@ export interface EventData {
     status?: { from: string; to: string };
     assignee?: { from: string | null; to: string | null };
     priority?: { from: string; to: string };
+    parentId?: { from: number | null; to: number | null };
   };
-  "ticket.deleted": { title: string };
+  "ticket.deleted": { title: string; parentId: number | null };
   "comment.added": { commentId: number; note: boolean; mentions: string[] };
   "job.proposed": { jobId: number; agent: string | null; cause: Cause["kind"] };
+  /** A waiting job has been given more to do. */
+  "job.extended": { jobId: number };
   "job.retried": { jobId: number | null };
   "job.ended": { jobId: number; state: JobState; reason: string | null };
   "run.started": { jobId: number; runId: string; agent: string | null; runner: string; attempt: number };
@@ -36,6 +40,12 @@ export interface EventData {
   "problem.raised": { key: string; severity: Severity; title: string; detail: string };
   "alert.received": { about: "triage" | "delivery" };
   "problem.cleared": { key: string };
+  /** For a trigger that no other event of the board stands for, such as a timer. */
+  "automation.triggered": { automationId: string; cause: Cause["kind"] };
+  "approval.asked": { approvalId: number; title: string };
+  "approval.ended": { approvalId: number; title: string; state: ApprovalState; subject: Approval["subject"] };
+  "brake.released": { key: string };
+  "change.merged": { commit: string };
 }
 export type EventType = keyof EventData;
 

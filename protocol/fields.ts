@@ -48,6 +48,8 @@ function isTimeZone(zone: string): boolean {
 
 export const timeZone = z.string().trim().max(64).refine(isTimeZone, "Use a time zone such as Europe/Paris");
 
+export const listOf = <Item extends z.ZodType>(item: Item) => z.array(item).max(100).default([]);
+
 /** An optional field that many clients send as null when they have nothing to say. */
 export const orAbsent = <Type extends z.ZodType>(type: Type) =>
   type

@@ -13,8 +13,9 @@ import { Comment, Ticket } from "./tickets.ts";
 export const AgentBrief = z.object({
   kind: z.literal("agent"),
   boardName: z.string(),
-  profile: Profile,
-  ticket: Ticket,
+  profile: Profile.describe("With what the automation overrides"),
+  env: z.record(z.string(), z.string()).describe("Variables from the automation"),
+  ticket: Ticket.nullable(),
   comments: z.array(Comment).describe("The newest that fit the limit, oldest first"),
   omittedComments: z.int(),
   cause: Cause,
@@ -22,12 +23,15 @@ export const AgentBrief = z.object({
   previousRun: Run.pick({ id: true, jobId: true, state: true, reason: true, summary: true, lateResult: true })
     .nullable()
     .describe("This agent's last run on this ticket. With the same `jobId`, this run is its retry"),
+  failures: z
+    .array(Run.pick({ id: true, ticketId: true, agent: true, state: true, reason: true, summary: true, endedAt: true }))
+    .describe("The board's latest failed runs, newest first, if the profile has `seesFailures`"),
   conversation: z
     .object({ sessionId: z.string(), heardCommentId: z.int() })
     .nullable()
     .describe("To resume: the same ticket, agent and runner, with nobody else's run in between"),
   branch: z.object({
-    name: z.string(),
+    name: z.string().describe("`signalbox/<ticket>` or, for work that began without one, `signalbox/job-<job>`"),
     head: commit.nullable().describe("As last reported under a live fence"),
     checkpoint: Checkpoint.nullable().describe("Work that is newer than `head`"),
   }),
@@ -81,12 +85,12 @@ export const leaseOperations = {
     reply: Lease.nullable(),
   }),
   checkLease: operation({
-    summary: "Refuse unless the agent that asks holds its lease. Only its board can tell",
+    summary: "Refuse unless the agent that asks holds its lease, and say who it is. Only its board can tell",
     store: "board",
     roles: nobody,
     reads: true,
     input: z.object(onBoard),
-    reply: nothing,
+    reply: z.object({ name: z.string(), boards: z.array(z.string()), depth: z.int() }),
   }),
   renewRun: operation({
     summary: "Extend a lease, store progress and fetch steering; 409 when the lease is lost or the run stopped",

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { admins, readers } from "./actors.ts";
-import { line, name, nothing, onBoard, page, slug } from "./fields.ts";
+import { line, name, nothing, onBoard, page, slug, usd } from "./fields.ts";
 import { operation } from "./operation.ts";
 
 const model = z.string().regex(/^[\w][\w.:@/[\]-]{0,199}$/, "Use a model name or alias, such as sonnet");
@@ -14,7 +14,9 @@ export const Profile = z.object({
   maxTurns: z.int().min(1).max(10_000),
   timeLimitSeconds: z.int().min(1).max(86_400),
   silenceLimitSeconds: z.int().min(1).max(86_400).describe("How long the agent may print nothing"),
-  access: z.enum(["read-only", "write"]),
+  access: z
+    .enum(["read-only", "scratch", "write"])
+    .describe("scratch: it may run commands, and nothing that it writes is kept"),
   allowedTools: z
     .array(line(200).regex(/^[A-Za-z]\w*(\(.+\))?$/, "Use a tool such as WebSearch, or a rule such as Bash(npm test)"))
     .max(100)
@@ -25,6 +27,11 @@ export const Profile = z.object({
     .array(z.string().regex(/^(?!SIGNALBOX_)[A-Za-z_]\w{0,127}$/, "Use a variable's name, other than SIGNALBOX_*"))
     .max(50)
     .describe("Variables passed on from the runner's environment"),
+  autonomy: z.enum(["ask", "report", "quiet"]).describe("Ask before each job, run and report, or run quietly"),
+  dailyBudgetUsd: usd.nullable().describe("Its share of a UTC day; null leaves only the board's limit"),
+  canClose: z.boolean().describe("It may move the ticket that it is working on to Done"),
+  seesFailures: z.boolean().describe("It is given the board's latest failed runs"),
+  boards: z.array(slug).max(50).describe("Other boards that it may read, and file tickets on"),
 });
 export type Profile = z.infer<typeof Profile>;
 
@@ -40,6 +47,11 @@ export const defaultProfile: Profile = {
   mcpServers: [],
   skills: [],
   env: [],
+  autonomy: "report",
+  dailyBudgetUsd: 20,
+  canClose: false,
+  seesFailures: false,
+  boards: [],
 };
 
 export const Member = z.object({

@@ -23,6 +23,8 @@ export interface Operation {
   forAnyBoard?: true;
   /** Fields that the path does not name go in the query string (GET, DELETE) or the JSON body. */
   input: z.ZodObject;
+  /** Reads a body that need not be strict JSON. */
+  readBody?(text: string): object;
   /** A null reply is sent as 204. */
   reply: z.ZodType;
   /** The reply's `revision` is its ETag, and `If-Match` fills the input's `ifRevision`. */

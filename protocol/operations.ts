@@ -2,7 +2,9 @@ import type * as z from "zod";
 import { accessOperations } from "./access.ts";
 import { alertRuleOperations } from "./alert-rules.ts";
 import { alertOperations } from "./alerts.ts";
+import { approvalOperations } from "./approvals.ts";
 import { automationOperations } from "./automations.ts";
+import { baseOperations } from "./base.ts";
 import { boardOperations } from "./boards.ts";
 import { channelOperations } from "./channels.ts";
 import { eventOperations } from "./events.ts";
@@ -26,10 +28,12 @@ export const sections = {
   Members: memberOperations,
   "Policy and halts": policyOperations,
   Automations: automationOperations,
+  Approvals: approvalOperations,
   Jobs: jobOperations,
   Runs: runOperations,
   Leases: leaseOperations,
   Runners: runnerOperations,
+  "Default branch": baseOperations,
   Status: statusOperations,
   Alerts: alertOperations,
   Triage: triageOperations,

@@ -12,8 +12,15 @@ export const Policy = z.object({
   runBudgetUsd: usd.positive(),
   dailyBudgetUsd: usd.nullable().describe("Per UTC day; null lifts the limit"),
   dailyRuns: z.int().min(0).nullable().describe("Per UTC day; null lifts the limit"),
+  runsPerTicket: z.int().min(1).nullable().describe("Without a person's touch; null lifts the brake"),
+  ticketBudgetUsd: usd.positive().nullable().describe("For all of a ticket's runs; null lifts the brake"),
+  chainDepth: z.int().min(1).max(50).describe("How many automations may set each other off in a row"),
+  blockedToSlow: z.int().min(1).nullable().describe("From so many Blocked tickets, agents' own work must unblock one"),
+  blockedToStop: z.int().min(1).nullable().describe("From so many, none of it starts"),
   stuckSeconds: z.int().min(1).max(604_800).describe("How long a job may wait in vain before a person is told"),
-  billing: z.enum(["api", "subscription"]).describe('With a subscription, costs read "API equivalent"'),
+  billing: z
+    .enum(["api", "subscription"])
+    .describe('With a subscription, costs read "API equivalent", and agents and tickets have no budget'),
   autoMerge: z.boolean(),
   autoRevert: z.boolean(),
 });
@@ -27,6 +34,11 @@ export const defaultPolicy: Policy = {
   runBudgetUsd: 5,
   dailyBudgetUsd: 50,
   dailyRuns: 100,
+  runsPerTicket: 10,
+  ticketBudgetUsd: 50,
+  chainDepth: 12,
+  blockedToSlow: 4,
+  blockedToStop: 7,
   stuckSeconds: 1800,
   billing: "api",
   autoMerge: false,
@@ -80,6 +92,24 @@ export const policyOperations = {
     roles: editors,
     input: z.object(onBoard),
     reply: Halts,
+    audited: true,
+  }),
+  releaseBrake: operation({
+    summary: "Let work go on past a brake, with a fresh allowance",
+    store: "board",
+    route: { method: "POST", path: "/boards/{slug}/brakes/{key}/release" },
+    roles: editors,
+    input: z.object({
+      ...onBoard,
+      key: z
+        .string()
+        .regex(
+          /^(blocked|depth|ticket-\d{1,15}|agent-[a-z0-9-]+)$/,
+          "Use blocked, depth, ticket-<number> or agent-<name>",
+        )
+        .describe("A job's `waitingFor.brake`, or the key of a board's problem without `brake:`"),
+    }),
+    reply: nothing,
     audited: true,
   }),
   getWorkspace: operation({

@@ -19,6 +19,11 @@ export const ExecutorReport = z.object({
     .max(limits.reportItems)
     .optional()
     .describe("Work outside this ticket; each becomes a ticket in Backlog"),
+  scores: z
+    .array(z.object({ criterion: line(limits.nameChars), score: z.int().min(1).max(5), why: text(limits.reasonChars) }))
+    .max(limits.reportItems)
+    .optional()
+    .describe("Only when your instructions give a rubric: one for each criterion, 5 being best"),
 });
 export type ExecutorReport = z.infer<typeof ExecutorReport>;
 

@@ -20,6 +20,7 @@ export type Backlog = z.infer<typeof Backlog>;
 const WorkStatus = Board.pick({ halts: true, today: true, jobs: true }).extend({
   ...Policy.pick({ dailyBudgetUsd: true, billing: true }).shape,
   runners: z.array(Runner),
+  approvals: z.int().describe("How many wait"),
   blocked: z.int(),
   inReview: z.int(),
   needsYou: z.array(z.object({ id, title: z.string(), why: z.enum(["blocked", "review"]) })).describe("The first few"),
