@@ -93,6 +93,14 @@ export const jobOperations = {
     reply: page(Job),
     tool: "list_jobs",
   }),
+  getJob: operation({
+    summary: "Read a job",
+    store: "board",
+    route: { method: "GET", path: "/boards/{slug}/jobs/{id}" },
+    roles: readers,
+    input: z.object({ ...onBoard, id: idInUrl }),
+    reply: Job,
+  }),
   retryTicket: operation({
     summary:
       "Run a ticket's agent now: a waiting job skips its delay, its ticket's brakes and a usage-limit halt, or a new job is made",

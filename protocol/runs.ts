@@ -87,7 +87,7 @@ export const runOperations = {
     store: "board",
     route: { method: "GET", path: "/boards/{slug}/runs" },
     roles: readers,
-    input: z.object({ ...onBoard, ticketId: idInUrl.optional(), ...paging }),
+    input: z.object({ ...onBoard, ticketId: idInUrl.optional(), jobId: idInUrl.optional(), ...paging }),
     reply: page(Run),
     tool: "list_runs",
   }),
