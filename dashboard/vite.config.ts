@@ -1,19 +1,23 @@
 import react from "@vitejs/plugin-react";
 import { defineConfig, type Plugin } from "vite";
 import { routes } from "../protocol/operations.ts";
+import { forms } from "./automations/forms/derive.ts";
 
-/** Hands the browser the route table as plain data, so that it downloads none of the schemas behind it. */
-function routeTable(): Plugin {
-  const id = "virtual:routes";
+/** Hands the browser what it needs of the protocol as plain data, so that it downloads none of the schemas. */
+function plainData(id: string, name: string, data: unknown): Plugin {
   return {
-    name: "signalbox:routes",
+    name: `signalbox:${name}`,
     resolveId: (source) => (source === id ? `\0${id}` : null),
-    load: (source) => (source === `\0${id}` ? `export const routes = ${JSON.stringify(routes)};` : null),
+    load: (source) => (source === `\0${id}` ? `export const ${name} = ${JSON.stringify(data)};` : null),
   };
 }
 
 export default defineConfig({
-  plugins: [react(), routeTable()],
+  plugins: [
+    react(),
+    plainData("virtual:routes", "routes", routes),
+    plainData("virtual:automation-forms", "forms", forms),
+  ],
   build: {
     outDir: "../dist/dashboard",
     emptyOutDir: true,

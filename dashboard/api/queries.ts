@@ -1,7 +1,7 @@
 /** Every read is cached under `[operation, input]`, so that a change can name the reads that it makes stale. */
 import { routes } from "virtual:routes";
 import { infiniteQueryOptions, type Query, QueryCache, QueryClient, queryOptions } from "@tanstack/react-query";
-import { createClient } from "../../protocol/client.ts";
+import { type Client, createClient } from "../../protocol/client.ts";
 import type { Page } from "../../protocol/fields.ts";
 import { limits } from "../../protocol/limits.ts";
 import type { Reply, Request, RoutedName } from "../../protocol/operations.ts";
@@ -9,6 +9,15 @@ import { Refusal } from "../../protocol/refusal.ts";
 import { isRefusal } from "./errors.ts";
 
 export const api = createClient(routes, { url: "" });
+
+/** For operations that read their body as a person wrote it, comments and all. The input only fills the path. */
+export function apiWithText(body: string, ifRevision?: number): Client {
+  const headers = {
+    "Content-Type": "application/json",
+    "If-Match": ifRevision === undefined ? "*" : `"${ifRevision}"`,
+  };
+  return createClient(routes, { url: "", fetch: (url, init) => fetch(url, { ...init, headers, body }) });
+}
 
 /** For what changes with time alone, such as a runner going quiet, which no event need announce. */
 export const SLOW_POLL_MS = 60_000;
@@ -81,10 +90,12 @@ export function readAll<Name extends ListName>(name: Name, input: Request<Name>)
   });
 }
 
+const acrossBoards = new Set<unknown>(["getStatus", "listPendingApprovals"] satisfies RoutedName[]);
+
 /** Reads again what is on screen, and marks the rest as stale. With a slug, only the reads that show that board. */
 export async function refresh(slug?: string, names?: ReadonlySet<unknown>): Promise<void> {
   const predicate = ({ queryKey: [name, input] }: Query) =>
-    (names?.has(name) ?? true) && (slug === undefined || slugOf(input) === slug || name === "getStatus");
+    (names?.has(name) ?? true) && (slug === undefined || slugOf(input) === slug || acrossBoards.has(name));
   // A read that is under way may be older than the change, so it is left to finish and then made again.
   await queryClient.refetchQueries({ predicate, fetchStatus: "fetching" }, { cancelRefetch: false });
   await queryClient.invalidateQueries({ predicate }, { cancelRefetch: false });
@@ -93,9 +104,13 @@ export async function refresh(slug?: string, names?: ReadonlySet<unknown>): Prom
 const slugOf = (input: unknown) => (input as { slug?: string } | undefined)?.slug;
 
 /** Makes a change, and settles once the screen shows its effect, or the state that made the server refuse it. */
-export async function change<Name extends RoutedName>(name: Name, input: Request<Name>): Promise<Reply<Name>> {
+export async function change<Name extends RoutedName>(
+  name: Name,
+  input: Request<Name>,
+  client = api,
+): Promise<Reply<Name>> {
   try {
-    const reply = await api[name](input);
+    const reply = await client[name](input);
     await refresh(slugOf(input));
     return reply;
   } catch (error) {

@@ -1,13 +1,14 @@
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { Link } from "wouter";
-import type { Severity } from "../../protocol/boards.ts";
+import type { BoardProblem, Severity } from "../../protocol/boards.ts";
 import { plural } from "../../protocol/words.ts";
 import { change, read } from "../api/queries.ts";
 import { Button } from "../ui/Button.tsx";
 import { sentence } from "../ui/format.ts";
 import type { Aspect } from "../ui/Lamp.tsx";
 import { Notice } from "../ui/Notice.tsx";
+import { brakeOf, ReleaseButton } from "./Brakes.tsx";
 import { ticketPath, useBoard } from "./context.ts";
 import { HaltNotice } from "./Halts.tsx";
 
@@ -16,6 +17,9 @@ const PROBLEMS_SHOWN = 2;
 
 /** The rest may be pages of output, and the ticket has it. */
 const gist = (detail: string) => detail.split("\n", 1)[0];
+
+/** A brake comes before other warnings, since one press ends it. */
+const urgency = (problem: BoardProblem) => (problem.severity === "critical" ? 2 : brakeOf(problem) ? 1 : 0);
 
 export function Banners({ offline, withTroubles }: { offline: boolean; withTroubles: boolean }) {
   const { slug, halts } = useBoard();
@@ -40,23 +44,14 @@ export function Banners({ offline, withTroubles }: { offline: boolean; withTroub
 }
 
 function Problems() {
-  const { slug, problems } = useBoard();
+  const { problems } = useBoard();
   const [all, setAll] = useState(false);
-  const worstFirst = problems.toSorted((a, b) => Number(b.severity === "critical") - Number(a.severity === "critical"));
+  const worstFirst = problems.toSorted((a, b) => urgency(b) - urgency(a));
   const more = problems.length - PROBLEMS_SHOWN;
   return (
     <>
-      {worstFirst.slice(0, all ? undefined : PROBLEMS_SHOWN).map(({ key, severity, title, detail, ticketId }) => (
-        <Notice key={key} aspect={aspects[severity] ?? "caution"} title={sentence(title)}>
-          {ticketId === null ? (
-            detail
-          ) : (
-            <>
-              <span className="wide-only">{gist(detail)} </span>
-              <Link href={ticketPath(slug, ticketId)}>Open #{ticketId}</Link>
-            </>
-          )}
-        </Notice>
+      {worstFirst.slice(0, all ? undefined : PROBLEMS_SHOWN).map((problem) => (
+        <Problem key={problem.key} problem={problem} />
       ))}
       {more > 0 && (
         <Button look="quiet" onClick={() => setAll(!all)}>
@@ -64,6 +59,28 @@ function Problems() {
         </Button>
       )}
     </>
+  );
+}
+
+function Problem({ problem }: { problem: BoardProblem }) {
+  const { slug } = useBoard();
+  const { severity, title, detail, ticketId } = problem;
+  const brake = brakeOf(problem);
+  return (
+    <Notice
+      aspect={aspects[severity] ?? "caution"}
+      title={sentence(title)}
+      action={brake && <ReleaseButton brake={brake} />}
+    >
+      {ticketId === null ? (
+        detail
+      ) : (
+        <>
+          <span className="wide-only">{gist(detail)} </span>
+          <Link href={ticketPath(slug, ticketId)}>Open #{ticketId}</Link>
+        </>
+      )}
+    </Notice>
   );
 }
 

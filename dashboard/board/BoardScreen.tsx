@@ -17,12 +17,29 @@ import { Spend } from "./Spend.tsx";
 import { boardSignal } from "./signal.ts";
 
 const Kanban = lazy(() => import("../kanban/Kanban.tsx"));
+const Automations = lazy(() => import("../automations/Automations.tsx"));
+const Ledger = lazy(() => import("../ledger/Ledger.tsx"));
+const JobScreen = lazy(() => import("../ledger/JobScreen.tsx"));
+const ApprovalScreen = lazy(() => import("../approvals/ApprovalScreen.tsx"));
 const Monitors = lazy(() => import("../monitors/Monitors.tsx"));
 const MonitorScreen = lazy(() => import("../monitors/MonitorScreen.tsx"));
 const Runners = lazy(() => import("../runners/Runners.tsx"));
 const Settings = lazy(() => import("../settings/Settings.tsx"));
 
-const tabs = { Tickets: "", Monitors: "/monitors", Runners: "/runners", Settings: "/settings" };
+const tabs = {
+  Tickets: "",
+  Automations: "/automations",
+  Ledger: "/ledger",
+  Monitors: "/monitors",
+  Runners: "/runners",
+  Settings: "/settings",
+};
+
+/** Screens without a tab of their own, and the tab that is marked for them. */
+const belongsTo: Record<string, string> = { "/jobs": "/ledger", "/approvals": "none" };
+
+/** On a phone the tabs scroll sideways. */
+const reveal = (tab: HTMLElement | null) => void tab?.scrollIntoView({ block: "nearest", inline: "center" });
 
 export default function BoardScreen({ slug }: { slug: string }) {
   const board = useQuery({ ...read("getBoard", { slug }), refetchInterval: SLOW_POLL_MS });
@@ -41,8 +58,8 @@ function LiveBoard({ board, unread }: { board: Board; unread: boolean }) {
   const offline = useLiveBoard(slug) === "offline";
   const { canEdit } = useMe();
   const [path] = useLocation();
-  const place = path.split("/")[3];
-  const tab = Object.values(tabs).find((end) => end === `/${place}`) ?? "";
+  const place = `/${path.split("/")[3]}`;
+  const tab = belongsTo[place] ?? Object.values(tabs).find((end) => end === place) ?? "";
 
   return (
     <BoardContext value={board}>
@@ -54,7 +71,11 @@ function LiveBoard({ board, unread }: { board: Board; unread: boolean }) {
         </div>
         <nav className="tabs" aria-label="Board">
           {Object.entries(tabs).map(([name, end]) => (
-            <Link key={name} href={`/boards/${slug}${end}`} aria-current={end === tab ? "page" : undefined}>
+            <Link
+              key={name}
+              href={`/boards/${slug}${end}`}
+              {...(end === tab && { "aria-current": "page", ref: reveal })}
+            >
               {name}
             </Link>
           ))}
@@ -67,6 +88,12 @@ function LiveBoard({ board, unread }: { board: Board; unread: boolean }) {
       <Banners offline={offline} withTroubles={tab === ""} />
       <Suspense fallback={<Loading />}>
         <Switch>
+          <Route path="/boards/:slug/automations/:view?">{({ view }) => <Automations view={view} />}</Route>
+          <Route path="/boards/:slug/ledger">
+            <Ledger />
+          </Route>
+          <Route path="/boards/:slug/jobs/:id">{({ id }) => <JobScreen key={id} id={Number(id)} />}</Route>
+          <Route path="/boards/:slug/approvals/:id">{({ id }) => <ApprovalScreen key={id} id={Number(id)} />}</Route>
           <Route path="/boards/:slug/monitors">
             <Monitors />
           </Route>

@@ -10,6 +10,13 @@ export function useBoard(): Board {
 }
 
 export const ticketPath = (slug: string, id: number) => `/boards/${slug}/tickets/${id}`;
+export const jobPath = (slug: string, id: number) => `/boards/${slug}/jobs/${id}`;
+export const approvalPath = (slug: string, id: number) => `/boards/${slug}/approvals/${id}`;
+export const automationsPath = (slug: string) => `/boards/${slug}/automations`;
+
+/** An automation's id may hold any character, so it is kept out of the path. */
+export const automationPath = (slug: string, id: string) =>
+  `${automationsPath(slug)}/edit?${new URLSearchParams({ id })}`;
 
 export const isAgent = (board: Board, name: string | null) =>
   board.members.some((member) => member.name === name && member.kind === "agent");

@@ -1,15 +1,19 @@
 import type { EventType } from "../../protocol/events.ts";
 import type { RoutedName } from "../../protocol/operations.ts";
 
-const ledger: RoutedName[] = ["getBoard", "listJobs", "getTimeline"];
+const firings: RoutedName[] = ["listFirings", "listAutomationStates"];
+const ledger: RoutedName[] = ["getBoard", "listJobs", "getJob", "getTimeline", ...firings];
 
 const bySubject = new Map<string, RoutedName[]>([
-  ["ticket", [...ledger, "listTickets", "getTicket"]],
-  ["comment", ["getTimeline"]],
+  ["ticket", [...ledger, "listTickets", "getTicket", "dryRunAutomations"]],
+  ["comment", ["getTimeline", ...firings]],
   ["job", ledger],
+  ["automation", firings],
+  ["approval", [...ledger, "listApprovals", "getApproval"]],
+  ["brake", ledger],
   ["run", [...ledger, "listRuns", "getRunLog", "listRunners"]],
-  ["runner", ["getBoard", "listJobs", "listRunners"]],
-  ["problem", ["getBoard", "listJobs", "listRunners"]],
+  ["runner", ["getBoard", "listJobs", "getJob", "listRunners"]],
+  ["problem", [...firings, "getBoard", "listJobs", "getJob", "listRunners"]],
 ]);
 
 /** The reads that these events may have made stale. Undefined means all, as for a type from a newer release. */

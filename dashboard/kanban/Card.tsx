@@ -1,11 +1,12 @@
-import { CalendarClock, CornerDownRight, Link2, ListChecks } from "lucide-react";
+import { CalendarClock, CornerDownRight, GitBranch, Link2, ListChecks } from "lucide-react";
 import type { Job } from "../../protocol/jobs.ts";
 import type { Ticket } from "../../protocol/tickets.ts";
+import { ReleaseButton } from "../board/Brakes.tsx";
 import { isAgent, roleOf, useBoard } from "../board/context.ts";
 import { useHeardLog } from "../runs/log.ts";
 import { jobSignal } from "../runs/signals.ts";
 import { describeCall } from "../runs/tool-calls.ts";
-import { LabelChip, PriorityMark } from "../ticket/marks.tsx";
+import { closingWords, LabelChip, PriorityMark } from "../ticket/marks.tsx";
 import { Avatar } from "../ui/Avatar.tsx";
 import { Lamp } from "../ui/Lamp.tsx";
 import { Time } from "../ui/Time.tsx";
@@ -50,14 +51,22 @@ export function Card({ ticket, job }: { ticket: Ticket; job: Job | undefined }) 
             <Time at={scheduledAt} />
           </span>
         )}
+        {ticket.unmerged && !ticket.closing && (
+          <span className="card-fact">
+            <GitBranch />
+            Unmerged
+          </span>
+        )}
         {ticket.labels.map((name) => (
           <LabelChip key={name} name={name} />
         ))}
       </div>
+      {ticket.closing && <p className="card-closing soft small">{closingWords(board, ticket)}</p>}
       {job && (
         <div className="card-job small" data-aspect={jobSignal(job).aspect}>
           <Lamp {...jobSignal(job)} />
           {job.waitingFor && <p className="card-wait">{job.waitingFor.message}</p>}
+          {job.waitingFor?.brake && <ReleaseButton brake={job.waitingFor.brake} />}
           {job.state === "running" && job.lastRunId && <LatestCall runId={job.lastRunId} />}
         </div>
       )}

@@ -1,7 +1,7 @@
 import "./runs.css";
 import { GitBranch } from "lucide-react";
 import { findReason } from "../../protocol/reasons.ts";
-import type { Change, Run } from "../../protocol/runs.ts";
+import type { Change, Report, Run } from "../../protocol/runs.ts";
 import { plural } from "../../protocol/words.ts";
 import { useBoard } from "../board/context.ts";
 import { Markdown } from "../markdown/Markdown.tsx";
@@ -16,13 +16,14 @@ import { Transcript } from "./Transcript.tsx";
 
 export function RunCard({ run, startOpen }: { run: Run; startOpen: boolean }) {
   const { policy } = useBoard();
+  const doer = run.agent ?? "a command";
   const live = run.state === "running";
   const cost = run.costUsd === null ? `${usd(run.budgetUsd)} reserved` : `${usd(run.costUsd)}${billingNote(policy)}`;
   const head = (
     <span className="row grow">
       <Lamp {...runSignal(run)} />
       <span className="soft grow run-who">
-        {run.agent} on {run.runner}
+        {doer} on {run.runner}
         {run.attempt > 1 && `, attempt ${run.attempt}`}
       </span>
       <span className="soft small">
@@ -39,7 +40,7 @@ export function RunCard({ run, startOpen }: { run: Run; startOpen: boolean }) {
     </span>
   );
   return (
-    <article className="run" data-aspect={runSignal(run).aspect} aria-label={`Run of ${run.agent}`}>
+    <article className="run" data-aspect={runSignal(run).aspect} aria-label={`Run of ${doer}`}>
       <Fold summary={head} startOpen={startOpen}>
         <div className="run-body stack">
           <Outcome run={run} />
@@ -65,8 +66,9 @@ function Outcome({ run }: { run: Run }) {
           {run.advice}
         </Notice>
       )}
-      {/* With a reason, the summary is a program's output and not an agent's Markdown. */}
-      {run.summary && (run.reason ? <pre>{run.summary}</pre> : <Markdown text={run.summary} />)}
+      {/* With a reason or without an agent, the summary is a program's output and not an agent's Markdown. */}
+      {run.summary && (run.reason || !run.agent ? <pre>{run.summary}</pre> : <Markdown text={run.summary} />)}
+      {run.report?.scores?.length ? <Scores scores={run.report.scores} /> : null}
       {run.change && <ChangeLine change={run.change} />}
       {[...new Set(concerns)].map((concern) => (
         <Notice key={concern} aspect="caution" title="Concern:">
@@ -86,6 +88,21 @@ function Outcome({ run }: { run: Run }) {
       )}
       {run.sandboxed === false && <Lamp aspect="caution" word="Not in the sandbox" />}
     </>
+  );
+}
+
+function Scores({ scores }: Required<Pick<Report, "scores">>) {
+  return (
+    <ul className="scores" aria-label="Scores">
+      {scores.map(({ criterion, score, why }) => (
+        <li key={criterion} data-aspect={score >= 4 ? "clear" : score === 3 ? "caution" : "stop"}>
+          <strong className="score">{score}/5</strong>
+          <span>
+            <strong>{criterion}</strong> <span className="soft">{why}</span>
+          </span>
+        </li>
+      ))}
+    </ul>
   );
 }
 

@@ -9,7 +9,7 @@ import { Input, Select } from "../ui/Field.tsx";
 import { type Fields, Form } from "../ui/Form.tsx";
 import { SectionHead } from "../ui/Sections.tsx";
 import { AdminForm } from "./AdminForm.tsx";
-import { ProfileFields, readProfile } from "./ProfileFields.tsx";
+import { autonomies, ProfileFields, readProfile } from "./ProfileFields.tsx";
 
 export function Members() {
   const { members } = useBoard();
@@ -45,7 +45,9 @@ function MemberRow({ member: { name, displayName, kind, profile } }: { member: M
       <div className="grow">
         <strong>{displayName}</strong> <span className="soft">@{name}</span>
         <p className="soft small">
-          {profile ? `Agent · ${profile.model ?? "default model"} · ${profile.access} access` : "Person"}
+          {profile
+            ? `Agent · ${profile.model ?? "default model"} · ${profile.access} access · ${autonomies[profile.autonomy].toLowerCase()}`
+            : "Person"}
         </p>
       </div>
       {isAdmin && (

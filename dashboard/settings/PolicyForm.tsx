@@ -8,7 +8,9 @@ import { AdminForm } from "./AdminForm.tsx";
 
 type Limit = Exclude<keyof Policy, "billing" | "autoMerge" | "autoRevert">;
 
-const limitFields: Record<Limit, { label: string; hint: string; liftable?: true }> = {
+const liftableBrake = { liftable: true, isBrake: true } as const;
+
+const limitFields: Record<Limit, { label: string; hint: string; liftable?: true; isBrake?: true }> = {
   runBudgetUsd: { label: "Budget per run ($)", hint: "A run can overshoot it by one response." },
   dailyBudgetUsd: { label: "Budget per day ($)", hint: "Per UTC day. Empty means no limit.", liftable: true },
   dailyRuns: { label: "Runs per day", hint: "Per UTC day. Empty means no limit.", liftable: true },
@@ -17,6 +19,19 @@ const limitFields: Record<Limit, { label: string; hint: string; liftable?: true 
   backoffSeconds: { label: "First retry after (seconds)", hint: "Each later delay doubles." },
   leaseSeconds: { label: "Lease (seconds)", hint: "A runner silent this long loses its run." },
   stuckSeconds: { label: "Stuck after (seconds)", hint: "A job that waits this long is reported." },
+  runsPerTicket: { label: "Runs per ticket", hint: "Since a person last touched it.", ...liftableBrake },
+  ticketBudgetUsd: { label: "Budget per ticket ($)", hint: "For all of its runs.", ...liftableBrake },
+  chainDepth: { label: "Chain depth", hint: "Automations that set each other off in a row.", isBrake: true },
+  blockedToSlow: {
+    label: "Slow at Blocked tickets",
+    hint: "From so many, agents' own work must unblock one.",
+    ...liftableBrake,
+  },
+  blockedToStop: {
+    label: "Stop at Blocked tickets",
+    hint: "From so many, only people's requests start.",
+    ...liftableBrake,
+  },
 };
 const limitNames = Object.keys(limitFields) as Limit[];
 
@@ -28,24 +43,27 @@ export function PolicyForm() {
       billing: fields.choice<Policy["billing"]>("billing"),
       ...Object.fromEntries(limitNames.map((name) => [name, fields.numberOrNull(name)])),
     });
+  const input = (name: Limit) => {
+    const { label, hint, liftable } = limitFields[name];
+    return (
+      <Input
+        key={name}
+        {...{ name, label, hint }}
+        required={!liftable}
+        type="number"
+        step="any"
+        placeholder={liftable && "No limit"}
+        defaultValue={policy[name] ?? ""}
+      />
+    );
+  };
   return (
     <>
       <SectionHead title="Policy">The bounds on spend and retries. No agent can change them.</SectionHead>
       <div className="panel padded">
         <AdminForm onSubmit={save}>
           <div className="field-grid">
-            {limitNames.map((name) => (
-              <Input
-                key={name}
-                name={name}
-                label={limitFields[name].label}
-                hint={limitFields[name].hint}
-                required={!limitFields[name].liftable}
-                type="number"
-                step="any"
-                defaultValue={policy[name] ?? ""}
-              />
-            ))}
+            {limitNames.filter((name) => !limitFields[name].isBrake).map(input)}
             <Select
               name="billing"
               label="Billing"
@@ -57,6 +75,15 @@ export function PolicyForm() {
               ]}
             />
           </div>
+          <section className="stack subgroup" aria-label="Brakes">
+            <div>
+              <h3>Brakes</h3>
+              <p className="soft small">
+                Each holds work that may be running away, and raises one alert. Releasing it gives a fresh allowance.
+              </p>
+            </div>
+            <div className="field-grid">{limitNames.filter((name) => limitFields[name].isBrake).map(input)}</div>
+          </section>
         </AdminForm>
       </div>
     </>

@@ -1,11 +1,17 @@
 import type { Profile } from "../../protocol/members.ts";
+import { Check } from "../ui/Check.tsx";
 import { Input, Select, TextArea } from "../ui/Field.tsx";
 import type { Fields } from "../ui/Form.tsx";
 
 type Effort = NonNullable<Profile["effort"]>;
 
 const efforts: Record<Effort, string> = { low: "Low", medium: "Medium", high: "High", xhigh: "Extra high", max: "Max" };
-const accesses: Record<Profile["access"], string> = { write: "Write", "read-only": "Read-only" };
+const accesses: Record<Profile["access"], string> = { write: "Write", scratch: "Scratch", "read-only": "Read-only" };
+export const autonomies: Record<Profile["autonomy"], string> = {
+  ask: "Ask first",
+  report: "Run and report",
+  quiet: "Run quietly",
+};
 const BETWEEN_NAMES = /[\s,]/;
 
 export function readProfile(fields: Fields): Profile {
@@ -22,6 +28,11 @@ export function readProfile(fields: Fields): Profile {
     mcpServers: fields.list("profile.mcpServers", BETWEEN_NAMES),
     skills: fields.list("profile.skills", BETWEEN_NAMES),
     env: fields.list("profile.env", BETWEEN_NAMES),
+    autonomy: fields.choice<Profile["autonomy"]>("profile.autonomy"),
+    dailyBudgetUsd: fields.numberOrNull("profile.dailyBudgetUsd"),
+    canClose: fields.text("profile.canClose") !== "",
+    seesFailures: fields.text("profile.seesFailures") !== "",
+    boards: fields.list("profile.boards", BETWEEN_NAMES),
   };
 }
 
@@ -32,6 +43,22 @@ export function ProfileFields({ profile }: { profile: Profile }) {
   });
   return (
     <>
+      <div className="field-grid">
+        <Select
+          {...field("autonomy")}
+          label="Autonomy"
+          hint="Asking first makes each job wait for an approval."
+          options={Object.entries(autonomies)}
+        />
+        <Input
+          {...field("dailyBudgetUsd")}
+          label="Budget per day ($)"
+          hint="Its share of a UTC day."
+          placeholder="Only the board's limit"
+          type="number"
+          step="any"
+        />
+      </div>
       <div className="field-grid">
         <Input {...field("model")} label="Model" placeholder="The CLI's default" />
         <Input {...field("fallbackModel")} label="Fallback model" placeholder="None" />
@@ -53,7 +80,7 @@ export function ProfileFields({ profile }: { profile: Profile }) {
         <Select
           {...field("access")}
           label="Access"
-          hint="Read-only leaves out Bash, Edit and Write, whatever the list says."
+          hint="Scratch may run commands, and nothing that it writes is kept. Read-only leaves out Bash, Edit and Write, whatever the list says."
           options={Object.entries(accesses)}
         />
       </div>
@@ -63,6 +90,22 @@ export function ProfileFields({ profile }: { profile: Profile }) {
         <Input {...field("env")} label="Environment variables" placeholder="None" />
       </div>
       <p className="soft small">Names only, with commas between. What they stand for stays on the runner's machine.</p>
+      <div className="field-grid subgroup">
+        <Input
+          {...field("boards")}
+          label="Other boards"
+          hint="By slug. It may read them, and file tickets there."
+          placeholder="None"
+        />
+        <div>
+          <Check name="profile.canClose" label="May close its own ticket" defaultChecked={profile.canClose} />
+          <Check
+            name="profile.seesFailures"
+            label="Sees the board's failed runs"
+            defaultChecked={profile.seesFailures}
+          />
+        </div>
+      </div>
     </>
   );
 }

@@ -1,6 +1,5 @@
 import { useBoard } from "../board/context.ts";
 import { Sections } from "../ui/Sections.tsx";
-import { Automations } from "./Automations.tsx";
 import { Columns } from "./Columns.tsx";
 import { General } from "./General.tsx";
 import { Labels } from "./Labels.tsx";
@@ -13,7 +12,6 @@ const sections = [
   { path: "policy", name: "Policy", content: <PolicyForm /> },
   { path: "columns", name: "Columns", content: <Columns /> },
   { path: "labels", name: "Labels", content: <Labels /> },
-  { path: "automations", name: "Automations", content: <Automations /> },
 ];
 
 export default function Settings({ section }: { section: string | undefined }) {

@@ -13,6 +13,7 @@ import { TopBar } from "./TopBar.tsx";
 
 const StatusScreen = lazy(() => import("../status/StatusScreen.tsx"));
 const AlertsScreen = lazy(async () => ({ default: (await import("../alerts/AlertsScreen.tsx")).AlertsScreen }));
+const Inbox = lazy(() => import("../approvals/Inbox.tsx"));
 const BoardList = lazy(() => import("../boards/BoardList.tsx"));
 const BoardScreen = lazy(() => import("../board/BoardScreen.tsx"));
 const WorkspaceScreen = lazy(() => import("../workspace/WorkspaceScreen.tsx"));
@@ -35,6 +36,9 @@ export function App() {
               </Route>
               <Route path="/alerts/*?">
                 <AlertsScreen />
+              </Route>
+              <Route path="/approvals">
+                <Inbox />
               </Route>
               <Route path="/boards">
                 <BoardList />

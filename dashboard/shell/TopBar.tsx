@@ -7,6 +7,8 @@ import { useMe } from "./me.ts";
 const places = [
   { href: "/", name: "Status" },
   { href: "/boards", name: "Boards" },
+  // A phone has no room for it, and its status screen links to those that wait.
+  { href: "/approvals", name: "Approvals", className: "wide-only" },
   { href: "/alerts", name: "Alerts" },
   { href: "/workspace", name: "Workspace" },
 ];
@@ -29,8 +31,8 @@ export function TopBar() {
         Signalbox
       </Link>
       <nav aria-label="Main">
-        {places.map(({ href, name }) => (
-          <Link key={href} href={href} aria-current={href === place ? "true" : undefined}>
+        {places.map(({ href, name, className }) => (
+          <Link key={href} {...{ href, className }} aria-current={href === place ? "true" : undefined}>
             {name}
           </Link>
         ))}

@@ -16,6 +16,7 @@ export function NeedsYou({ status }: { status: Status }) {
         ))}
         {unlisted > 0 && <Entry aspect="dark" title={plural(unlisted, "more open alert")} href="/alerts" />}
       </Group>
+      <Group title="Approvals">{boards.map(approvalsOf)}</Group>
       <Group title="Tickets for you">{boards.flatMap((board) => [...ticketsOf(board)])}</Group>
     </>
   );
@@ -25,6 +26,12 @@ function FindingEntry({ finding: { health, message, path, alertId }, status }: {
   const alert = status.alerting?.alerts.find(({ id }) => id === alertId);
   if (alert) return <AlertEntry alert={alert} board={status.boards.find(({ slug }) => slug === alert.board)?.name} />;
   return <Entry aspect={healthSignals[health].aspect} title={message} href={path === "/" ? undefined : path} />;
+}
+
+function approvalsOf({ slug, name, work }: BoardStatus) {
+  if (!work?.approvals) return null;
+  const title = `${plural(work.approvals, "approval")} for you`;
+  return <Entry key={slug} aspect="caution" title={title} href="/approvals" detail={name} />;
 }
 
 function* ticketsOf({ slug, name, work }: BoardStatus) {

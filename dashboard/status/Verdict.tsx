@@ -51,6 +51,8 @@ export function Verdict({ status, doubt, answeredAtMs, refresh }: VerdictProps) 
 function* summarize({ boards }: Status): Generator<string> {
   const tickets = boards.reduce((sum, { work }) => sum + (work ? work.blocked + work.inReview : 0), 0);
   const runs = boards.reduce((sum, { work }) => sum + (work?.jobs.running ?? 0), 0);
+  const approvals = boards.reduce((sum, { work }) => sum + (work?.approvals ?? 0), 0);
+  if (approvals > 0) yield plural(approvals, "approval");
   if (tickets > 0) yield `${plural(tickets, "ticket")} for you`;
   if (runs > 0) yield plural(runs, "live run");
 }

@@ -1,19 +1,15 @@
-import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { useQuery } from "@tanstack/react-query";
 import { Plus, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Link } from "wouter";
-import { limits } from "../../protocol/limits.ts";
 import type { Ticket } from "../../protocol/tickets.ts";
 import { change, read, readAll } from "../api/queries.ts";
 import { roleOf, ticketPath, useBoard } from "../board/context.ts";
 import { useMe } from "../shell/me.ts";
 import { ActionButton, Button } from "../ui/Button.tsx";
-import { DialogButton } from "../ui/Dialog.tsx";
-import { Input } from "../ui/Field.tsx";
 import { LampGlass } from "../ui/Lamp.tsx";
-import { Pending } from "../ui/Pending.tsx";
-import { useSettled } from "../ui/settled.ts";
 import { NewTicket } from "./NewTicket.tsx";
+import { TicketPicker } from "./TicketPicker.tsx";
 
 export function Relations({ ticket }: { ticket: Ticket }) {
   const { slug } = useBoard();
@@ -99,49 +95,6 @@ function Related({ id, ticket, unlink }: RelatedProps & { ticket: Ticket | undef
   );
 }
 
-interface PickerProps {
-  but: number[];
-  pick: (id: number) => Promise<unknown>;
-}
-
-function Picker({ title, but, pick }: PickerProps & { title: string }) {
-  return (
-    <DialogButton title={title} button={{ look: "quiet", icon: Plus, label: title }}>
-      {(close) => <TicketSearch but={but} pick={(id) => pick(id).then(close)} />}
-    </DialogButton>
-  );
-}
-
-const MATCHES = 8;
-
-function TicketSearch({ but, pick }: PickerProps) {
-  const [typed, setTyped] = useState("");
-  const q = useSettled(typed.trim()) || undefined;
-  const found = useQuery({
-    ...read("listTickets", { slug: useBoard().slug, q, limit: MATCHES + but.length }),
-    placeholderData: keepPreviousData,
-  });
-  const matches = found.data?.items.filter(({ id }) => !but.includes(id)).slice(0, MATCHES);
-  return (
-    <>
-      <Input
-        name="q"
-        label="Find a ticket"
-        placeholder="Words, or a number such as #12"
-        maxLength={limits.searchChars}
-        autoFocus
-        value={typed}
-        onChange={({ target }) => setTyped(target.value)}
-      />
-      <Pending query={found} />
-      <div className="stack tight matches">
-        {matches?.map(({ id, title, status }) => (
-          <ActionButton key={id} look="quiet" action={() => pick(id)}>
-            #{id} <span className="one-line grow">{title}</span> {status}
-          </ActionButton>
-        ))}
-        {matches?.length === 0 && <p className="soft">No other ticket matches.</p>}
-      </div>
-    </>
-  );
+function Picker({ title, ...search }: { title: string; but: number[]; pick: (id: number) => Promise<unknown> }) {
+  return <TicketPicker title={title} button={{ look: "quiet", icon: Plus, label: title }} {...search} />;
 }

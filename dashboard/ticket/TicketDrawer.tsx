@@ -1,3 +1,6 @@
+import { ApprovalCard } from "../approvals/ApprovalCard.tsx";
+import { Notice } from "../ui/Notice.tsx";
+import { closingWords } from "./marks.tsx";
 import "./ticket.css";
 import { useQuery } from "@tanstack/react-query";
 import { Trash2, X } from "lucide-react";
@@ -55,8 +58,10 @@ export default function TicketDrawer({ id, onClose }: { id: number; onClose: () 
 }
 
 function TicketBody({ ticket }: { ticket: Ticket }) {
-  const { slug } = useBoard();
+  const board = useBoard();
+  const { slug } = board;
   const { canEdit } = useMe();
+  const approvals = useQuery(readAll("listApprovals", { slug, ticketId: ticket.id, state: "pending" }));
   const jobs = useQuery({ ...readAll("listJobs", { slug, ticketId: ticket.id }), refetchInterval: SLOW_POLL_MS });
   const runs = useQuery(readAll("listRuns", { slug, ticketId: ticket.id }));
   const job = currentJob(jobs.data ?? []);
@@ -64,6 +69,11 @@ function TicketBody({ ticket }: { ticket: Ticket }) {
     <div className="ticket">
       <div className="ticket-main">
         <EditableText ticket={ticket} field="title" />
+        {approvals.data?.map((approval) => (
+          <ApprovalCard key={approval.id} approval={approval} onTicket />
+        ))}
+        {approvals.isError && <Pending query={approvals} />}
+        {ticket.closing && <Notice aspect="moving" title={`${closingWords(board, ticket)}.`} />}
         <EditableText ticket={ticket} field="description" />
         {jobs.data && runs.data ? (
           <Work ticket={ticket} jobs={jobs.data} runs={runs.data} />

@@ -1,16 +1,14 @@
-import { CircleStop, Play, RotateCw } from "lucide-react";
+import { Play, RotateCw } from "lucide-react";
 import type { Job } from "../../protocol/jobs.ts";
 import type { Run } from "../../protocol/runs.ts";
 import type { Ticket } from "../../protocol/tickets.ts";
 import { change } from "../api/queries.ts";
 import { isAgent, roleOf, useBoard } from "../board/context.ts";
+import { StopButton, Waiting } from "../ledger/Waiting.tsx";
 import { RunCard } from "../runs/RunCard.tsx";
-import { currentJob, jobSignal } from "../runs/signals.ts";
+import { currentJob } from "../runs/signals.ts";
 import { useMe } from "../shell/me.ts";
 import { ActionButton } from "../ui/Button.tsx";
-import { sentence } from "../ui/format.ts";
-import { Notice } from "../ui/Notice.tsx";
-import { Time } from "../ui/Time.tsx";
 
 /** What agents are doing about a ticket, and have done. Jobs and runs come newest first. */
 export function Work({ ticket, jobs, runs }: { ticket: Ticket; jobs: Job[]; runs: Run[] }) {
@@ -36,11 +34,7 @@ export function Work({ ticket, jobs, runs }: { ticket: Ticket; jobs: Job[]; runs
             {job ? "Retry now" : jobs.length > 0 ? "Retry" : "Start now"}
           </ActionButton>
         )}
-        {canEdit && job && (
-          <ActionButton look="danger" icon={CircleStop} action={() => change("stopJob", { slug, id: job.id })}>
-            Stop
-          </ActionButton>
-        )}
+        {job && <StopButton job={job} />}
       </div>
       {jobs.map((each) => each.state === "ready" && <Waiting key={each.id} job={each} />)}
       {!job && runs.length === 0 && (
@@ -55,23 +49,5 @@ export function Work({ ticket, jobs, runs }: { ticket: Ticket; jobs: Job[]; runs
         <RunCard key={`${run.id}/${index === 0}`} run={run} startOpen={index === 0} />
       ))}
     </section>
-  );
-}
-
-function Waiting({ job }: { job: Job }) {
-  const wait = job.waitingFor;
-  return (
-    <Notice
-      aspect={jobSignal(job).aspect}
-      title={`${job.agent ?? "A job"} ${wait ? "cannot start yet" : "is about to start"}.`}
-    >
-      {wait && sentence(wait.message)}
-      {wait?.until && (
-        <>
-          {" "}
-          The wait ends <Time at={wait.until} />.
-        </>
-      )}
-    </Notice>
   );
 }

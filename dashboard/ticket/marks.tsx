@@ -1,7 +1,7 @@
 import { ChevronDown, ChevronsUp, ChevronUp } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Board } from "../../protocol/boards.ts";
-import type { Priority } from "../../protocol/tickets.ts";
+import type { Priority, Ticket } from "../../protocol/tickets.ts";
 import { useBoard } from "../board/context.ts";
 import type { Options } from "../ui/Field.tsx";
 
@@ -18,6 +18,11 @@ export const assigneeOptions = (board: Board): Options => [
   ["", "Nobody"],
   ...board.members.map(({ name, kind }) => [name, kind === "agent" ? `${name} (agent)` : name] as const),
 ];
+
+export function closingWords({ columns }: Board, { unmerged }: Ticket): string {
+  const done = columns.find(({ role }) => role === "done")?.name;
+  return `Moves to ${done} once its ${unmerged ? "change is merged" : "run has ended"}`;
+}
 
 export function PriorityMark({ priority }: { priority: Priority }) {
   const { word, aspect, Icon } = priorities[priority];

@@ -1,4 +1,5 @@
 import type { BoardEvent, EventData } from "../../protocol/events.ts";
+import type { Cause } from "../../protocol/jobs.ts";
 import { findReason } from "../../protocol/reasons.ts";
 
 const prose = new Intl.ListFormat("en-GB");
@@ -8,6 +9,15 @@ const fieldNames = new Map([
   ["dependsOn", "dependencies"],
   ["scheduledAt", "start time"],
 ]);
+
+/** The causes that are missing here show in the assignment, move or comment just above the job. */
+const proposals: Partial<Record<Cause["kind"], string>> = {
+  alert: "was asked to look into the alert",
+  woke: "was called because the ticket's time had come",
+  mention: "was called by a mention",
+  "sub-tickets": "was called because sub-tickets changed",
+  "job-ended": "was called because another job ended",
+};
 
 /** An event as who did what, or null for one that says nothing beyond its neighbours. */
 export function narrate(event: BoardEvent): { who: string; did: string } | null {
@@ -19,10 +29,24 @@ export function narrate(event: BoardEvent): { who: string; did: string } | null 
       return by(describeEdit(event.data));
     case "alert.received":
       return { who: "An alert", did: "was sent here for a diagnosis before a person is told" };
-    case "job.proposed":
-      // Other jobs follow from the assignment, move or comment just above them.
-      if (event.data.cause !== "alert") return null;
-      return { who: event.data.agent ?? "An agent", did: "was asked to look into the alert" };
+    case "job.proposed": {
+      const did = proposals[event.data.cause];
+      return did ? { who: event.data.agent ?? "A command", did } : null;
+    }
+    case "automation.triggered":
+      if (event.data.cause !== "by-hand") return null;
+      return by(`ran the automation ${event.data.automationId}`);
+    case "approval.asked":
+      return by(`asked for approval: “${event.data.title}”`);
+    case "approval.ended": {
+      const { state, title } = event.data;
+      if (state === "approved" || state === "rejected") return by(`${state} “${title}”`);
+      return { who: "The approval", did: `“${title}” ${state === "expired" ? "expired" : "was withdrawn"}` };
+    }
+    case "brake.released":
+      return by("released the brake");
+    case "change.merged":
+      return { who: "The change", did: `was merged (${event.data.commit.slice(0, 7)})` };
     case "job.retried":
       return by("asked for a run now");
     case "job.ended":
@@ -47,7 +71,9 @@ function why(reason: string | null): string {
 }
 
 function describeEdit({ fields, status, assignee, priority }: EventData["ticket.changed"]): string {
-  const edited = fields.filter((field) => !["status", "assignee", "priority", "position"].includes(field));
+  const edited = fields.filter(
+    (field) => !["status", "assignee", "priority", "position", "closing", "unmerged"].includes(field),
+  );
   const parts = [
     status && `moved this from ${status.from} to ${status.to}`,
     assignee && (assignee.to ? `assigned ${assignee.to}` : `unassigned ${assignee.from}`),

@@ -1,9 +1,11 @@
 import { type ComponentProps, type CSSProperties, type ReactNode, use, useId } from "react";
 import { FieldErrors, isAbout } from "./Form.tsx";
 
-interface Labelled {
+export interface Labelled {
   /** The field's name in the API, by which the server's complaint finds it. */
   name: string;
+  /** Complaints about its items are left to fields of their own. */
+  exact?: boolean;
   label: string;
   hideLabel?: boolean;
   hint?: ReactNode;
@@ -16,9 +18,13 @@ interface Control {
   "aria-describedby": string;
 }
 
-function Field({ name, label, hideLabel, hint, children }: Labelled & { children: (control: Control) => ReactNode }) {
+/** What is left of a complaint's place after the field's name: nothing, or an index such as `[2]`. */
+const isItem = (rest: string) => /^(\[\d+\])?$/.test(rest);
+
+export function Field(props: Labelled & { children: (control: Control) => ReactNode }) {
+  const { name, exact, label, hideLabel, hint, children } = props;
   const id = useId();
-  const errors = use(FieldErrors).filter((error) => isAbout(error, name));
+  const errors = use(FieldErrors).filter((error) => (exact ? error.field === name : isAbout(error, name)));
   return (
     <div className="field">
       <label htmlFor={id} className={hideLabel ? "unseen" : undefined}>
@@ -27,7 +33,11 @@ function Field({ name, label, hideLabel, hint, children }: Labelled & { children
       {children({ id, name, "aria-invalid": errors.length > 0, "aria-describedby": `${id}-error ${id}-hint` })}
       {errors.length > 0 && (
         <p id={`${id}-error`} className="field-error small" role="alert">
-          {errors.map(({ field, message }) => (field === name ? message : `${field}: ${message}`)).join("\n")}
+          {errors.map(({ field, message }) => (
+            <span key={`${field} ${message}`}>
+              {isItem(field.slice(name.length)) ? message : `${field}: ${message}`}
+            </span>
+          ))}
         </p>
       )}
       {hint && (
@@ -59,9 +69,9 @@ export function TextArea({ name, label, hideLabel, hint, rows = 3, ...rest }: La
 export type Options = (readonly [value: string, text: string])[];
 
 export function Select(props: Labelled & ComponentProps<"select"> & { options: Options }) {
-  const { name, label, hideLabel, hint, options, ...rest } = props;
+  const { name, exact, label, hideLabel, hint, options, ...rest } = props;
   return (
-    <Field {...{ name, label, hideLabel, hint }}>
+    <Field {...{ name, exact, label, hideLabel, hint }}>
       {(control) => (
         <select className="input" {...control} {...rest}>
           {options.map(([value, text]) => (

@@ -1,5 +1,5 @@
 import { useMutation } from "@tanstack/react-query";
-import { createContext, type KeyboardEvent, type ReactNode, useState } from "react";
+import { createContext, type KeyboardEvent, type ReactNode, useLayoutEffect, useRef, useState } from "react";
 import { type FieldError, Refusal } from "../../protocol/refusal.ts";
 import { explain } from "../api/errors.ts";
 import { Button, type ButtonProps } from "./Button.tsx";
@@ -24,10 +24,13 @@ function readFields(form: HTMLFormElement) {
 }
 export type Fields = ReturnType<typeof readFields>;
 
-/** `profile.env.2` is about the control named `profile.env`. */
-export const isAbout = ({ field }: FieldError, name: string) => `${field}.`.startsWith(`${name}.`);
+/** `profile.env[2]` is about the control named `profile.env`, and so is `profile.env.HOME`. */
+export const isAbout = ({ field }: FieldError, name: string) =>
+  field.startsWith(name) && /^($|[.[])/.test(field.slice(name.length));
 
 export const FieldErrors = createContext<FieldError[]>([]);
+
+const fieldErrors = (error: Error | null) => (error instanceof Refusal && error.problem.errors) || [];
 
 interface FormProps {
   submit: string;
@@ -43,24 +46,31 @@ interface FormProps {
 
 /** Shows a refusal beside the fields that it names, and otherwise above the buttons. What was typed stays. */
 export function Form({ submit, look = "primary", onSubmit, onCancel, done, aside, children }: FormProps) {
-  const [names, setNames] = useState<string[]>([]);
+  const form = useRef<HTMLFormElement>(null);
+  const [allPlaced, setAllPlaced] = useState(false);
   const { mutate, reset, isPending, isSuccess, error } = useMutation({ mutationFn: onSubmit });
-  const errors = (error instanceof Refusal && error.problem.errors) || [];
-  const allPlaced = errors.length > 0 && errors.every((each) => names.some((name) => isAbout(each, name)));
+
+  // In a long form, the field that was refused may be far from the button.
+  useLayoutEffect(() => {
+    const refused = fieldErrors(error);
+    const shown = form.current?.querySelectorAll(".field-error > *").length ?? 0;
+    setAllPlaced(refused.length > 0 && shown >= refused.length);
+    form.current?.querySelector<HTMLElement>("[aria-invalid=true]")?.focus();
+  }, [error]);
 
   return (
     <form
+      ref={form}
       className="stack"
       onKeyDown={submitOnModifiedEnter}
       onChange={() => isSuccess && reset()}
       onSubmit={(event) => {
         event.preventDefault();
         if (isPending) return;
-        setNames([...new FormData(event.currentTarget).keys()]);
         mutate(readFields(event.currentTarget));
       }}
     >
-      <FieldErrors value={errors}>{children}</FieldErrors>
+      <FieldErrors value={fieldErrors(error)}>{children}</FieldErrors>
       {error && !allPlaced && (
         <div role="alert">
           <Notice aspect="stop" title={explain(error)} />

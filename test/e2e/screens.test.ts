@@ -29,7 +29,6 @@ const screens: Record<string, [path: string, loaded: string, press?: string]> = 
   policy: [`${board}/settings/policy`, "Runs per day"],
   columns: [`${board}/settings/columns`, "role: review"],
   labels: [`${board}/settings/labels`, "checkout"],
-  automations: [`${board}/settings/automations`, "Automations as JSON"],
   people: ["/workspace", "It works once", "Sign-in link for owner"],
   tokens: ["/workspace/tokens", "last used"],
   audit: ["/workspace/audit", "create board"],

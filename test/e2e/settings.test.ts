@@ -58,14 +58,6 @@ describe.skipIf(noBrowser)("access and settings in a browser", () => {
     await button(page, "Move Icebox earlier").click();
     await eventually(async () => (await api.getBoard({ slug })).columns.at(-2)?.name).toBe("Icebox");
 
-    await open("Automations");
-    await page.getByLabel("Automations as JSON").fill("{");
-    await button(page, "Save").click();
-    await page.getByText("This is not JSON").waitFor();
-    await page.getByLabel("Automations as JSON").fill('{"automations": []}');
-    await button(page, "Save").click();
-    await eventually(async () => (await api.getAutomations({ slug })).automations).toEqual([]);
-
     await button(page, "Halt").click();
     await page.getByLabel("Reason").fill("Release freeze");
     await page.keyboard.press("Enter");

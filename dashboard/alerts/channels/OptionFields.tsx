@@ -1,9 +1,9 @@
 /** What every type of channel has: when it is used, and what takes over from it. */
 import { useId, useState } from "react";
 import type { Channel, QuietHours } from "../../../protocol/channels.ts";
+import { Check } from "../../ui/Check.tsx";
 import { Input, Select } from "../../ui/Field.tsx";
 import type { Fields } from "../../ui/Form.tsx";
-import { Check } from "../Check.tsx";
 
 export function readOptions(fields: Fields) {
   const isTicked = (name: string) => fields.text(name) !== "";

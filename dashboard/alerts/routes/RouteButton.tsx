@@ -2,10 +2,10 @@ import { useState } from "react";
 import type { AlertRoute } from "../../../protocol/alert-rules.ts";
 import type { Channel } from "../../../protocol/channels.ts";
 import type { ButtonProps } from "../../ui/Button.tsx";
+import { Check } from "../../ui/Check.tsx";
 import { DialogButton } from "../../ui/Dialog.tsx";
 import { Select } from "../../ui/Field.tsx";
 import { type Fields, Form } from "../../ui/Form.tsx";
-import { Check } from "../Check.tsx";
 import { readScope, ScopeFields } from "../Scope.tsx";
 
 type Action = AlertRoute["action"];

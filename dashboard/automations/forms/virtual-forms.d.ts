@@ -1,0 +1,3 @@
+declare module "virtual:automation-forms" {
+  export const forms: import("./derive.ts").Forms;
+}

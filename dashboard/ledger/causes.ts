@@ -1,0 +1,24 @@
+import type { Cause, Job } from "../../protocol/jobs.ts";
+
+const causes: Record<Cause["kind"], (by: string) => string> = {
+  assigned: (by) => `${by} assigned the ticket`,
+  moved: (by) => `${by} moved the ticket`,
+  edited: (by) => `${by} edited the ticket`,
+  comment: (by) => `${by} commented`,
+  mention: (by) => `A mention by ${by}`,
+  retry: (by) => `${by} asked for a run`,
+  "by-hand": (by) => `${by} ran it by hand`,
+  alert: () => "An alert came",
+  woke: () => "The ticket's time came",
+  "sub-tickets": () => "Sub-tickets changed",
+  "job-ended": () => "Another job ended",
+  schedule: () => "Its schedule was due",
+  commit: () => "A commit reached the default branch",
+  idle: () => "The board went quiet",
+  webhook: () => "A webhook was called",
+};
+
+export const describeCause = ({ kind, by }: Cause) => causes[kind]?.(by) ?? kind;
+
+/** Who or what does a job. */
+export const doerOf = ({ agent, command, kind }: Job) => agent ?? (command ? `Command ${command}` : kind);
