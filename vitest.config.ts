@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { cloudflareTest, readD1Migrations } from "@cloudflare/vitest-plugin";
 import { defineConfig } from "vitest/config";
 
@@ -5,6 +6,8 @@ const inWorkerd = ["test/worker/**/*.test.ts", "test/durable-objects/**/*.test.t
 
 export default defineConfig({
   test: {
+    // Most tests wait for a process or a browser, so more of them than cores keep a small machine busy.
+    maxWorkers: Math.max(3, availableParallelism() - 1),
     projects: [
       {
         plugins: [

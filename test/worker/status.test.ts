@@ -105,7 +105,7 @@ test("the sweep reports an alarm that did not fire, and the dead-man URL is ping
   const board = await newBoard();
   const [phone, deadMan] = [await newChannel(), newReceiver()];
   const { deadMan: shown } = await admin.updateAlertSettings({ deadManUrl: deadMan.url });
-  expect(shown).toEqual({ host: "127.0.0.1", lastPingAt: null, lastError: null });
+  expect(shown).toEqual({ host: new URL(deadMan.url).host, lastPingAt: null, lastError: null });
   const pingsAfterSweep = async () => {
     await sweep();
     await settle(board);

@@ -54,13 +54,13 @@ test.each([
   expect(new Set(titles.map(classOf)).size).toBe(titles.length);
 });
 
-test("no age or count changes a class, and every subject does", () => {
+test("no age or count changes a class, and every subject does", async () => {
   const number = fc.nat(999_999);
   const age = fc
     .tuple(number, fc.constantFrom("s", "m", "h", " minutes", "ms", " days"))
     .map((parts) => parts.join(""));
   const title = (subject, age, count) => `PR #${subject} on web-${subject} open ${age}, ${count} checks failing`;
-  fc.assert(
+  await fc.assert(
     fc.property(number, age, age, number, number, (subject, age, laterAge, count, laterCount) => {
       expect(classOf(title(subject, age, count))).toBe(classOf(title(subject, laterAge, laterCount)));
       expect(classOf(title(subject, age, count))).not.toBe(classOf(title(subject + 1, age, count)));

@@ -1,7 +1,7 @@
 import { runInDurableObject } from "cloudflare:test";
 import { env, exports } from "cloudflare:workers";
 import { expect, test } from "vitest";
-import { admin, newBoard, passSeconds } from "../../support/workerd.ts";
+import { admin, eventually, newBoard, passSeconds } from "../../support/workerd.ts";
 
 const auditOf = async ({ slug }) =>
   (await admin.listAudit({ board: slug })).items.map(({ operation }) => operation).reverse();
@@ -54,7 +54,10 @@ test("a board with nothing left to do sets no alarm", async () => {
   const board = await newBoard();
   await board.todo();
   await board.finish(await board.take());
-  await board.fireAlarm();
-  expect(await board.take()).toBeNull();
-  expect(await alarmOf(board)).toBeNull();
+  // While its last messages are under way, the board keeps an alarm in case it dies.
+  await eventually(async () => {
+    await board.fireAlarm();
+    expect(await board.take()).toBeNull();
+    expect(await alarmOf(board)).toBeNull();
+  });
 });
