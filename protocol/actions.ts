@@ -12,9 +12,13 @@ const member = z
   .or(slug)
   .describe("A member's name, or {assignee}, {previousAssignee} or {mentioned}");
 
-const env = z
-  .record(z.string().regex(/^[A-Za-z_]\w{0,127}$/, "Use a variable's name"), text(limits.summaryChars))
-  .default({});
+const variables = (names: RegExp, error: string) =>
+  z
+    .record(z.string().regex(names), text(limits.summaryChars), {
+      error: ({ code }) => (code === "invalid_key" ? error : undefined),
+    })
+    .default({});
+const env = variables(/^[A-Za-z_]\w{0,127}$/, "Use a variable's name");
 const timeoutSeconds = (seconds: number, most: number) => z.int().min(1).max(most).default(seconds);
 const abortOnFailure = z.boolean().default(false).describe("KittyClaw's way to set `needsSuccess` on the next action");
 
@@ -26,6 +30,18 @@ const action = <const Type extends string, Shape extends z.ZodRawShape>(type: Ty
       needsSuccess: z.boolean().optional().describe("Skipped unless the action before it succeeded. Filled in on save"),
     })
     .describe(summary);
+
+export const CreateTicket = action("createTicket", "Create a ticket, here or on another board", {
+  title: line(limits.titleChars),
+  description: text(limits.descriptionChars).default(""),
+  status: name.optional().describe("Todo unless given"),
+  assignedTo: member.optional(),
+  priority: Priority.default("normal"),
+  labels: z.array(name).max(limits.labelsPerTicket).default([]),
+  parentId: id.optional(),
+  board: slug.optional(),
+  skipIfExists: z.boolean().default(true).describe("Not while a ticket with that title is unfinished"),
+});
 
 export const Action = z.discriminatedUnion("type", [
   action("runAgent", "Run an agent, and wait for its job to end", {
@@ -45,20 +61,13 @@ export const Action = z.discriminatedUnion("type", [
     content: filledText(limits.commentChars),
     author: name.optional().describe("The name that it is shown under, as an automation"),
   }),
-  action("createTicket", "Create a ticket, here or on another board", {
-    title: line(limits.titleChars),
-    description: text(limits.descriptionChars).default(""),
-    status: name.optional().describe("Todo unless given"),
-    assignedTo: member.optional(),
-    priority: Priority.default("normal"),
-    labels: z.array(name).max(limits.labelsPerTicket).default([]),
-    parentId: id.optional(),
-    board: slug.optional(),
-    skipIfExists: z.boolean().default(true).describe("Not while a ticket with that title is unfinished"),
-  }),
+  CreateTicket,
   action("runCommand", "Run a named command from `.agents/signalbox.json` on a runner, with no model", {
     command: name,
-    env,
+    env: variables(
+      /^SIGNALBOX_\w{1,100}$/,
+      "Start the name with SIGNALBOX_, so that only the repository decides what runs",
+    ),
     timeoutSeconds: timeoutSeconds(600, 86_400),
   }),
   action("askApproval", "Wait for a person's yes; a no ends the chain", {

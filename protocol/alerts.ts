@@ -28,7 +28,7 @@ export const Decision = z.object({
 });
 export type Decision = z.infer<typeof Decision>;
 
-export const AlertSource = z.enum(["api", "alertmanager", "monitor", "board", "ticket", "signalbox"]);
+export const AlertSource = z.enum(["api", "alertmanager", "monitor", "board", "ticket", "automation", "signalbox"]);
 export type AlertSource = z.infer<typeof AlertSource>;
 
 export const Alert = z.object({

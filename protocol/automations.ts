@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { Action } from "./actions.ts";
+import { Action, CreateTicket } from "./actions.ts";
 import { admins, editors, nobody, people, readers } from "./actors.ts";
 import { readAutomationFile } from "./automation-file.ts";
 import { Severity } from "./boards.ts";
@@ -8,7 +8,6 @@ import { id, idInUrl, line, name, nothing, onBoard, page, paging, time } from ".
 import { Cause } from "./jobs.ts";
 import { limits } from "./limits.ts";
 import { operation } from "./operation.ts";
-import { Ticket } from "./tickets.ts";
 import { Trigger } from "./triggers.ts";
 
 export const Automation = z.object({
@@ -123,7 +122,7 @@ export const automationOperations = {
       id: idInUrl,
       automations: file.automations.optional().describe("Unsaved ones to try"),
     }),
-    readBody: (text) => readAutomationFile(text.trim() || "{}"),
+    readBody: readAutomationFile,
     reply: page(Forecast),
   }),
   listAutomationStates: operation({
@@ -188,7 +187,7 @@ export const automationOperations = {
     summary: "Create a ticket for another board's automation; null when its like is unfinished",
     store: "board",
     roles: nobody,
-    input: z.object({ ...onBoard, action: Action }),
-    reply: z.object({ ticket: Ticket.nullable() }),
+    input: z.object({ ...onBoard, order: CreateTicket }),
+    reply: z.object({ ticketId: id.nullable() }),
   }),
 };

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { Author, readers } from "./actors.ts";
 import type { Approval, ApprovalState } from "./approvals.ts";
+import type { BaseCommit } from "./base.ts";
 import type { Severity } from "./boards.ts";
 import { id, idInUrl, onBoard, page, paging, time } from "./fields.ts";
 import type { Cause, JobState } from "./jobs.ts";
@@ -19,7 +20,7 @@ export interface EventData {
     priority?: { from: string; to: string };
     parentId?: { from: number | null; to: number | null };
   };
-  "ticket.deleted": { title: string; parentId: number | null };
+  "ticket.deleted": { title: string; status: string; assignee: string | null; parentId: number | null };
   "comment.added": { commentId: number; note: boolean; mentions: string[] };
   "job.proposed": { jobId: number; agent: string | null; cause: Cause["kind"] };
   /** A waiting job has been given more to do. */
@@ -45,6 +46,7 @@ export interface EventData {
   "approval.asked": { approvalId: number; title: string };
   "approval.ended": { approvalId: number; title: string; state: ApprovalState; subject: Approval["subject"] };
   "brake.released": { key: string };
+  "base.moved": { head: string; commits: BaseCommit[] };
   "change.merged": { commit: string };
 }
 export type EventType = keyof EventData;

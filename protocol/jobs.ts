@@ -13,6 +13,7 @@ export const Wait = z.object({
     "deferred",
     "ticket-busy",
     "dependency",
+    "scheduled",
     "approval",
     "brake",
     "budget",

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { nobody, runners } from "./actors.ts";
-import { commit, id, name, nothing, onBoard, orAbsent, text, time, usd } from "./fields.ts";
+import { commit, id, name, onBoard, orAbsent, text, time, usd } from "./fields.ts";
 import { Cause, JobState } from "./jobs.ts";
 import { limits } from "./limits.ts";
 import { LogEntry } from "./logs.ts";

@@ -11,6 +11,7 @@ import { openApiDocument } from "./docs/openapi.ts";
 import { referencePage } from "./docs/page.ts";
 import { receiveAlerts, receiveWebhook } from "./intake/alertmanager.ts";
 import { receivePing } from "./intake/healthchecks.ts";
+import { receiveHook } from "./intake/webhook.ts";
 import { serveMcp } from "./mcp.ts";
 import { api } from "./routes.ts";
 import { openSocket } from "./socket.ts";
@@ -56,6 +57,7 @@ app.get("/api/v1/openapi.json", (c) => c.json(openApiDocument()));
 app.all("/mcp", serveMcp);
 app.post("/api/v2/alerts", receiveAlerts);
 app.post("/api/v1/alertmanager", receiveWebhook);
+app.post("/api/v1/hooks/:slug/:id", receiveHook);
 app.route("/api/v1", api);
 
 app.notFound((c) => answerProblem(c, refuse("not-found", "There is no such route. See /api/docs.")));

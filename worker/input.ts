@@ -1,23 +1,23 @@
 import type { Context } from "hono";
 import type { Operation } from "../protocol/operation.ts";
-import { refuse, refuseField } from "../protocol/refusal.ts";
+import { Refusal, refuse, refuseField } from "../protocol/refusal.ts";
 
 /** An operation's fields, gathered from the path, the query string or body, and `If-Match`. */
 export async function gatherInput(c: Context, operation: Operation): Promise<object> {
   const hasBody = !["GET", "HEAD", "DELETE"].includes(c.req.method);
-  const fields = hasBody ? await readObject(c) : withoutBlanks(c.req.query());
+  const fields = hasBody ? await readFields(c, operation) : withoutBlanks(c.req.query());
   return { ...fields, ...(operation.versioned && hasBody && ifMatch(c)), ...c.req.param() };
 }
 
 /** `?status=&q=` is how a form says that it does not filter. */
 const withoutBlanks = (query: object) => Object.fromEntries(Object.entries(query).filter(([, value]) => value !== ""));
 
-export async function readJson(c: Context): Promise<unknown> {
+async function readBody<Body>(c: Context, parse: (text: string) => Body): Promise<Body> {
   const bytes = await c.req.arrayBuffer();
   try {
-    const text = new TextDecoder("utf-8", { fatal: true, ignoreBOM: false }).decode(bytes);
-    return text.trim() === "" ? {} : JSON.parse(text);
+    return parse(new TextDecoder("utf-8", { fatal: true, ignoreBOM: false }).decode(bytes).trimEnd() || "{}");
   } catch (error) {
+    if (error instanceof Refusal) throw error;
     throw refuse(
       "malformed-request",
       `The body is not JSON in UTF-8: ${error instanceof Error ? error.message : error}`,
@@ -25,8 +25,10 @@ export async function readJson(c: Context): Promise<unknown> {
   }
 }
 
-async function readObject(c: Context): Promise<object> {
-  const body = await readJson(c);
+export const readJson = (c: Context) => readBody<unknown>(c, JSON.parse);
+
+async function readFields(c: Context, operation: Operation): Promise<object> {
+  const body = await readBody<unknown>(c, operation.readBody ?? JSON.parse);
   if (typeof body === "object" && body !== null && !Array.isArray(body)) return body;
   throw refuse("malformed-request", "The body must be a JSON object.");
 }

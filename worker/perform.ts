@@ -8,7 +8,9 @@ import { limits } from "../protocol/limits.ts";
 import { type Input, operations, type RoutedName } from "../protocol/operations.ts";
 import { refuseField, unwrap } from "../protocol/refusal.ts";
 import { validate } from "../protocol/validate.ts";
+import { listPendingApprovals } from "./approvals.ts";
 import { authorize } from "./auth/authorize.ts";
+import { asGuest } from "./auth/guests.ts";
 import { getStatus } from "./status/gather.ts";
 import { settleDeadLetters } from "./sweep.ts";
 
@@ -23,14 +25,18 @@ export async function requireBoard(env: Bindings, slug: string): Promise<void> {
 }
 
 /** The one way in for a request, whether it came by HTTP or by MCP. */
-export async function perform(env: Bindings, actor: Actor, name: RoutedName, fields: object, idempotencyKey?: string) {
+export async function perform(env: Bindings, asker: Actor, name: RoutedName, fields: object, idempotencyKey?: string) {
   const operation = operations[name];
   const isOnBoard = operation.route?.path.includes("{slug}");
-  authorize(actor, operation, isOnBoard && "slug" in fields ? fields.slug : undefined);
+  const slug = isOnBoard && "slug" in fields ? String(fields.slug).toLowerCase() : undefined;
+  const isGuest = asker.run && slug !== undefined && slug !== asker.board;
+  const actor = isGuest ? await asGuest(env, asker, name, slug) : asker;
+  authorize(actor, operation, slug);
 
   const input = validate(operation.input, fields);
   if (isOnBoard) await requireBoard(env, String(input.slug));
   if (name === "getStatus") return getStatus(env, actor);
+  if (name === "listPendingApprovals") return listPendingApprovals(env, actor);
   if (name === "settleDeadLetters") return settleDeadLetters(env, input as Input<typeof name>);
 
   if (actor.run && operation.store !== "board") await callerFor(env, actor)("checkLease", { slug: actor.board ?? "" });

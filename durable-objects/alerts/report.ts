@@ -1,9 +1,12 @@
 /** The front door. Every alert, from outside or from Signalbox itself, comes in through `report`. */
+
 import { count } from "drizzle-orm";
 import type { OwnReport } from "../../protocol/alerts.ts";
 import { limits } from "../../protocol/limits.ts";
 import { SECOND } from "../../protocol/time.ts";
 import type { Context } from "../runtime/context.ts";
+import { post } from "../runtime/outbox.ts";
+import { hasBoard } from "./boards.ts";
 import { classOf } from "./class.ts";
 import { allChannels, queueNotices } from "./delivery/notices.ts";
 import { end, review } from "./lifecycle.ts";
@@ -35,7 +38,14 @@ export function report(ctx: Context, told: OwnReport): AlertRow | undefined {
     lastSeenAt: ctx.now,
   };
   if (isOpenNow) noteRepeat(ctx, alert);
+  if (alert.episode > stored.episode || isWorse(told, stored)) tellAutomations(ctx, alert);
   return saveAlert(ctx, stored, review(ctx, alert, 1));
+}
+
+/** A board knows of its own problems already, and an automation must not be able to feed itself. */
+function tellAutomations(ctx: Context, { board, source, severity, title, body }: AlertRow): void {
+  if (board === null || source === "board" || source === "automation" || !hasBoard(ctx, board)) return;
+  post(ctx, "hearOfAlert", { slug: board, severity, title, body });
 }
 
 export function clear(ctx: Context, board: string | null, key: string): void {

@@ -1,6 +1,9 @@
 import type { Behaviour } from "../runtime/context.ts";
 import { agentJobs } from "./agents/kind.ts";
-import { commandJobs } from "./alerting/command.ts";
+import { expireApprovals } from "./approvals/approvals.ts";
+import { reconsiderWaiters } from "./automations/levels.ts";
+import { fireTimers } from "./automations/timers.ts";
+import { commandJobs } from "./commands/kind.ts";
 import type { BoardContext } from "./context.ts";
 import { handlers } from "./handlers.ts";
 import type { LedgerContext } from "./ledger/context.ts";
@@ -22,8 +25,19 @@ const kinds = { agent: agentJobs, command: commandJobs };
 export function boardBehaviour({ connectedRunners, tell }: Audience): Behaviour<"board", LedgerContext> {
   return {
     handlers,
-    chores: [expireLeases, liftEndedHalts, wakeScheduledTickets, watchQueue],
-    extend: (ctx) => ({ ...ctx, events: [], signals: [], causeSeq: null, kinds, connectedRunners }),
+    chores: [
+      expireLeases,
+      liftEndedHalts,
+      wakeScheduledTickets,
+      expireApprovals,
+      reconsiderWaiters,
+      fireTimers,
+      watchQueue,
+    ],
+    extend(ctx) {
+      const lineage = { depth: ctx.actor.depth ?? 0, byPerson: ctx.actor.kind === "person" };
+      return { ...ctx, events: [], signals: [], causeSeq: null, lineage, kinds, connectedRunners };
+    },
     admit(ctx, name) {
       if (name !== "openBoard") readSettings(ctx);
       if (ctx.actor.run) admitAgent(ctx, ctx.actor.run);

@@ -2,18 +2,26 @@ import { wholePage } from "../../protocol/paging.ts";
 import type { Handlers } from "../runtime/context.ts";
 import { deliverByCommand } from "./alerting/command.ts";
 import { noteOnTriage, openTriage } from "./alerting/triage.ts";
-import { getAutomations, putAutomations } from "./automations/save.ts";
+import { decide, requireApproval } from "./approvals/approvals.ts";
+import { listApprovals, showApproval } from "./approvals/views.ts";
+import { fileTicket } from "./automations/actions/tickets.ts";
+import { dryRunAutomations } from "./automations/dry-run.ts";
+import { fireAutomation, getWebhook, hearOfAlert, hearOfWebhook, setWebhookSecret } from "./automations/outside.ts";
+import { checkAutomations, getAutomations, putAutomations } from "./automations/save.ts";
+import { listAutomationStates, listFirings } from "./automations/views.ts";
+import { getBase, reportBase } from "./changes/base.ts";
 import { pageOfEvents } from "./events/events.ts";
+import { releaseBrake } from "./ledger/brakes.ts";
 import { claim } from "./ledger/claim.ts";
 import { completeRun } from "./ledger/complete.ts";
 import type { LedgerContext } from "./ledger/context.ts";
 import { retryTicket, stopJob } from "./ledger/controls.ts";
 import { copyWorkspaceHalt, haltBoard, resumeBoard } from "./ledger/halts.ts";
-import { renewRun } from "./ledger/lease.ts";
+import { checkLease, renewRun } from "./ledger/lease.ts";
 import { getRunLog } from "./ledger/logs.ts";
-import { requireRun } from "./ledger/queries.ts";
+import { requireJob, requireRun } from "./ledger/queries.ts";
 import { checkIn, forgetRunner, listRunners, resumeRunner } from "./ledger/runners.ts";
-import { listJobs, listRuns, showRun } from "./ledger/views.ts";
+import { listJobs, listRuns, showRun, showWithWait } from "./ledger/views.ts";
 import { getBoard, openBoard, updateBoard } from "./overview.ts";
 import { getPolicy, updatePolicy } from "./settings/settings.ts";
 import { inspectBoard } from "./status.ts";
@@ -24,6 +32,7 @@ import { listTickets } from "./tickets/list.ts";
 import { allMembers, createMember, updateMember } from "./tickets/members.ts";
 import { requireTicket, showTicket } from "./tickets/read.ts";
 import { deleteLabel, deleteMember, deleteTicket } from "./tickets/removal.ts";
+import { scheduleTicket } from "./tickets/schedule.ts";
 import { createTicket, moveTicket, updateTicket } from "./tickets/write.ts";
 
 export const handlers: Handlers<"board", LedgerContext> = {
@@ -49,6 +58,7 @@ export const handlers: Handlers<"board", LedgerContext> = {
   getTicket: (ctx, { id }) => showTicket(ctx, requireTicket(ctx, id)),
   updateTicket,
   moveTicket,
+  scheduleTicket,
   deleteTicket,
   listComments,
   createComment,
@@ -57,8 +67,23 @@ export const handlers: Handlers<"board", LedgerContext> = {
 
   getAutomations,
   putAutomations,
+  checkAutomations,
+  dryRunAutomations,
+  listAutomationStates,
+  listFirings,
+  fireAutomation,
+  getWebhook,
+  setWebhookSecret,
+  hearOfWebhook,
+  hearOfAlert,
+  fileTicket,
+
+  listApprovals,
+  getApproval: (ctx, { id }) => showApproval(ctx, requireApproval(ctx, id)),
+  decideApproval: (ctx, input) => showApproval(ctx, decide(ctx, input)),
 
   listJobs,
+  getJob: (ctx, { id }) => showWithWait(ctx, requireJob(ctx, id)),
   retryTicket,
   stopJob,
   claim,
@@ -70,7 +95,10 @@ export const handlers: Handlers<"board", LedgerContext> = {
   haltBoard,
   resumeBoard,
   copyWorkspaceHalt,
-  checkLease: () => null,
+  checkLease,
+  releaseBrake,
+  getBase,
+  reportBase,
 
   openTriage,
   noteOnTriage,

@@ -1,6 +1,13 @@
+import { allBoards } from "../../directory/boards.ts";
+import { openDatabase } from "../../directory/context.ts";
 import migrations from "../../migrations/board/migrations.js";
+import type { Actor } from "../../protocol/actors.ts";
+import type { Idempotency } from "../../protocol/calls.ts";
+import type { NameInStore } from "../../protocol/operations.ts";
 import type { Bindings } from "../runtime/bindings.ts";
+import type { Errand } from "../runtime/errands.ts";
 import { StoreObject } from "../runtime/object.ts";
+import { automationErrands } from "./automations/errands.ts";
 import { boardBehaviour } from "./behaviour.ts";
 import type { LedgerContext } from "./ledger/context.ts";
 import { holdsLease } from "./ledger/lease.ts";
@@ -16,6 +23,17 @@ export class Board extends StoreObject<"board", LedgerContext> {
     const sockets = createSockets(state);
     super(state, env, migrations, boardBehaviour(sockets));
     this.#sockets = sockets;
+  }
+
+  /** An automation may name another board, and only the directory knows which there are. */
+  override async call(name: NameInStore<"board">, input: object, actor: Actor, key?: Idempotency) {
+    if (name !== "putAutomations" && name !== "checkAutomations") return super.call(name, input, actor, key);
+    const boards = (await allBoards(openDatabase(this.env.DB))).map(({ slug }) => slug);
+    return super.call(name, { ...input, boards }, actor, key);
+  }
+
+  protected override errands(ctx: LedgerContext): Errand<LedgerContext>[] {
+    return [...super.errands(ctx), ...automationErrands(ctx, this.env)];
   }
 
   /** Opens a socket. Only the Worker can reach this, and it has checked the credential that it names. */

@@ -1,7 +1,7 @@
 import type { Board } from "../../protocol/boards.ts";
 import type { Input } from "../../protocol/operations.ts";
 import { iso } from "../../protocol/time.ts";
-import { createDefaultAutomations } from "./automations/save.ts";
+import { createDefaultAutomations } from "./automations/set.ts";
 import { listProblems } from "./events/problems.ts";
 import type { LedgerContext } from "./ledger/context.ts";
 import { listRunners } from "./ledger/runners.ts";
@@ -14,7 +14,7 @@ import { allMembers, createDefaultMembers } from "./tickets/members.ts";
 
 export function getBoard(ctx: LedgerContext): Board {
   const { slug, name, repository, createdAt } = readSettings(ctx);
-  const { policy, halts, today, liveRuns } = loadBoard(ctx);
+  const { policy, halts, today, running } = loadBoard(ctx);
   return {
     slug,
     name,
@@ -27,7 +27,7 @@ export function getBoard(ctx: LedgerContext): Board {
     halts,
     problems: listProblems(ctx),
     today,
-    jobs: { ready: countReadyJobs(ctx), running: liveRuns },
+    jobs: { ready: countReadyJobs(ctx), running: running.length },
     runnersOnline: listRunners(ctx).filter(({ state }) => state === "online").length,
   };
 }

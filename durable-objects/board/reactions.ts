@@ -2,12 +2,25 @@
 
 import { signalbox } from "../../protocol/actors.ts";
 import type { EventType } from "../../protocol/events.ts";
+import { askAboutJob, askAboutTicket, followAutonomy, stopIfRefused } from "./agents/permission.ts";
 import { passOnDelivery } from "./alerting/command.ts";
-import { forwardClearing, forwardHalt, forwardHandOver, forwardProblem, forwardResume } from "./alerting/forward.ts";
+import {
+  forwardClearing,
+  forwardHalt,
+  forwardHandOver,
+  forwardProblem,
+  forwardQuestion,
+  forwardResume,
+} from "./alerting/forward.ts";
 import { passOnDiagnosis } from "./alerting/triage.ts";
-import { fireAutomations } from "./automations/fire.ts";
-import { followRename, refuseIfNamed } from "./automations/save.ts";
+import { setOff } from "./automations/engine.ts";
+import { askAgain, dropHeld, releaseHeld, resumeAfterAnswer, resumeAfterJob } from "./automations/resume.ts";
+import { followRename, refuseIfNamed } from "./automations/set.ts";
+import { noteActivity } from "./automations/timers.ts";
+import { noteChange } from "./changes/base.ts";
+import { finishClosing } from "./changes/closing.ts";
 import type { FreshEvent } from "./context.ts";
+import { followBlocked, forgiveRuns } from "./ledger/brakes.ts";
 import type { LedgerContext } from "./ledger/context.ts";
 import { clearFailure } from "./ledger/ending.ts";
 import { steerLiveRun } from "./ledger/lease.ts";
@@ -16,14 +29,44 @@ import { stirQueue } from "./ledger/watch.ts";
 
 type Reaction<Type extends EventType> = (ctx: LedgerContext, event: FreshEvent<Type>) => void;
 
+const onTouch = [forgiveRuns, dropHeld];
+
 const reactions: { [Type in EventType]?: Reaction<Type>[] } = {
-  "ticket.created": [fireAutomations],
-  "ticket.changed": [followTicket, cancelMootJobs, clearFailure, fireAutomations],
-  "ticket.deleted": [cancelMootJobs, clearFailure],
-  "comment.added": [steerLiveRun, fireAutomations],
-  "job.proposed": [clearFailure],
-  "job.ended": [cancelMootJobs, passOnDiagnosis, passOnDelivery, forwardHandOver],
-  "problem.raised": [forwardProblem],
+  "ticket.created": [setOff],
+  "ticket.changed": [
+    followTicket,
+    cancelMootJobs,
+    clearFailure,
+    followBlocked,
+    ...onTouch,
+    askAboutTicket,
+    askAgain,
+    setOff,
+  ],
+  "ticket.deleted": [cancelMootJobs, clearFailure, followBlocked, dropHeld, askAgain, setOff],
+  "comment.added": [steerLiveRun, ...onTouch, setOff],
+  "job.proposed": [clearFailure, askAboutJob],
+  "job.extended": [askAboutJob],
+  "job.retried": onTouch,
+  "job.ended": [
+    cancelMootJobs,
+    askAboutJob,
+    passOnDiagnosis,
+    passOnDelivery,
+    setOff,
+    resumeAfterJob,
+    finishClosing,
+    forwardHandOver,
+  ],
+  "run.started": [noteActivity],
+  "run.ended": [noteChange, askAboutJob],
+  "base.moved": [setOff],
+  "change.merged": [finishClosing],
+  "approval.asked": [forwardQuestion],
+  "approval.ended": [stopIfRefused, resumeAfterAnswer],
+  "brake.released": [releaseHeld],
+  "board.changed": [followAutonomy],
+  "problem.raised": [forwardProblem, setOff],
   "problem.cleared": [forwardClearing],
   "board.halted": [forwardHalt],
   "board.resumed": [forwardResume],
@@ -36,7 +79,7 @@ const reactions: { [Type in EventType]?: Reaction<Type>[] } = {
 export function react(ctx: LedgerContext): void {
   // Reactions append to the list that is being walked.
   for (const event of ctx.events) {
-    const reacting = { ...ctx, actor: signalbox, causeSeq: event.seq };
+    const reacting = { ...ctx, actor: signalbox, causeSeq: event.seq, lineage: event.lineage };
     for (const reaction of (reactions[event.type] ?? []) as Reaction<EventType>[]) reaction(reacting, event);
   }
   // The watch raises problems itself, and must not be woken by them.

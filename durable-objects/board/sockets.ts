@@ -75,7 +75,9 @@ export function createSockets(state: DurableObjectState): Sockets {
         if (signal.type === "revoked") for (const id of signal.credentialIds) close(open(`by:${id}`), "Revoked");
       }
       if (events.length === 0) return;
-      const shown = events.map((event) => ({ ...event, actor: authorOf(event.actor) }) as BoardEvent);
+      const shown = events.map(
+        ({ lineage: _, ...event }) => ({ ...event, actor: authorOf(event.actor) }) as BoardEvent,
+      );
       send("watcher", { type: "events", events: shown });
     },
 

@@ -5,10 +5,83 @@ CREATE TABLE `triages` (
 );
 --> statement-breakpoint
 CREATE UNIQUE INDEX `triages_by_alert` ON `triages` (`alert_id`,`episode`);--> statement-breakpoint
+CREATE TABLE `approvals` (
+	`id` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
+	`kind` text NOT NULL,
+	`key` text NOT NULL,
+	`ticket_id` integer,
+	`title` text NOT NULL,
+	`content` text NOT NULL,
+	`digest` text NOT NULL,
+	`state` text NOT NULL,
+	`asked_by` text NOT NULL,
+	`decided_by` text,
+	`note` text,
+	`created_at` integer NOT NULL,
+	`expires_at` integer NOT NULL,
+	`ended_at` integer
+);
+--> statement-breakpoint
+CREATE INDEX `approvals_by_subject` ON `approvals` (`kind`,`key`);--> statement-breakpoint
+CREATE INDEX `approvals_by_ticket` ON `approvals` (`ticket_id`) WHERE ticket_id is not null;--> statement-breakpoint
+CREATE INDEX `pending_approvals` ON `approvals` (`expires_at`) WHERE ended_at is null;--> statement-breakpoint
 CREATE TABLE `automation_set` (
 	`id` integer PRIMARY KEY NOT NULL,
 	`revision` integer NOT NULL,
-	`automations` text NOT NULL
+	`automations` text NOT NULL,
+	`min_description_length` integer
+);
+--> statement-breakpoint
+CREATE TABLE `firings` (
+	`id` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
+	`automation_id` text NOT NULL,
+	`ticket_id` integer,
+	`cause` text NOT NULL,
+	`state` text NOT NULL,
+	`steps` text NOT NULL,
+	`actions` text NOT NULL,
+	`facts` text NOT NULL,
+	`wait_key` text,
+	`order` text,
+	`created_at` integer NOT NULL,
+	`ended_at` integer
+);
+--> statement-breakpoint
+CREATE INDEX `firings_by_automation` ON `firings` (`automation_id`,`ticket_id`);--> statement-breakpoint
+CREATE INDEX `open_firings` ON `firings` (`wait_key`) WHERE wait_key is not null;--> statement-breakpoint
+CREATE TABLE `marks` (
+	`ticket_id` integer PRIMARY KEY NOT NULL,
+	`arrival` text,
+	`touch` text,
+	`children` text,
+	`handled` text DEFAULT '[]' NOT NULL,
+	FOREIGN KEY (`ticket_id`) REFERENCES `tickets`(`id`) ON UPDATE no action ON DELETE cascade
+);
+--> statement-breakpoint
+CREATE TABLE `trigger_states` (
+	`automation_id` text PRIMARY KEY NOT NULL,
+	`due_at` integer,
+	`is_idle` integer DEFAULT false NOT NULL,
+	`secret` text
+);
+--> statement-breakpoint
+CREATE INDEX `due_timers` ON `trigger_states` (`due_at`) WHERE due_at is not null;--> statement-breakpoint
+CREATE TABLE `waiters` (
+	`ticket_id` integer NOT NULL,
+	`automation_id` text NOT NULL,
+	`due_at` integer,
+	`gate` text,
+	`rank` integer NOT NULL,
+	`position` real NOT NULL,
+	PRIMARY KEY(`ticket_id`, `automation_id`),
+	FOREIGN KEY (`ticket_id`) REFERENCES `tickets`(`id`) ON UPDATE no action ON DELETE cascade
+);
+--> statement-breakpoint
+CREATE INDEX `due_waiters` ON `waiters` (`due_at`) WHERE due_at is not null;--> statement-breakpoint
+CREATE INDEX `waiters_in_line` ON `waiters` (`gate`,`rank`,`position`) WHERE gate is not null;--> statement-breakpoint
+CREATE TABLE `base` (
+	`id` integer PRIMARY KEY NOT NULL,
+	`head` text NOT NULL
 );
 --> statement-breakpoint
 CREATE TABLE `events` (
@@ -56,6 +129,7 @@ CREATE TABLE `jobs` (
 	`premise` text,
 	`context` text,
 	`input` text,
+	`exclusion` text,
 	`urgent` integer DEFAULT false NOT NULL,
 	`expires_at` integer,
 	`rank` integer NOT NULL,
@@ -130,6 +204,12 @@ CREATE TABLE `runs` (
 CREATE UNIQUE INDEX `runs_id_unique` ON `runs` (`id`);--> statement-breakpoint
 CREATE INDEX `runs_by_ticket` ON `runs` (`ticket_id`);--> statement-breakpoint
 CREATE INDEX `live_runs` ON `runs` (`seq`) WHERE ended_at is null;--> statement-breakpoint
+CREATE TABLE `tallies` (
+	`key` text PRIMARY KEY NOT NULL,
+	`count` integer NOT NULL,
+	`spent_usd` real NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE `settings` (
 	`id` integer PRIMARY KEY NOT NULL,
 	`slug` text NOT NULL,
@@ -194,6 +274,8 @@ CREATE TABLE `tickets` (
 	`labels` text NOT NULL,
 	`parent_id` integer,
 	`scheduled_at` integer,
+	`unmerged_commit` text,
+	`closing` integer DEFAULT false NOT NULL,
 	`created_by` text NOT NULL,
 	`created_at` integer NOT NULL,
 	`updated_at` integer NOT NULL,
@@ -201,6 +283,9 @@ CREATE TABLE `tickets` (
 );
 --> statement-breakpoint
 CREATE INDEX `tickets_in_order` ON `tickets` (`column_id`,`position`);--> statement-breakpoint
+CREATE INDEX `tickets_by_assignee` ON `tickets` (`assignee`,`column_id`) WHERE assignee is not null;--> statement-breakpoint
+CREATE INDEX `tickets_by_title` ON `tickets` (title collate nocase);--> statement-breakpoint
+CREATE INDEX `unmerged_tickets` ON `tickets` (`id`) WHERE unmerged_commit is not null;--> statement-breakpoint
 CREATE INDEX `tickets_by_parent` ON `tickets` (`parent_id`) WHERE parent_id is not null;--> statement-breakpoint
 CREATE INDEX `tickets_by_schedule` ON `tickets` (`column_id`,`scheduled_at`) WHERE scheduled_at is not null;--> statement-breakpoint
 CREATE TABLE `dead_letters` (

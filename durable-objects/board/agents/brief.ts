@@ -1,14 +1,16 @@
-import { and, desc, eq, isNotNull } from "drizzle-orm";
+import { and, eq, inArray, isNotNull, type SQL } from "drizzle-orm";
 import type { AgentBrief } from "../../../protocol/leases.ts";
 import { limits } from "../../../protocol/limits.ts";
-import { defaultProfile } from "../../../protocol/members.ts";
+import type { Profile } from "../../../protocol/members.ts";
 import type { Comment } from "../../../protocol/tickets.ts";
+import { isoOrNull } from "../../../protocol/time.ts";
+import { shorten } from "../../../protocol/words.ts";
 import type { LedgerContext } from "../ledger/context.ts";
-import { recentRunsOn } from "../ledger/queries.ts";
+import { newestRuns, runsOf } from "../ledger/queries.ts";
 import { type JobRow, type RunRow, runs } from "../ledger/schema.ts";
 import { readSettings } from "../settings/settings.ts";
 import { countComments, newestComments } from "../tickets/comments.ts";
-import { findMember } from "../tickets/members.ts";
+import { profileOf } from "../tickets/members.ts";
 import { showTicket } from "../tickets/read.ts";
 import type { TicketRow } from "../tickets/schema.ts";
 
@@ -16,23 +18,44 @@ const RUNS_TO_RECALL = 20;
 /** A conversation that ended like this would end the same way again. */
 const deadEnds = new Set(["prompt-too-long", "refused", "bad-request"]);
 
-export function makeBrief(ctx: LedgerContext, job: JobRow, ticket: TicketRow, runner: string): AgentBrief {
-  const comments = commentsThatFit(ctx, ticket.id);
-  const recent = recentRunsOn(ctx, ticket.id, RUNS_TO_RECALL);
+/** What an automation sets for one job. */
+export interface AgentInput {
+  profile: Partial<Profile>;
+  env: AgentBrief["env"];
+}
+
+export function makeBrief(ctx: LedgerContext, job: JobRow, ticket: TicketRow | undefined, runner: string): AgentBrief {
+  const input = job.input as AgentInput | null;
+  const profile = { ...profileOf(ctx, job.agent), ...input?.profile };
+  const comments = ticket ? commentsThatFit(ctx, ticket.id) : [];
+  // Without a ticket, all that a run has to go on is the job's own earlier runs.
+  const history = ticket ? eq(runs.ticketId, ticket.id) : runsOf(job);
+  const recent = newestRuns(ctx, history, RUNS_TO_RECALL);
   const previous = recent.find((run) => run.agent === job.agent);
   return {
     kind: "agent",
     boardName: readSettings(ctx).name,
-    profile: findMember(ctx, job.agent ?? "")?.profile ?? defaultProfile,
-    ticket: showTicket(ctx, ticket),
+    profile,
+    env: input?.env ?? {},
+    ticket: ticket ? showTicket(ctx, ticket) : null,
     comments,
-    omittedComments: countComments(ctx, ticket.id) - comments.length,
+    omittedComments: ticket ? countComments(ctx, ticket.id) - comments.length : 0,
     cause: job.cause,
     context: job.context,
     previousRun: previous ? recall(previous) : null,
+    failures: profile.seesFailures ? latestFailures(ctx) : [],
     conversation: conversationToResume(recent, job.agent, runner),
-    branch: branchOf(ctx, ticket.id),
+    branch: branchOf(ctx, history, `signalbox/${ticket?.id ?? `job-${job.id}`}`),
   };
+}
+
+function latestFailures(ctx: LedgerContext): AgentBrief["failures"] {
+  const failed = newestRuns(ctx, inArray(runs.state, ["retryable", "permanent", "unknown"]), RUNS_TO_RECALL);
+  return failed.map(({ id, ticketId, agent, state, reason, summary, endedAt }) => ({
+    ...{ id, ticketId, agent, state, reason },
+    summary: summary && shorten(summary, limits.reasonChars),
+    endedAt: isoOrNull(endedAt),
+  }));
 }
 
 function commentsThatFit(ctx: LedgerContext, ticketId: number): Comment[] {
@@ -57,19 +80,11 @@ function conversationToResume(newestFirst: RunRow[], agent: string | null, runne
 }
 
 /** Only commits that were reported under a live fence, since a late report stores none. */
-function branchOf({ db }: LedgerContext, ticketId: number): AgentBrief["branch"] {
-  const newestWith = (column: typeof runs.change | typeof runs.checkpoint) =>
-    db
-      .select()
-      .from(runs)
-      .where(and(eq(runs.ticketId, ticketId), isNotNull(column)))
-      .orderBy(desc(runs.seq))
-      .limit(1)
-      .get();
-  const pushed = newestWith(runs.change);
-  const saved = newestWith(runs.checkpoint);
+function branchOf(ctx: LedgerContext, history: SQL | undefined, name: string): AgentBrief["branch"] {
+  const [pushed] = newestRuns(ctx, and(history, isNotNull(runs.change)), 1);
+  const [saved] = newestRuns(ctx, and(history, isNotNull(runs.checkpoint)), 1);
   return {
-    name: `signalbox/${ticketId}`,
+    name: pushed?.change?.branch ?? name,
     head: pushed?.change?.commit ?? null,
     checkpoint: saved && saved.seq > (pushed?.seq ?? 0) ? saved.checkpoint : null,
   };

@@ -4,21 +4,27 @@ import { limits } from "../../../protocol/limits.ts";
 import { TRIAGE_AGENT } from "../../../protocol/triage.ts";
 import { shorten } from "../../../protocol/words.ts";
 import { post } from "../../runtime/outbox.ts";
+import { requireApproval } from "../approvals/approvals.ts";
 import type { FreshEvent } from "../context.ts";
+import { brakeProblem } from "../ledger/brakes.ts";
 import type { LedgerContext } from "../ledger/context.ts";
-import { recentRunsOn } from "../ledger/queries.ts";
+import { findRun, isFree, requireJob } from "../ledger/queries.ts";
 import { readSettings } from "../settings/settings.ts";
-import { columnWithId } from "../tickets/columns.ts";
-import { findTicket } from "../tickets/read.ts";
+import { profileOf } from "../tickets/members.ts";
+import { findTicket, roleOf } from "../tickets/read.ts";
 import { triageOn } from "./triage.ts";
 
 const HALTED = "halt:person";
 
-type News = Pick<OwnReport, "key" | "severity" | "title" | "body" | "skipTriage"> & Partial<Pick<OwnReport, "source">>;
+type News = Pick<OwnReport, "key" | "severity" | "title" | "body" | "skipTriage" | "resolved"> & {
+  source?: OwnReport["source"];
+  /** What it is about, under the board's address, when that is neither the ticket nor the board. */
+  path?: string;
+};
 
-function send(ctx: LedgerContext, ticketId: number | null, news: News): void {
+export function send(ctx: LedgerContext, ticketId: number | null, { path, ...news }: News): void {
   const { slug } = readSettings(ctx);
-  const url = ticketId === null ? `/boards/${slug}` : `/boards/${slug}/tickets/${ticketId}`;
+  const url = `/boards/${slug}${path ?? (ticketId === null ? "" : `/tickets/${ticketId}`)}`;
   const words = {
     title: shorten(news.title, limits.titleChars),
     body: shorten(news.body ?? "", limits.alertBodyChars),
@@ -33,8 +39,8 @@ const keyFor = (ctx: LedgerContext, ticketId: number | null, key: string) =>
   triageOn(ctx, ticketId) ? "triage-failing" : key;
 
 export function forwardProblem(ctx: LedgerContext, { ticketId, data }: FreshEvent<"problem.raised">): void {
-  // A problem with no ticket is one that keeps agents from running. And triage never looks into its own work.
-  const ticket = findTicket(ctx, ticketId);
+  // A problem with no ticket keeps agents from running, and so does a brake. And triage never looks into its own work.
+  const ticket = data.key.startsWith(brakeProblem("")) ? undefined : findTicket(ctx, ticketId);
   const skipTriage = !ticket || ticket.assignee === TRIAGE_AGENT || ticket.createdBy.name === TRIAGE_AGENT;
   const { severity, title, detail: body } = data;
   send(ctx, ticketId, { key: keyFor(ctx, ticketId, data.key), severity, title, body, skipTriage });
@@ -60,18 +66,26 @@ export function forwardResume(ctx: LedgerContext, { data }: FreshEvent<"board.re
   if (data.source === "person") clear(ctx, HALTED);
 }
 
-/** A job that succeeded has left its ticket with a person. One that failed is a problem, and goes that way. */
+/** An agent's job that succeeded may have left something for a person. One that failed is a problem, and goes that way. */
 export function forwardHandOver(ctx: LedgerContext, { ticketId, data }: FreshEvent<"job.ended">): void {
-  const ticket = data.state === "succeeded" && !triageOn(ctx, ticketId) && findTicket(ctx, ticketId);
-  if (!ticket) return;
-  const { role } = columnWithId(ctx, ticket.columnId);
-  if (role !== "review" && role !== "blocked") return;
+  const job = requireJob(ctx, data.jobId);
+  if (data.state !== "succeeded" || isFree(job) || triageOn(ctx, ticketId)) return;
+  const ticket = findTicket(ctx, ticketId);
+  const role = ticket && roleOf(ctx, ticket);
+  if (role !== "blocked" && profileOf(ctx, job.agent).autonomy === "quiet") return;
 
-  send(ctx, ticket.id, {
-    source: "ticket",
-    key: `ticket-${ticket.id}`,
-    severity: "info",
-    title: `#${ticket.id} ${role === "review" ? "is ready for review" : "needs an answer"}: ${ticket.title}`,
-    body: recentRunsOn(ctx, ticket.id, 1)[0]?.summary ?? "",
-  });
+  const news = { source: "ticket", severity: "info", body: findRun(ctx, job.lastRunId)?.summary ?? "" } as const;
+  if (!ticket) {
+    const title = `${job.agent} has finished "${job.cause.automationId}"`;
+    send(ctx, null, { ...news, key: `automation-${job.cause.automationId}`, title, path: `/jobs/${job.id}` });
+  } else if (role === "review" || role === "blocked") {
+    const title = `#${ticket.id} ${role === "review" ? "is ready for review" : "needs an answer"}: ${ticket.title}`;
+    send(ctx, ticket.id, { ...news, key: `ticket-${ticket.id}`, title });
+  }
+}
+
+export function forwardQuestion(ctx: LedgerContext, { data }: FreshEvent<"approval.asked">): void {
+  const { id, title, content } = requireApproval(ctx, data.approvalId);
+  const words = { title: `Approve? ${title}`, body: content };
+  send(ctx, null, { source: "ticket", severity: "info", key: `approval-${id}`, ...words, path: `/approvals/${id}` });
 }

@@ -60,8 +60,14 @@ export function openTriage(ctx: LedgerContext, input: Input<"openTriage">): null
 
   // Proposed here, so that no edit of the automations can leave a warning unread.
   const eventSeq = appendEvent(ctx, "alert.received", id, { about: "triage" });
-  const cause = { kind: "alert" as const, by: ctx.actor.name, automationId: null, eventSeq };
-  proposeJob(ctx, { kind: "agent", ticket: requireTicket(ctx, id), agent: TRIAGE_AGENT, context: null, cause });
+  const cause = { kind: "alert" as const, by: ctx.actor.name, automationId: null, eventSeq, ...ctx.lineage };
+  proposeJob(ctx, {
+    kind: "agent",
+    ticket: requireTicket(ctx, id),
+    agent: TRIAGE_AGENT,
+    cause,
+    causeKey: `triage:${id}`,
+  });
 
   const hasRunner = listRunners(ctx).some(({ state }) => state === "online");
   return tell(ctx, input, { kind: "opened", ticketId: id, hasRunner });

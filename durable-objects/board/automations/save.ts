@@ -1,79 +1,94 @@
+import { isDeepStrictEqual } from "node:util";
+import type { Action } from "../../../protocol/actions.ts";
 import type { Automation } from "../../../protocol/automations.ts";
 import type { Input, Reply } from "../../../protocol/operations.ts";
-import { type FieldError, refuse, refuseFields } from "../../../protocol/refusal.ts";
-import { sameName } from "../../../protocol/words.ts";
-import type { BoardContext, FreshEvent } from "../context.ts";
-import { appendEvent } from "../events/events.ts";
-import { allColumns, noSuchColumn } from "../tickets/columns.ts";
-import { allMembers, noSuchMember } from "../tickets/members.ts";
-import { defaultAutomations } from "./defaults.ts";
-import { type Reference, referencesIn } from "./references.ts";
-import { automationSet } from "./schema.ts";
+import { refuse } from "../../../protocol/refusal.ts";
+import type { BoardContext } from "../context.ts";
+import type { LedgerContext } from "../ledger/context.ts";
+import { updatePolicy } from "../settings/settings.ts";
+import { createMember } from "../tickets/members.ts";
+import { checkSet } from "./check.ts";
+import { resetIdleness } from "./idleness.ts";
+import { applyToTicketsThere } from "./levels.ts";
+import { ensureSecret } from "./outside.ts";
+import { readSet, writeSet } from "./set.ts";
+import { forgetTrigger } from "./states.ts";
+import { resetTimer } from "./timers.ts";
+import { forgetWaiters } from "./waiters.ts";
 
-export function createDefaultAutomations({ db }: BoardContext): void {
-  db.insert(automationSet).values({ revision: 1, automations: defaultAutomations }).run();
+/** A board cannot see the others, so its object adds their slugs to the input. */
+type WithBoards<Fields> = Fields & { boards?: string[] };
+
+export function getAutomations(ctx: BoardContext): Reply<"getAutomations"> {
+  const set = readSet(ctx);
+  if (ctx.actor.role === "admin") return set;
+  return {
+    ...set,
+    automations: set.automations.map((each) => ({ ...each, actions: each.actions.map(withoutSecrets) })),
+  };
 }
 
-export function getAutomations({ db }: BoardContext): Reply<"getAutomations"> {
-  const { automations = [], revision = 0 } = db.select().from(automationSet).get() ?? {};
-  return { automations, revision };
-}
-
-export function putAutomations(ctx: BoardContext, { automations, ifRevision }: Input<"putAutomations">) {
-  const { revision } = getAutomations(ctx);
-  if (ifRevision !== undefined && ifRevision !== revision) {
-    throw refuse("stale-revision", `The automations are now at revision ${revision}. Read them again first.`);
+function withoutSecrets(action: Action): Action {
+  const hidden = (values: Record<string, string>) => Object.fromEntries(Object.keys(values).map((key) => [key, "…"]));
+  if (action.type === "httpRequest") {
+    return {
+      ...action,
+      url: `${new URL(action.url).origin}/…`,
+      headers: hidden(action.headers),
+      body: action.body && "…",
+    };
   }
-  const mistakes = [...findMistakes(ctx, automations)];
-  if (mistakes.length > 0) throw refuseFields(mistakes);
-  return save(ctx, automations);
+  if (action.type === "executePowerShell") return { ...action, script: "…", arguments: [], env: hidden(action.env) };
+  return "env" in action ? { ...action, env: hidden(action.env) } : action;
 }
 
-function save(ctx: BoardContext, automations: Automation[]): Reply<"putAutomations"> {
-  const saved = { automations, revision: getAutomations(ctx).revision + 1 };
-  ctx.db.update(automationSet).set(saved).run();
-  appendEvent(ctx, "board.changed", null, { what: "automations" });
-  return saved;
+export function checkAutomations(ctx: BoardContext, input: WithBoards<Input<"checkAutomations">>) {
+  const { minDescriptionLength = null } = input;
+  return { ...checkSet(ctx, input.automations, input.boards), minDescriptionLength, revision: readSet(ctx).revision };
 }
 
-function* findMistakes(ctx: BoardContext, automations: Automation[]): Generator<FieldError> {
-  const columns = allColumns(ctx);
-  const members = allMembers(ctx);
-  const known = { column: columns, member: members, agent: members.filter(({ kind }) => kind === "agent") };
-  const ids = new Set<string>();
-
-  for (const [index, automation] of automations.entries()) {
-    const place = `automations[${index}]`;
-    if (ids.has(automation.id)) yield { field: `${place}.id`, message: `"${automation.id}" is used twice` };
-    ids.add(automation.id);
-
-    for (const { to, name, field } of referencesIn(automation)) {
-      if (known[to].some((thing) => sameName(thing.name, name))) continue;
-      const message = to === "column" ? noSuchColumn(columns, name) : noSuchMember(known[to], name);
-      yield { field: `${place}.${field}`, message };
-    }
+export function putAutomations(
+  ctx: LedgerContext,
+  input: WithBoards<Input<"putAutomations">>,
+): Reply<"putAutomations"> {
+  const before = readSet(ctx);
+  if (input.ifRevision !== undefined && input.ifRevision !== before.revision) {
+    throw refuse("stale-revision", `The automations are now at revision ${before.revision}. Read them again first.`);
   }
+  const { createdMembers, notices, ...set } = checkAutomations(ctx, input);
+  for (const name of createdMembers) createMember(ctx, { name, kind: "agent" });
+
+  const { slug, dailyBudgetUsd: usd } = input;
+  if (usd !== undefined) {
+    updatePolicy(ctx, { slug, dailyBudgetUsd: usd > 0 ? usd : null });
+    const message = usd > 0 ? `The daily budget is now $${usd}.` : "The daily budget is now lifted.";
+    notices.push({ automationId: null, field: "dailyBudgetUsd", message });
+  }
+
+  const saved = writeSet(ctx, set);
+  return { ...saved, createdMembers, notices: [...notices, ...takeEffect(ctx, before.automations, saved.automations)] };
 }
 
-const refersTo = (reference: Reference, kind: "column" | "member", name: string) =>
-  (reference.to === "column") === (kind === "column") && sameName(reference.name, name);
+/** An automation that has not changed goes on undisturbed: its schedule is neither dropped nor repeated. */
+function takeEffect(ctx: LedgerContext, before: Automation[], after: Automation[]) {
+  const old = new Map(before.map((automation) => [automation.id, automation]));
+  const differsIn = (automation: Automation, field: keyof Automation) =>
+    !isDeepStrictEqual(automation[field], old.get(automation.id)?.[field]);
 
-export function followRename(ctx: BoardContext, { data }: FreshEvent<"column.renamed">): void {
-  const { automations } = getAutomations(ctx);
-  const references = automations.flatMap((automation) => [...referencesIn(automation)]);
-  const outdated = references.filter((reference) => refersTo(reference, "column", data.from));
-  for (const reference of outdated) reference.rename(data.to);
-  if (outdated.length > 0) save(ctx, automations);
-}
+  const removed = [...old.keys()].filter((id) => !after.some((automation) => automation.id === id));
+  for (const id of removed) forgetTrigger(ctx, id);
 
-/** An automation must never silently stop working, so what it names cannot be deleted under it. */
-export function refuseIfNamed(
-  ctx: BoardContext,
-  { type, data }: FreshEvent<"column.deleted" | "member.removed">,
-): void {
-  const kind = type === "column.deleted" ? "column" : "member";
-  const user = getAutomations(ctx).automations.find((automation) =>
-    referencesIn(automation).some((reference) => refersTo(reference, kind, data.name)),
+  const rearmed = after.filter((automation) => differsIn(automation, "enabled") || differsIn(automation, "trigger"));
+  for (const automation of rearmed) {
+    resetTimer(ctx, automation);
+    resetIdleness(ctx, automation);
+    ensureSecret(ctx, automation);
+  }
+
+  const changed = after.filter((automation) => rearmed.includes(automation) || differsIn(automation, "conditions"));
+  forgetWaiters(ctx, [...removed, ...changed.map(({ id }) => id)]);
+  return applyToTicketsThere(
+    ctx,
+    changed.filter(({ enabled }) => enabled),
   );
-  if (user) throw refuse("conflict", `The automation "${user.id}" names ${data.name}. Change it first.`);
 }

@@ -12,13 +12,13 @@ export function appendEvent<Type extends EventType>(
   ticketId: number | null,
   data: EventData[Type],
 ): number {
-  const { actor, causeSeq, now } = ctx;
+  const { actor, causeSeq, lineage, now } = ctx;
   const { seq } = ctx.db
     .insert(events)
     .values({ type, at: now, actor: authorOf(actor), ticketId, causeSeq, data })
     .returning({ seq: events.seq })
     .get();
-  ctx.events.push({ seq, type, at: iso(now), actor, ticketId, causeSeq, data } as FreshEvent);
+  ctx.events.push({ seq, type, at: iso(now), actor, ticketId, causeSeq, data, lineage } as FreshEvent);
   return seq;
 }
 

@@ -1,7 +1,8 @@
-import { desc, eq, like } from "drizzle-orm";
+import { desc, eq } from "drizzle-orm";
 import type { BoardProblem } from "../../../protocol/boards.ts";
 import { limits } from "../../../protocol/limits.ts";
 import { iso } from "../../../protocol/time.ts";
+import { startsWith } from "../../runtime/sql.ts";
 import type { BoardContext } from "../context.ts";
 import { appendEvent } from "./events.ts";
 import { problems } from "./schema.ts";
@@ -27,11 +28,7 @@ export function clearProblem(ctx: BoardContext, key: string): void {
 }
 
 export function problemKeys(ctx: BoardContext, prefix: string): string[] {
-  const rows = ctx.db
-    .select({ key: problems.key })
-    .from(problems)
-    .where(like(problems.key, `${prefix}%`))
-    .all();
+  const rows = ctx.db.select({ key: problems.key }).from(problems).where(startsWith(problems.key, prefix)).all();
   return rows.map(({ key }) => key);
 }
 

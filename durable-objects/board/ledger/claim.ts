@@ -2,15 +2,16 @@ import type { Input, StoredReply } from "../../../protocol/operations.ts";
 import { iso, SECOND } from "../../../protocol/time.ts";
 import { randomId } from "../../runtime/context.ts";
 import { appendEvent } from "../events/events.ts";
+import { getPolicy } from "../settings/settings.ts";
 import { newestComments } from "../tickets/comments.ts";
-import { nextReservationUsd, reserve } from "./budget.ts";
+import { reserve } from "./budget.ts";
 import { asRunner, kindOf, type LedgerContext } from "./context.ts";
 import { cancelJob } from "./ending.ts";
 import { whyMoot } from "./premise.ts";
-import { readyJobs, updateJob } from "./queries.ts";
+import { isFree, readyJobs, updateJob } from "./queries.ts";
 import { listRunners, notePresence } from "./runners.ts";
 import { type JobRow, runs } from "./schema.ts";
-import { type BoardLoad, loadBoard, loadTicket, whyHalted, whyNoRoom, whyWaiting } from "./waiting.ts";
+import { loadBoard, loadJob, reservationUsd, whyHalted, whyNoRoom, whyWaiting } from "./waiting.ts";
 
 /** How long a retry is kept for the runner that has its worktree and conversation. */
 export const PREFERENCE_MS = 10 * SECOND;
@@ -19,15 +20,18 @@ export const PREFERENCE_MS = 10 * SECOND;
 export function claim(ctx: LedgerContext, { runner, kinds }: Input<"claim">): StoredReply<"claim"> {
   const { inService } = notePresence(ctx, runner);
   const board = loadBoard(ctx);
-  const onlyUrgent = !inService || whyHalted(board) !== null || whyNoRoom(board, ctx.now) !== null;
+  const isStopped = !inService || whyHalted(board) !== null;
+  const isFull = whyNoRoom(board, ctx.now) !== null;
 
+  // Urgent jobs come first in the queue and the other free ones next, so the first that is ruled out ends the search.
   for (const job of readyJobs(ctx)) {
-    if (onlyUrgent && !job.urgent) return null;
+    if ((isStopped && !job.urgent) || (isFull && !isFree(job))) return null;
     if (!kinds.includes(job.kind) || isKeptForAnother(ctx, job, runner)) continue;
-    if (whyWaiting(job, loadTicket(ctx, job), board, ctx.now)) continue;
+    const load = loadJob(ctx, job, board);
+    if (whyWaiting(job, load, board, ctx.now)) continue;
 
     const moot = whyMoot(ctx, job);
-    if (moot === null) return startRun(asRunner(ctx, runner), job, runner, board);
+    if (moot === null) return startRun(asRunner(ctx, runner), job, runner, reservationUsd(job, load, board));
     cancelJob(ctx, job, moot);
   }
   return null;
@@ -39,7 +43,7 @@ function isKeptForAnother(ctx: LedgerContext, { preferredRunner, nextAttemptAt }
   return inService && ctx.connectedRunners().has(preferredRunner);
 }
 
-function startRun(ctx: LedgerContext, ready: JobRow, runner: string, { policy, today }: BoardLoad) {
+function startRun(ctx: LedgerContext, ready: JobRow, runner: string, budgetUsd: number) {
   const id = randomId(ctx);
   const attempt = ready.attempts + 1;
   const job = updateJob(ctx, ready, { state: "running", attempts: attempt, fence: ready.fence + 1, lastRunId: id });
@@ -49,10 +53,9 @@ function startRun(ctx: LedgerContext, ready: JobRow, runner: string, { policy, t
   const startSeq = appendEvent({ ...ctx, causeSeq: job.cause.eventSeq }, "run.started", ticketId, started);
   const brief = kindOf(ctx, job).start({ ...ctx, causeSeq: startSeq }, job, runner);
 
-  const { leaseSeconds } = policy;
+  const { leaseSeconds } = getPolicy(ctx);
   const expiresAt = ctx.now + leaseSeconds * SECOND;
-  const budgetUsd = job.urgent ? 0 : nextReservationUsd(policy, today);
-  if (!job.urgent) reserve(ctx, budgetUsd);
+  if (!isFree(job)) reserve(ctx, job, budgetUsd);
   ctx.db
     .insert(runs)
     .values({

@@ -1,12 +1,15 @@
 import type { Actor } from "../../../protocol/actors.ts";
+import type { Wait } from "../../../protocol/jobs.ts";
 import type { Lease } from "../../../protocol/leases.ts";
-import type { BoardContext } from "../context.ts";
+import type { BoardContext, Lineage } from "../context.ts";
 import type { JobRow, RunRow } from "./schema.ts";
 
 /** All that the ledger knows of a kind of job. */
 export interface JobKind {
   /** Why the job no longer makes sense, beyond its ticket having been moved, reassigned or deleted. */
   whyMoot(ctx: LedgerContext, job: JobRow): string | null;
+  /** What the job waits for, beyond what the ledger knows of. */
+  whyHeld?(ctx: LedgerContext, job: JobRow): Wait | null;
   /** Called in the claim, before the new run is recorded. */
   start(ctx: LedgerContext, job: JobRow, runner: string): Lease["brief"];
   succeed?(ctx: LedgerContext, job: JobRow, run: RunRow): void;
@@ -30,7 +33,11 @@ export const asRunner = (ctx: LedgerContext, name: string): LedgerContext => ({
   actor: { ...ctx.actor, kind: "runner", name },
 });
 
+/** A job carries its cause's depth on, and nothing that it does is a person's own request. */
+export const lineageOf = ({ cause }: JobRow): Lineage => ({ depth: cause.depth, byPerson: false });
+
 /** A context whose acts count as the job's own. */
-export function onBehalfOf(ctx: LedgerContext, { id, ticketId, agent }: JobRow, actor: Actor): LedgerContext {
-  return { ...ctx, actor: { ...actor, job: { id, ticketId, agent } } };
+export function onBehalfOf(ctx: LedgerContext, job: JobRow, actor: Actor): LedgerContext {
+  const { id, ticketId, agent } = job;
+  return { ...ctx, actor: { ...actor, job: { id, ticketId, agent } }, lineage: lineageOf(job) };
 }

@@ -6,9 +6,10 @@ import type { FreshEvent } from "../context.ts";
 import { appendEvent } from "../events/events.ts";
 import { clearProblem, raiseProblem } from "../events/problems.ts";
 import { addComment } from "../tickets/comments.ts";
-import { findTicket } from "../tickets/read.ts";
+import { findTicket, roleOf } from "../tickets/read.ts";
+import type { TicketRow } from "../tickets/schema.ts";
 import { moveToRole } from "../tickets/write.ts";
-import { type LedgerContext, onBehalfOf } from "./context.ts";
+import { type LedgerContext, lineageOf, onBehalfOf } from "./context.ts";
 import { findRun, updateJob, updateRun } from "./queries.ts";
 import type { JobRow, RunRow } from "./schema.ts";
 
@@ -20,8 +21,10 @@ export function endRun(ctx: LedgerContext, run: RunRow, ending: Pick<RunRow, "st
 }
 
 export function endJob(ctx: LedgerContext, job: JobRow, state: JobState, reason: string | null): JobRow {
-  appendEvent(ctx, "job.ended", job.ticketId, { jobId: job.id, state, reason });
-  return updateJob(ctx, job, { state, endReason: reason, endedAt: ctx.now });
+  const ended = updateJob(ctx, job, { state, endReason: reason, endedAt: ctx.now });
+  appendEvent({ ...ctx, lineage: lineageOf(job) }, "job.ended", ended.ticketId, { jobId: job.id, state, reason });
+  if (state === "succeeded" && job.ticketId === null) clearProblem(ctx, automationJobsKey(job.cause.automationId));
+  return ended;
 }
 
 export function cancelJob(ctx: LedgerContext, job: JobRow, why: string): JobRow {
@@ -40,20 +43,37 @@ export function explain(opening: string, run: RunRow): string {
 }
 
 const failureKey = (ticketId: number) => `job-failed:ticket-${ticketId}`;
+/** However often an automation's jobs fail, that is one problem, until one of them succeeds. */
+export const automationJobsKey = (automationId: string | null) => `job-failed:automation-${automationId}`;
 
 /** The only way for a job to fail, so that each failure has exactly one escalation. */
 export function failJob(board: LedgerContext, job: JobRow, run: RunRow): JobRow {
   const ctx = onBehalfOf({ ...board, causeSeq: run.startSeq }, job, signalbox);
   const failed = endJob(ctx, job, "failed", findReason(run.reason)?.cause ?? run.summary ?? "the run failed");
-  const ticket = findTicket(ctx, job.ticketId);
-  if (!ticket) return failed;
+  if (job.urgent) return failed;
 
-  const detail = explain(`Ticket #${ticket.id} is blocked after ${plural(job.attempts, "failed run")}`, run);
-  moveToRole(ctx, ticket, "blocked");
+  const ticket = findTicket(ctx, job.ticketId);
+  const after = `after ${plural(job.attempts, "failed run")}`;
+  if (!ticket) {
+    const title = `A job of the automation "${job.cause.automationId}" failed`;
+    const detail = explain(`Job ${job.id} gave up ${after}`, run);
+    raiseProblem(ctx, { key: automationJobsKey(job.cause.automationId), severity: "warning", title, detail });
+    return failed;
+  }
+
+  const news = `Ticket #${ticket.id} ${block(ctx, ticket) ? "is blocked" : "is done, but a job on it gave up"}`;
+  const detail = explain(`${news} ${after}`, run);
   addComment(ctx, ticket.id, detail, true);
-  const title = `Ticket #${ticket.id} is blocked: ${ticket.title}`;
+  const title = `${news}: ${ticket.title}`;
   raiseProblem(ctx, { key: failureKey(ticket.id), severity: "warning", title, detail, ticketId: ticket.id });
   return failed;
+}
+
+/** Moves a ticket to Blocked, and says whether it did. What goes wrong afterwards does not undo a finished ticket. */
+export function block(ctx: LedgerContext, ticket: TicketRow): boolean {
+  if (roleOf(ctx, ticket) === "done") return false;
+  moveToRole(ctx, ticket, "blocked");
+  return true;
 }
 
 /** A failure has been dealt with once its ticket gets a new job, is moved by someone, or is deleted. */

@@ -11,7 +11,8 @@ import type { Chore } from "../../runtime/context.ts";
 import type { FreshEvent } from "../context.ts";
 import { getPolicy } from "../settings/settings.ts";
 import { steeringSince } from "../tickets/comments.ts";
-import type { LedgerContext } from "./context.ts";
+import { profileOf } from "../tickets/members.ts";
+import { type LedgerContext, lineageOf } from "./context.ts";
 import { endRun } from "./ending.ts";
 import { storeLog } from "./logs.ts";
 import { followUp } from "./outcome.ts";
@@ -47,6 +48,13 @@ export function admitAgent(ctx: LedgerContext, { id, fence }: NonNullable<Actor[
   const { jobId, ticketId, agent, startSeq } = requireLease(ctx, found, fence);
   ctx.actor = { ...ctx.actor, name: agent ?? ctx.actor.name, job: { id: jobId, ticketId, agent } };
   ctx.causeSeq = startSeq;
+  ctx.lineage = lineageOf(requireJob(ctx, jobId));
+}
+
+/** Once `admitAgent` has let it in: who the agent is, for stores that cannot tell. */
+export function checkLease(ctx: LedgerContext): Reply<"checkLease"> {
+  const { name } = ctx.actor;
+  return { name, boards: profileOf(ctx, name).boards, depth: ctx.lineage.depth };
 }
 
 export function storeProgress(

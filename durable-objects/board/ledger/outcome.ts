@@ -2,6 +2,7 @@ import type { Policy } from "../../../protocol/policy.ts";
 import { findReason } from "../../../protocol/reasons.ts";
 import { HOUR, MINUTE, SECOND } from "../../../protocol/time.ts";
 import { getPolicy } from "../settings/settings.ts";
+import { uncountRun } from "./brakes.ts";
 import { kindOf, type LedgerContext } from "./context.ts";
 import { endJob, explain, failJob } from "./ending.ts";
 import { haltForUsageLimit } from "./halts.ts";
@@ -20,7 +21,7 @@ function nextStep(job: JobRow, run: RunRow, policy: Policy): NextStep {
   if (run.state === "succeeded") return "succeed";
   if (job.urgent) return "fail";
   if (run.state === "deferred") return "defer";
-  // It ran into the end of the day's budget, not into its own.
+  // It ran into the end of a larger budget, not into its own.
   if (run.reason === "run-budget" && run.budgetUsd < policy.runBudgetUsd) return "defer";
   if (run.reason === "slept" && job.refunds < MAX_SLEEP_REFUNDS) return "refund";
   if (run.state === "permanent" || job.attempts >= policy.maxAttempts) return "fail";
@@ -44,7 +45,9 @@ export function followUp(ctx: LedgerContext, job: JobRow, run: RunRow, retryAt?:
       ...changes,
     });
 
-  switch (nextStep(job, run, policy)) {
+  const step = nextStep(job, run, policy);
+  if (step === "refund" || step === "defer") uncountRun(ctx, job);
+  switch (step) {
     case "succeed":
       kindOf(ctx, job).succeed?.(ctx, job, run);
       return endJob(ctx, job, "succeeded", null);

@@ -1,7 +1,8 @@
 import { refuse } from "../../../protocol/refusal.ts";
 import type { FreshEvent } from "../context.ts";
 import { columnWithId } from "../tickets/columns.ts";
-import { findTicket } from "../tickets/read.ts";
+import { findTicket, roleOf } from "../tickets/read.ts";
+import { isWaking } from "../tickets/schedule.ts";
 import { kindOf, type LedgerContext } from "./context.ts";
 import { cancelJob } from "./ending.ts";
 import { placeInQueue } from "./propose.ts";
@@ -38,21 +39,25 @@ export function cancelMootJobs(ctx: LedgerContext, { ticketId, actor }: FreshEve
   }
 }
 
-/** Keeps a ticket's open jobs in their place in the queue, and their premises in step with the jobs' own edits. */
-export function followTicket(ctx: LedgerContext, { ticketId, actor }: FreshEvent): void {
+/** Keeps a ticket's open jobs in their place in the queue, and their premises in step with moves made for them. */
+export function followTicket(ctx: LedgerContext, event: FreshEvent<"ticket.changed">): void {
+  const { ticketId, actor } = event;
   const ticket = findTicket(ctx, ticketId);
   if (!ticket) return;
+  const isDispatch = actor.kind === "automation" && roleOf(ctx, ticket) === "in-progress";
+  const isForItsJobs = actor.job?.ticketId === ticket.id || isDispatch || isWaking(event);
+
   for (const job of openJobsOn(ctx, ticket.id)) {
     const premise = job.premise && { ...job.premise };
-    if (premise && actor.job?.ticketId === ticket.id) premise.columnId = ticket.columnId;
+    if (premise && isForItsJobs) premise.columnId = ticket.columnId;
     if (premise && actor.job?.id === job.id) premise.assignee = ticket.assignee;
-    updateJob(ctx, job, { premise, ...placeInQueue(ticket) });
+    updateJob(ctx, job, { premise, ...placeInQueue(job, ticket) });
   }
 }
 
 export function followRenumbering(ctx: LedgerContext): void {
   for (const job of [...readyJobs(ctx)]) {
     const ticket = findTicket(ctx, job.ticketId);
-    if (ticket && ticket.position !== job.position) updateJob(ctx, job, placeInQueue(ticket));
+    if (ticket && ticket.position !== job.position) updateJob(ctx, job, placeInQueue(job, ticket));
   }
 }

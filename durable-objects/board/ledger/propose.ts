@@ -1,72 +1,98 @@
-import { eq } from "drizzle-orm";
+import { isDeepStrictEqual } from "node:util";
+import { and, eq, isNull } from "drizzle-orm";
 import type { Cause } from "../../../protocol/jobs.ts";
+import { limits } from "../../../protocol/limits.ts";
 import { Priority } from "../../../protocol/tickets.ts";
 import { appendEvent } from "../events/events.ts";
 import type { TicketRow } from "../tickets/schema.ts";
 import type { LedgerContext } from "./context.ts";
-import { openJobsOn, updateJob } from "./queries.ts";
+import { isFree, jobIsReady, openJobsOn, updateJob } from "./queries.ts";
 import { type JobRow, jobs } from "./schema.ts";
 
-export interface Proposal {
-  kind: string;
-  ticket: TicketRow;
-  agent: string | null;
-  context: string | null;
+export interface Proposal
+  extends Pick<JobRow, "kind" | "agent" | "causeKey">,
+    Partial<Pick<JobRow, "context" | "input" | "exclusion" | "urgent" | "expiresAt">> {
+  ticket?: TicketRow;
   cause: Omit<Cause, "ticketRevision">;
 }
 
-export const placeInQueue = ({ priority, position }: TicketRow) => ({
-  rank: Priority.options.length - 1 - Priority.options.indexOf(priority),
-  position,
-});
+export const rankOf = (priority: Priority) => Priority.options.length - 1 - Priority.options.indexOf(priority);
+
+/** Urgent jobs, then the other free ones, then by priority and board order. Without a ticket: last of the normal. */
+export function placeInQueue(job: Pick<Proposal, "agent" | "urgent">, ticket?: TicketRow) {
+  if (isFree(job)) return { rank: -1, position: job.urgent ? 0 : 1 };
+  return { rank: rankOf(ticket?.priority ?? "normal"), position: ticket?.position ?? Number.MAX_SAFE_INTEGER };
+}
 
 /** Triggers propose and the ledger decides: a cause that it has seen, or work that already waits, makes no new job. */
-export function proposeJob(ctx: LedgerContext, { kind, ticket, agent, context, cause }: Proposal): JobRow {
-  const causeKey = JSON.stringify([cause.eventSeq, cause.automationId, kind, ticket.id, agent]);
+export function proposeJob(ctx: LedgerContext, proposal: Proposal): JobRow {
+  const { kind, ticket, agent, causeKey, cause, context, input, exclusion, urgent, expiresAt } = proposal;
   const made = ctx.db.select().from(jobs).where(eq(jobs.causeKey, causeKey)).get();
   if (made) return made;
 
-  const premise = { columnId: ticket.columnId, assignee: ticket.assignee, commentId: cause.commentId };
-  const waiting = openJobsOn(ctx, ticket.id).findLast(
-    (job) => job.state === "ready" && job.kind === kind && job.agent === agent,
-  );
-  if (waiting) {
-    // A brief is made at the claim, so the waiting job will see what is new. It must just not be dropped as answered.
-    return waiting.premise?.commentId === undefined ? waiting : updateJob(ctx, waiting, { premise });
-  }
+  const waiting = waitingBeside(ctx, ticket).findLast((job) => canTakeOn(job, proposal));
+  if (waiting) return extend(ctx, waiting, proposal);
 
   const job = ctx.db
     .insert(jobs)
     .values({
-      kind,
-      ticketId: ticket.id,
-      agent,
+      ...{ kind, agent, causeKey, context, input, exclusion, urgent, expiresAt },
+      ticketId: ticket?.id,
       state: "ready",
-      causeKey,
-      cause: { ...cause, ticketRevision: ticket.revision },
-      premise,
-      context,
-      ...placeInQueue(ticket),
-      readySince: ctx.now,
-      nextAttemptAt: ctx.now,
-      createdAt: ctx.now,
+      cause: { ...cause, ticketRevision: ticket?.revision ?? null },
+      premise: premiseOf(proposal),
+      ...placeInQueue(proposal, ticket),
+      ...{ readySince: ctx.now, nextAttemptAt: ctx.now, createdAt: ctx.now },
     })
     .returning()
     .get();
-  appendEvent(ctx, "job.proposed", ticket.id, { jobId: job.id, agent, cause: cause.kind });
+  appendEvent(ctx, "job.proposed", job.ticketId, { jobId: job.id, agent, cause: cause.kind });
   return job;
 }
 
-export function proposeUrgentJob(
-  ctx: LedgerContext,
-  proposal: Pick<JobRow, "kind" | "causeKey" | "cause" | "input" | "expiresAt">,
-) {
-  const times = { readySince: ctx.now, nextAttemptAt: ctx.now, createdAt: ctx.now };
-  const [job] = ctx.db
-    .insert(jobs)
-    .values({ ...proposal, ...times, state: "ready", urgent: true, rank: -1, position: 0 })
-    .onConflictDoNothing()
-    .returning()
+function premiseOf({ ticket, cause, context, agent }: Proposal): JobRow["premise"] {
+  const onlyAnswers = cause.byPerson && !context && !isFree({ agent });
+  const commentId = onlyAnswers ? cause.commentId : undefined;
+  return ticket ? { columnId: ticket.columnId, assignee: ticket.assignee, commentId } : null;
+}
+
+function waitingBeside(ctx: LedgerContext, ticket: TicketRow | undefined): JobRow[] {
+  if (ticket) return openJobsOn(ctx, ticket.id).filter(({ state }) => state === "ready");
+  return ctx.db
+    .select()
+    .from(jobs)
+    .where(and(isNull(jobs.ticketId), jobIsReady))
     .all();
-  if (job) appendEvent(ctx, "job.proposed", null, { jobId: job.id, agent: null, cause: job.cause.kind });
+}
+
+function canTakeOn(job: JobRow, { kind, ticket, agent, cause, input }: Proposal): boolean {
+  if (job.kind !== kind || job.agent !== agent) return false;
+  if (!ticket && job.cause.automationId !== cause.automationId) return false;
+  if (isFree(job)) return isDeepStrictEqual(job.input, input);
+  return (joined(job.cause.detail, cause.detail)?.length ?? 0) <= limits.summaryChars;
+}
+
+/** A brief is made at the claim, so the waiting job will see what is new on its ticket. The rest it is handed here. */
+function extend(ctx: LedgerContext, job: JobRow, proposal: Proposal): JobRow {
+  const { cause, context, input, exclusion } = proposal;
+  const premise = premiseOf(proposal);
+  appendEvent(ctx, "job.extended", job.ticketId, { jobId: job.id });
+  return updateJob(ctx, job, {
+    // A job that has more to do than answer comments must not be dropped as answered.
+    premise: premise && job.premise?.commentId === undefined ? { ...premise, commentId: undefined } : premise,
+    context: joined(job.context, context),
+    input: job.input ?? input,
+    exclusion: job.exclusion ?? exclusion,
+    cause: {
+      ...job.cause,
+      detail: joined(job.cause.detail, cause.detail),
+      depth: Math.min(job.cause.depth, cause.depth),
+      byPerson: job.cause.byPerson || cause.byPerson,
+    },
+  });
+}
+
+function joined(known?: string | null, more?: string | null): string | undefined {
+  if (!known || !more) return known || more || undefined;
+  return `\n\n${known}\n\n`.includes(`\n\n${more}\n\n`) ? known : `${known}\n\n${more}`;
 }

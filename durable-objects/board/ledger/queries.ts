@@ -1,4 +1,4 @@
-import { and, desc, eq, isNull } from "drizzle-orm";
+import { and, desc, eq, isNull, or, type SQL } from "drizzle-orm";
 import { refuse } from "../../../protocol/refusal.ts";
 import type { BoardContext } from "../context.ts";
 import { type JobRow, jobs, type RunRow, runs } from "./schema.ts";
@@ -7,6 +7,9 @@ import { type JobRow, jobs, type RunRow, runs } from "./schema.ts";
 export const jobIsOpen = isNull(jobs.endedAt);
 export const jobIsReady = and(jobIsOpen, eq(jobs.state, "ready"));
 export const runIsLive = isNull(runs.endedAt);
+
+/** No model is involved, so it takes no slot and no budget. */
+export const isFree = ({ agent }: Pick<JobRow, "agent">) => agent === null;
 
 export function requireJob({ db }: BoardContext, id: number): JobRow {
   const job = db.select().from(jobs).where(eq(jobs.id, id)).get();
@@ -58,8 +61,12 @@ export function updateRun({ db }: BoardContext, { seq }: RunRow, changes: Partia
 export const liveRuns = ({ db }: BoardContext) => db.select().from(runs).where(runIsLive).all();
 
 /** Those that take up a slot and spend money. */
-export const liveAgentRuns = (ctx: BoardContext) => liveRuns(ctx).filter(({ agent }) => agent !== null);
+export const runningAgentJobs = (ctx: BoardContext) =>
+  liveRuns(ctx).flatMap((run) => (isFree(run) ? [] : [requireJob(ctx, run.jobId)]));
 
-/** Newest first. */
-export const recentRunsOn = ({ db }: BoardContext, ticketId: number, limit: number) =>
-  db.select().from(runs).where(eq(runs.ticketId, ticketId)).orderBy(desc(runs.seq)).limit(limit).all();
+export const newestRuns = ({ db }: BoardContext, where: SQL | undefined, limit: number) =>
+  db.select().from(runs).where(where).orderBy(desc(runs.seq)).limit(limit).all();
+
+/** By way of the ticket, which has an index. A job that was given its ticket at its end has runs without one. */
+export const runsOf = ({ id, ticketId }: JobRow) =>
+  and(or(isNull(runs.ticketId), ticketId === null ? undefined : eq(runs.ticketId, ticketId)), eq(runs.jobId, id));

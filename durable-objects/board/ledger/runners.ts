@@ -8,7 +8,7 @@ import { appendEvent } from "../events/events.ts";
 import { clearProblem, raiseProblem } from "../events/problems.ts";
 import { readSettings, setRepository } from "../settings/settings.ts";
 import type { LedgerContext } from "./context.ts";
-import { liveRuns } from "./queries.ts";
+import { isFree, liveRuns } from "./queries.ts";
 import { runners } from "./schema.ts";
 
 /** A poll costs a written row only this often. */
@@ -21,7 +21,7 @@ const problemKey = (name: string) => `runner-out-of-service:${name}`;
 
 export function listRunners(ctx: LedgerContext): Runner[] {
   const connected = ctx.connectedRunners();
-  const live = liveRuns(ctx);
+  const live = liveRuns(ctx).filter((run) => !isFree(run));
   return ctx.db
     .select()
     .from(runners)

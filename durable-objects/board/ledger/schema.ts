@@ -14,6 +14,12 @@ export interface Premise {
   commentId?: number;
 }
 
+/** A job never runs beside another of its group, nor beside the groups or agents that either of the two excludes. */
+export interface Exclusion {
+  group: string;
+  excludes: string[];
+}
+
 export const jobs = sqliteTable(
   "jobs",
   {
@@ -27,8 +33,9 @@ export const jobs = sqliteTable(
     cause: text({ mode: "json" }).$type<Cause>().notNull(),
     premise: text({ mode: "json" }).$type<Premise>(),
     context: text(),
-    /** What its kind needs to know, when there is no ticket to read. */
+    /** What only its kind can read. */
     input: text({ mode: "json" }),
+    exclusion: text({ mode: "json" }).$type<Exclusion>(),
     /** An alert on its way to a person: it goes first, passes every halt and limit, and gets one attempt. */
     urgent: integer({ mode: "boolean" }).notNull().default(false),
     /** It is cancelled if it has not started by then. */
@@ -110,6 +117,13 @@ export const days = sqliteTable("days", {
   /** UTC days since the epoch. */
   day: integer().primaryKey(),
   runs: integer().notNull(),
+  spentUsd: real().notNull(),
+});
+
+/** What has been used of each brake's allowance since it was last released. */
+export const tallies = sqliteTable("tallies", {
+  key: text().primaryKey(),
+  count: integer().notNull(),
   spentUsd: real().notNull(),
 });
 

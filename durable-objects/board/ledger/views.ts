@@ -1,4 +1,4 @@
-import { and, count, desc, eq, lt } from "drizzle-orm";
+import { and, count, desc, eq, lt, sql } from "drizzle-orm";
 import type { Job, Wait } from "../../../protocol/jobs.ts";
 import type { Input, Reply } from "../../../protocol/operations.ts";
 import { numberInCursor, toPage } from "../../../protocol/paging.ts";
@@ -6,26 +6,30 @@ import { findReason } from "../../../protocol/reasons.ts";
 import type { Run } from "../../../protocol/runs.ts";
 import { iso, isoOrNull } from "../../../protocol/time.ts";
 import type { LedgerContext } from "./context.ts";
-import { jobIsOpen, jobIsReady } from "./queries.ts";
+import { jobIsOpen, jobIsReady, requireJob, runsOf } from "./queries.ts";
 import { listRunners } from "./runners.ts";
 import { type JobRow, jobs, type RunRow, runs } from "./schema.ts";
-import { loadBoard, loadTicket, whyUnclaimed, whyWaiting } from "./waiting.ts";
+import { loadBoard, loadJob, whyUnclaimed, whyWaiting } from "./waiting.ts";
 
 /** Reads the board once, and then says of any job what it waits for. */
 export function explainWaits(ctx: LedgerContext): (job: JobRow) => Wait | null {
   const board = loadBoard(ctx);
   const unclaimed = whyUnclaimed(listRunners(ctx));
-  return (job) => (job.state === "ready" ? (whyWaiting(job, loadTicket(ctx, job), board, ctx.now) ?? unclaimed) : null);
+  return (job) =>
+    job.state === "ready" ? (whyWaiting(job, loadJob(ctx, job, board), board, ctx.now) ?? unclaimed) : null;
 }
 
 export function showJob(job: JobRow, waitingFor: Wait | null): Job {
   const { id, kind, ticketId, agent, state, attempts, cause, lastRunId, endReason } = job;
   const times = { createdAt: iso(job.createdAt), endedAt: isoOrNull(job.endedAt) };
-  return { id, kind, ticketId, agent, state, attempts, waitingFor, cause, lastRunId, endReason, ...times };
+  const { command = null } = (job.input ?? {}) as { command?: string };
+  return { id, kind, ticketId, agent, command, state, attempts, waitingFor, cause, lastRunId, endReason, ...times };
 }
 
+export const showWithWait = (ctx: LedgerContext, job: JobRow) => showJob(job, explainWaits(ctx)(job));
+
 export function listJobs(ctx: LedgerContext, input: Input<"listJobs">): Reply<"listJobs"> {
-  const { ticketId, state, open, cursor, limit } = input;
+  const { ticketId, state, agent, kind, automationId, open, cursor, limit } = input;
   const rows = ctx.db
     .select()
     .from(jobs)
@@ -33,6 +37,9 @@ export function listJobs(ctx: LedgerContext, input: Input<"listJobs">): Reply<"l
       and(
         ticketId ? eq(jobs.ticketId, ticketId) : undefined,
         state ? eq(jobs.state, state) : undefined,
+        agent ? eq(jobs.agent, agent) : undefined,
+        kind ? eq(jobs.kind, kind) : undefined,
+        automationId ? sql`${jobs.cause} ->> 'automationId' = ${automationId}` : undefined,
         open || state === "ready" || state === "running" ? jobIsOpen : undefined,
         cursor === undefined ? undefined : lt(jobs.id, numberInCursor(cursor)),
       ),
@@ -66,13 +73,14 @@ export function showRun(run: RunRow): Run {
 }
 
 export function listRuns(ctx: LedgerContext, input: Input<"listRuns">): Reply<"listRuns"> {
-  const { ticketId, cursor, limit } = input;
+  const { ticketId, jobId, cursor, limit } = input;
   const rows = ctx.db
     .select()
     .from(runs)
     .where(
       and(
         ticketId ? eq(runs.ticketId, ticketId) : undefined,
+        jobId ? runsOf(requireJob(ctx, jobId)) : undefined,
         cursor === undefined ? undefined : lt(runs.seq, numberInCursor(cursor)),
       ),
     )

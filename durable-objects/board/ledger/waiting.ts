@@ -4,41 +4,71 @@ import type { Runner } from "../../../protocol/runners.ts";
 import { iso } from "../../../protocol/time.ts";
 import { plural } from "../../../protocol/words.ts";
 import { getPolicy } from "../settings/settings.ts";
-import { openDependenciesOf } from "../tickets/read.ts";
+import { findTicket, openDependenciesOf, roleOf } from "../tickets/read.ts";
+import { type Allowance, countBlocked, loadAllowance, whyBraked } from "./brakes.ts";
 import { nextReservationUsd, type Spending, spentToday, startOfNextDay } from "./budget.ts";
-import type { LedgerContext } from "./context.ts";
+import { kindOf, type LedgerContext } from "./context.ts";
 import { listHalts } from "./halts.ts";
-import { liveAgentRuns, openJobsOn } from "./queries.ts";
+import { isFree, openJobsOn, runningAgentJobs } from "./queries.ts";
 import type { JobRow } from "./schema.ts";
 
 export interface BoardLoad {
   policy: Policy;
   halts: Halt[];
   today: Spending;
-  liveRuns: number;
+  running: JobRow[];
+  /** The Blocked tickets that count towards the breaker. */
+  blocked: number;
 }
 
-export interface TicketLoad {
+export interface JobLoad extends Allowance {
   /** An older job on the same ticket that is still open. */
   jobAhead: number | undefined;
   openDependencies: number[];
+  scheduledAt: number | null;
+  held: Wait | null;
 }
 
 export function loadBoard(ctx: LedgerContext): BoardLoad {
-  return { policy: getPolicy(ctx), halts: listHalts(ctx), today: spentToday(ctx), liveRuns: liveAgentRuns(ctx).length };
+  const [policy, halts, today] = [getPolicy(ctx), listHalts(ctx), spentToday(ctx)];
+  return { policy, halts, today, running: runningAgentJobs(ctx), blocked: countBlocked(ctx) };
 }
 
-export function loadTicket(ctx: LedgerContext, { id, ticketId }: JobRow): TicketLoad {
+export function loadJob(ctx: LedgerContext, job: JobRow, board: BoardLoad): JobLoad {
+  const ticket = findTicket(ctx, job.ticketId);
   return {
-    jobAhead: openJobsOn(ctx, ticketId).find((other) => other.id < id)?.id,
-    openDependencies: ticketId === null ? [] : openDependenciesOf(ctx, ticketId),
+    ...loadAllowance(ctx, job, ticket, board),
+    jobAhead: openJobsOn(ctx, job.ticketId).find((other) => other.id < job.id)?.id,
+    openDependencies: ticket ? openDependenciesOf(ctx, ticket.id) : [],
+    scheduledAt: ticket && roleOf(ctx, ticket) === "todo" ? ticket.scheduledAt : null,
+    held: kindOf(ctx, job).whyHeld?.(ctx, job) ?? null,
   };
 }
 
 /** Why this job cannot start now, or null when it can. The claim and the dashboard both go by it. */
-export function whyWaiting(job: JobRow, ticket: TicketLoad, board: BoardLoad, now: number): Wait | null {
+export function whyWaiting(job: JobRow, load: JobLoad, board: BoardLoad, now: number): Wait | null {
   if (job.urgent) return null;
-  return whyHalted(board) ?? whyNotDue(job, ticket, board.policy, now) ?? whyNoRoom(board, now);
+  const wait = whyHalted(board) ?? whyNotDue(job, load, board.policy, now) ?? load.held;
+  if (wait || isFree(job)) return wait;
+  return whyBraked(job, load, board, now) ?? whyExcluded(job, board.running) ?? whyNoRoom(board, now);
+}
+
+/** The least that any of the job's budgets has left. */
+export function reservationUsd(job: JobRow, load: JobLoad, { policy, today }: BoardLoad): number {
+  return isFree(job) ? 0 : Math.min(nextReservationUsd(policy, today), load.ticketLeftUsd, load.agentLeftUsd);
+}
+
+function whyExcluded(job: JobRow, running: JobRow[]): Wait | null {
+  const excludes = ({ exclusion }: JobRow, other: JobRow) =>
+    exclusion !== null &&
+    (exclusion.group === other.exclusion?.group ||
+      exclusion.excludes.some((name) => name === other.exclusion?.group || name === other.agent));
+  const rival = running.find((other) => excludes(job, other) || excludes(other, job));
+  if (!rival) return null;
+  return {
+    kind: "group",
+    message: `It may not run beside job ${rival.id} of "${rival.exclusion?.group ?? rival.agent}"`,
+  };
 }
 
 export function whyHalted({ halts: [halt] }: BoardLoad): Wait | null {
@@ -47,7 +77,7 @@ export function whyHalted({ halts: [halt] }: BoardLoad): Wait | null {
   return { kind: "halt", message, ...(halt.until && { until: halt.until }) };
 }
 
-function whyNotDue(job: JobRow, ticket: TicketLoad, policy: Policy, now: number): Wait | null {
+function whyNotDue(job: JobRow, ticket: JobLoad, policy: Policy, now: number): Wait | null {
   if (job.nextAttemptAt > now) {
     const until = iso(job.nextAttemptAt);
     if (job.delay === "deferred")
@@ -58,6 +88,9 @@ function whyNotDue(job: JobRow, ticket: TicketLoad, policy: Policy, now: number)
       until,
     };
   }
+  if (ticket.scheduledAt !== null && ticket.scheduledAt > now) {
+    return { kind: "scheduled", message: "The ticket's date has not come", until: iso(ticket.scheduledAt) };
+  }
   if (ticket.jobAhead) return { kind: "ticket-busy", message: `The ticket is busy with job ${ticket.jobAhead}` };
   if (ticket.openDependencies.length > 0) {
     const numbers = ticket.openDependencies.map((id) => `#${id}`).join(", ");
@@ -66,16 +99,16 @@ function whyNotDue(job: JobRow, ticket: TicketLoad, policy: Policy, now: number)
   return null;
 }
 
-export function whyNoRoom({ policy, today, liveRuns }: BoardLoad, now: number): Wait | null {
+export function whyNoRoom({ policy, today, running }: BoardLoad, now: number): Wait | null {
   const until = iso(startOfNextDay(now));
   if (policy.dailyRuns !== null && today.runs >= policy.dailyRuns) {
     return { kind: "budget", message: `Today's limit of ${plural(policy.dailyRuns, "run")} is used up`, until };
   }
   if (nextReservationUsd(policy, today) <= 0) {
-    const how = liveRuns > 0 ? "is spent or reserved by live runs" : "is used up";
+    const how = running.length > 0 ? "is spent or reserved by live runs" : "is used up";
     return { kind: "budget", message: `Today's budget of $${policy.dailyBudgetUsd} ${how}`, until };
   }
-  if (liveRuns >= policy.maxConcurrentRuns) {
+  if (running.length >= policy.maxConcurrentRuns) {
     return { kind: "concurrency", message: `The board allows ${plural(policy.maxConcurrentRuns, "run")} at a time` };
   }
   return null;

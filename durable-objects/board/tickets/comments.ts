@@ -60,6 +60,9 @@ export function listMentions(ctx: BoardContext, input: Input<"listMentions">): R
   return pageOf(select(ctx, and(naming, afterCursor), desc(comments.id), input.limit + 1), input);
 }
 
+export const findComment = (ctx: BoardContext, id: number): Comment | undefined =>
+  select(ctx, eq(comments.id, id), oldestFirst, 1)[0];
+
 export const newestComments = (ctx: BoardContext, ticketId: number, limit: number) =>
   select(ctx, eq(comments.ticketId, ticketId), desc(comments.id), limit);
 
@@ -77,7 +80,7 @@ export function getTimeline(ctx: BoardContext, input: Input<"getTimeline">): Rep
   const page = pageOfEvents(ctx, input, requireTicket(ctx, input.id).id);
   const items = page.items.map((event): TimelineEntry => {
     if (event.type !== "comment.added") return event;
-    return { ...event, comment: select(ctx, eq(comments.id, event.data.commentId), oldestFirst, 1)[0] };
+    return { ...event, comment: findComment(ctx, event.data.commentId) };
   });
   return { ...page, items };
 }

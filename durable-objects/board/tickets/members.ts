@@ -1,10 +1,10 @@
 import { eq } from "drizzle-orm";
 import { OWNER } from "../../../protocol/actors.ts";
+import { crew } from "../../../protocol/crew.ts";
 import { limits } from "../../../protocol/limits.ts";
-import { defaultProfile, type Member } from "../../../protocol/members.ts";
+import { defaultProfile, type Member, type Profile } from "../../../protocol/members.ts";
 import type { Input } from "../../../protocol/operations.ts";
 import { refuse, refuseField } from "../../../protocol/refusal.ts";
-import { TRIAGE_AGENT } from "../../../protocol/triage.ts";
 import type { BoardContext } from "../context.ts";
 import { appendEvent } from "../events/events.ts";
 import { members } from "./schema.ts";
@@ -14,19 +14,9 @@ function show(row: typeof members.$inferSelect): Member {
 }
 
 export function createDefaultMembers({ db }: BoardContext): void {
-  const readOnly = { ...defaultProfile, access: "read-only" as const, allowedTools: ["Read", "Grep", "Glob"] };
+  const agents = Object.entries(crew).map(([name, agent]) => ({ name, kind: "agent" as const, ...agent }));
   db.insert(members)
-    .values([
-      { name: OWNER, displayName: "Owner", kind: "person" },
-      { name: "programmer", displayName: "Programmer", kind: "agent", profile: defaultProfile },
-      { name: "reviewer", displayName: "Reviewer", kind: "agent", profile: readOnly },
-      {
-        name: TRIAGE_AGENT,
-        displayName: "Triage",
-        kind: "agent",
-        profile: { ...readOnly, maxTurns: 40, timeLimitSeconds: 600 },
-      },
-    ])
+    .values([{ name: OWNER, displayName: "Owner", kind: "person" }, ...agents])
     .run();
 }
 
@@ -40,6 +30,9 @@ export function findMember({ db }: BoardContext, name: string): Member | undefin
 export const isAgent = (ctx: BoardContext, name: string | null): name is string =>
   name !== null && findMember(ctx, name)?.kind === "agent";
 
+export const profileOf = (ctx: BoardContext, agent: string | null): Profile =>
+  findMember(ctx, agent ?? "")?.profile ?? defaultProfile;
+
 export const noSuchMember = (all: Member[], name: string) =>
   `There is no member "${name}". Use one of ${all.map((member) => member.name).join(", ")}`;
 
@@ -49,7 +42,10 @@ export function requireMember(ctx: BoardContext, name: string): Member {
   return member;
 }
 
-export function createMember(ctx: BoardContext, { name, displayName, kind, profile }: Input<"createMember">): Member {
+export function createMember(
+  ctx: BoardContext,
+  { name, displayName, kind, profile }: Omit<Input<"createMember">, "slug">,
+): Member {
   if (findMember(ctx, name)) throw refuse("conflict", `This board already has a member called ${name}.`);
   if (allMembers(ctx).length >= limits.membersPerBoard) {
     throw refuseField("name", `A board has at most ${limits.membersPerBoard} members. Remove one first`);

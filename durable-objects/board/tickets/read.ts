@@ -3,7 +3,7 @@ import { refuse } from "../../../protocol/refusal.ts";
 import type { Ticket } from "../../../protocol/tickets.ts";
 import { iso, isoOrNull } from "../../../protocol/time.ts";
 import type { BoardContext } from "../context.ts";
-import { allColumns } from "./columns.ts";
+import { allColumns, columnWithId } from "./columns.ts";
 import { columns, dependencies, type TicketRow, tickets } from "./schema.ts";
 
 export const findTicket = ({ db }: BoardContext, id: number | null) =>
@@ -31,8 +31,10 @@ export function openDependenciesOf({ db }: BoardContext, id: number): number[] {
   return rows.map((row) => row.id);
 }
 
+export const roleOf = (ctx: BoardContext, ticket: TicketRow) => columnWithId(ctx, ticket.columnId).role;
+
 export function showTicket(ctx: BoardContext, row: TicketRow, board = allColumns(ctx)): Ticket {
-  const { columnId, scheduledAt, createdAt, updatedAt, ...fields } = row;
+  const { columnId, unmergedCommit, scheduledAt, createdAt, updatedAt, ...fields } = row;
   const doneId = board.find((column) => column.role === "done")?.id;
   const subTickets = ctx.db
     .select({ total: count(), done: count(sql`nullif(${tickets.columnId} = ${doneId}, 0)`) })
@@ -44,6 +46,7 @@ export function showTicket(ctx: BoardContext, row: TicketRow, board = allColumns
     status: board.find((column) => column.id === columnId)?.name ?? "",
     subTickets: subTickets ?? { total: 0, done: 0 },
     dependsOn: dependenciesOf(ctx, row.id),
+    unmerged: unmergedCommit !== null,
     scheduledAt: isoOrNull(scheduledAt),
     createdAt: iso(createdAt),
     updatedAt: iso(updatedAt),

@@ -1,8 +1,10 @@
 /** Deleting something that tickets refer to edits those tickets, so that each timeline says what happened. */
+
 import { eq, type SQL } from "drizzle-orm";
 import type { Input } from "../../../protocol/operations.ts";
 import type { BoardContext } from "../context.ts";
 import { appendEvent } from "../events/events.ts";
+import { columnWithId } from "./columns.ts";
 import { dropLabel } from "./labels.ts";
 import { hasLabel } from "./list.ts";
 import { dropMember } from "./members.ts";
@@ -16,10 +18,10 @@ function* ticketsWhere(ctx: BoardContext, condition: SQL) {
 }
 
 export function deleteTicket(ctx: BoardContext, { id }: Input<"deleteTicket">): null {
-  const { title } = requireTicket(ctx, id);
+  const { title, columnId, assignee, parentId } = requireTicket(ctx, id);
   for (const child of ticketsWhere(ctx, eq(tickets.parentId, id))) editTicket(ctx, child, { parentId: null });
   ctx.db.delete(tickets).where(eq(tickets.id, id)).run();
-  appendEvent(ctx, "ticket.deleted", id, { title });
+  appendEvent(ctx, "ticket.deleted", id, { title, status: columnWithId(ctx, columnId).name, assignee, parentId });
   return null;
 }
 

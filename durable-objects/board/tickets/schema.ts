@@ -43,6 +43,9 @@ export const tickets = sqliteTable(
     labels: text({ mode: "json" }).$type<string[]>().notNull(),
     parentId: integer(),
     scheduledAt: integer(),
+    /** The head of its branch, until a runner has seen that in the default branch. */
+    unmergedCommit: text(),
+    closing: integer({ mode: "boolean" }).notNull().default(false),
     createdBy: text({ mode: "json" }).$type<Author>().notNull(),
     createdAt: integer().notNull(),
     updatedAt: integer().notNull(),
@@ -50,13 +53,16 @@ export const tickets = sqliteTable(
   },
   (table) => [
     index("tickets_in_order").on(table.columnId, table.position),
+    index("tickets_by_assignee").on(table.assignee, table.columnId).where(sql`assignee is not null`),
+    index("tickets_by_title").on(sql`title collate nocase`),
+    index("unmerged_tickets").on(table.id).where(sql`unmerged_commit is not null`),
     index("tickets_by_parent").on(table.parentId).where(sql`parent_id is not null`),
     index("tickets_by_schedule").on(table.columnId, table.scheduledAt).where(sql`scheduled_at is not null`),
   ],
 );
 export type TicketRow = typeof tickets.$inferSelect;
 
-const ticketReference = () =>
+export const ticketReference = () =>
   integer()
     .notNull()
     .references(() => tickets.id, { onDelete: "cascade" });

@@ -9,13 +9,13 @@ import type { BoardContext } from "../context.ts";
 import { appendEvent } from "../events/events.ts";
 import { columnNamed, columnWithId, columnWithRole } from "./columns.ts";
 import { ensureLabels } from "./labels.ts";
-import { allMembers, findMember, isAgent, noSuchMember } from "./members.ts";
+import { allMembers, findMember, isAgent, noSuchMember, profileOf } from "./members.ts";
 import { bottomOf, positionAbove } from "./order.ts";
-import { dependenciesOf, requireTicket, showTicket } from "./read.ts";
+import { dependenciesOf, requireTicket, roleOf, showTicket } from "./read.ts";
 import { checkParent, setDependencies } from "./relations.ts";
 import { type TicketRow, tickets } from "./schema.ts";
 
-type Edit = Partial<TicketFields> & { beforeId?: number | null };
+type Edit = Partial<TicketFields> & { beforeId?: number | null; closing?: boolean };
 
 export function createTicket(ctx: BoardContext, input: Omit<Input<"createTicket">, "slug">): Ticket {
   if (ctx.actor.role === "ingest" && isAgent(ctx, input.assignee ?? null)) {
@@ -50,10 +50,25 @@ export function updateTicket(ctx: BoardContext, input: Edit & { id: number; ifRe
   if (input.ifRevision !== undefined && input.ifRevision !== ticket.revision) {
     throw refuse("stale-revision", `Ticket #${ticket.id} is now at revision ${ticket.revision}. Read it again first.`);
   }
-  if (ctx.actor.role === "agent" && columnWithId(ctx, ticket.columnId).role === "done") {
+  const edit = ctx.actor.role === "agent" ? asAgentMay(ctx, ticket, input) : input;
+  return showTicket(ctx, editTicket(ctx, ticket, { status: statusForDate(ctx, ticket, edit), ...edit }));
+}
+
+/** An agent's move to Done is only a request: the ticket follows when its run has ended and its change is merged. */
+function asAgentMay(ctx: BoardContext, ticket: TicketRow, edit: Edit): Edit {
+  if (roleOf(ctx, ticket) === "done") {
     throw refuse("forbidden", `Ticket #${ticket.id} is done, and only a person can reopen it. File a new one instead.`);
   }
-  return showTicket(ctx, editTicket(ctx, ticket, input));
+  const isClosing = edit.status !== undefined && columnNamed(ctx, edit.status).role === "done";
+  const mayClose = ctx.actor.job?.ticketId === ticket.id && profileOf(ctx, ctx.actor.job.agent).canClose;
+  return isClosing && mayClose ? { ...edit, status: undefined, closing: true } : edit;
+}
+
+/** A date wakes only a ticket in Scheduled, so giving one puts the ticket there, unless it is under way or over. */
+function statusForDate(ctx: BoardContext, ticket: TicketRow, { scheduledAt }: Edit): string | undefined {
+  if (!scheduledAt || Date.parse(scheduledAt) === ticket.scheduledAt) return undefined;
+  const role = roleOf(ctx, ticket);
+  return role === "in-progress" || role === "done" ? undefined : columnWithRole(ctx, "scheduled").name;
 }
 
 export const moveTicket = (ctx: BoardContext, input: Input<"moveTicket">) =>
@@ -64,7 +79,8 @@ export const moveToRole = (ctx: BoardContext, ticket: TicketRow, role: ColumnRol
 
 /** The one path by which a ticket changes. An edit that changes nothing writes nothing. */
 export function editTicket(ctx: BoardContext, before: TicketRow, edit: Edit): TicketRow {
-  const changes = { ...storedFields(ctx, before.id, edit), ...placement(ctx, before, edit) };
+  const placed = { ...storedFields(ctx, before.id, edit), ...placement(ctx, before, edit) };
+  const changes = { ...placed, closing: edit.closing ?? staysClosing(ctx, before, { ...before, ...placed }) };
   const fields = (Object.keys(changes) as (keyof typeof changes)[]).flatMap((field): string[] => {
     if (changes[field] === undefined || isSame(changes[field], before[field])) return [];
     return [field === "columnId" ? "status" : field];
@@ -85,6 +101,14 @@ export function editTicket(ctx: BoardContext, before: TicketRow, edit: Edit): Ti
   return after;
 }
 
+/** A later decision about the ticket outranks the request to close it. Its own job's hand-over to Review is none. */
+function staysClosing(ctx: BoardContext, before: TicketRow, after: TicketRow): boolean {
+  if (!before.closing || after.assignee !== before.assignee) return false;
+  return (
+    after.columnId === before.columnId || (ctx.actor.job?.ticketId === before.id && roleOf(ctx, after) === "review")
+  );
+}
+
 function describeChange(ctx: BoardContext, before: TicketRow, after: TicketRow, fields: string[]) {
   const change: EventData["ticket.changed"] = { fields };
   if (fields.includes("status")) {
@@ -92,6 +116,7 @@ function describeChange(ctx: BoardContext, before: TicketRow, after: TicketRow, 
   }
   if (fields.includes("assignee")) change.assignee = { from: before.assignee, to: after.assignee };
   if (fields.includes("priority")) change.priority = { from: before.priority, to: after.priority };
+  if (fields.includes("parentId")) change.parentId = { from: before.parentId, to: after.parentId };
   return change;
 }
 
@@ -124,7 +149,7 @@ function placement(ctx: BoardContext, ticket: TicketRow, { status, beforeId }: E
 function enterColumn(ctx: BoardContext, status: string) {
   const column = columnNamed(ctx, status);
   if (column.role === "done" && (ctx.actor.role === "agent" || ctx.actor.role === "ingest")) {
-    throw refuse("forbidden", `Only a person can put a ticket in ${column.name}. Finish with your report instead.`);
+    throw refuse("forbidden", `You may not put this ticket in ${column.name}. Finish with your report instead.`);
   }
   return column;
 }

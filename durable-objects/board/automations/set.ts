@@ -1,0 +1,55 @@
+import type { Automation } from "../../../protocol/automations.ts";
+import { refuse } from "../../../protocol/refusal.ts";
+import { sameName } from "../../../protocol/words.ts";
+import type { BoardContext, FreshEvent } from "../context.ts";
+import { appendEvent } from "../events/events.ts";
+import { defaultAutomations } from "./defaults.ts";
+import { type Reference, referencesOf } from "./references.ts";
+import { automationSet } from "./schema.ts";
+
+export type AutomationSet = Omit<typeof automationSet.$inferSelect, "id">;
+
+export function createDefaultAutomations({ db }: BoardContext): void {
+  db.insert(automationSet).values({ revision: 1, automations: defaultAutomations() }).run();
+}
+
+export function readSet({ db }: BoardContext): AutomationSet {
+  const { automations = [], revision = 0, minDescriptionLength = null } = db.select().from(automationSet).get() ?? {};
+  return { automations, revision, minDescriptionLength };
+}
+
+export const enabledAutomations = (ctx: BoardContext) => readSet(ctx).automations.filter(({ enabled }) => enabled);
+
+export function requireAutomation(ctx: BoardContext, id: string): Automation {
+  const automation = readSet(ctx).automations.find((each) => each.id === id);
+  if (!automation) throw refuse("not-found", `This board has no automation "${id}".`);
+  return automation;
+}
+
+export function writeSet(ctx: BoardContext, set: AutomationSet): AutomationSet {
+  const saved = { ...set, revision: set.revision + 1 };
+  ctx.db.update(automationSet).set(saved).run();
+  appendEvent(ctx, "board.changed", null, { what: "automations" });
+  return saved;
+}
+
+const refersTo = (reference: Reference, kind: "column" | "member", name: string) =>
+  (reference.to === "column") === (kind === "column") && sameName(reference.name, name);
+
+export function followRename(ctx: BoardContext, { data }: FreshEvent<"column.renamed">): void {
+  const set = readSet(ctx);
+  const references = set.automations.flatMap((automation) => [...referencesOf(automation)]);
+  const outdated = references.filter((reference) => refersTo(reference, "column", data.from));
+  for (const reference of outdated) reference.rename(data.to);
+  if (outdated.length > 0) writeSet(ctx, set);
+}
+
+/** An automation must never silently stop working, so what it names cannot be deleted under it. */
+export function refuseIfNamed(ctx: BoardContext, event: FreshEvent<"column.deleted" | "member.removed">): void {
+  const kind = event.type === "column.deleted" ? "column" : "member";
+  const { name } = event.data;
+  const user = readSet(ctx).automations.find((automation) =>
+    referencesOf(automation).some((reference) => refersTo(reference, kind, name)),
+  );
+  if (user) throw refuse("conflict", `The automation "${user.id}" names ${name}. Change it first.`);
+}

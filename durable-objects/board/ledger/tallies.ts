@@ -1,0 +1,41 @@
+import { eq, sql } from "drizzle-orm";
+import { DAY } from "../../../protocol/time.ts";
+import type { BoardContext } from "../context.ts";
+import { tallies } from "./schema.ts";
+
+export type Tally = Omit<typeof tallies.$inferSelect, "key">;
+
+export const dayOf = (time: number) => Math.floor(time / DAY);
+
+/** Counts its runs since a person last touched it, and all that they cost. */
+export const ticketTally = (ticketId: number) => `ticket-${ticketId}`;
+export const agentTally = (agent: string, time: number) => `agent-${agent}@${dayOf(time)}`;
+/** Counts the Blocked tickets that a person has chosen to go on in spite of. */
+export const BLOCKED_TALLY = "blocked";
+
+export function readTally({ db }: BoardContext, key: string): Tally {
+  return db.select().from(tallies).where(eq(tallies.key, key)).get() ?? { count: 0, spentUsd: 0 };
+}
+
+/** Never below zero, though a run may give back what it took before the tally was cleared. */
+export function addToTally({ db }: BoardContext, key: string, { count = 0, spentUsd = 0 }: Partial<Tally>): void {
+  db.insert(tallies)
+    .values({ key, count: Math.max(0, count), spentUsd: Math.max(0, spentUsd) })
+    .onConflictDoUpdate({
+      target: tallies.key,
+      set: {
+        count: sql`max(0, ${tallies.count} + ${count})`,
+        spentUsd: sql`max(0, ${tallies.spentUsd} + ${spentUsd})`,
+      },
+    })
+    .run();
+}
+
+export function capCount(ctx: BoardContext, key: string, most: number): void {
+  const { count } = readTally(ctx, key);
+  if (count > most) addToTally(ctx, key, { count: most - count });
+}
+
+export function clearTally({ db }: BoardContext, key: string): void {
+  db.delete(tallies).where(eq(tallies.key, key)).run();
+}
