@@ -115,7 +115,7 @@ export const reasons = {
   },
   "setup-failed": {
     outcome: "retryable",
-    cause: "the repository's setup command failed",
+    cause: "the repository's setup command failed on the default branch",
     advice: "Run `signalbox doctor` to try the setup in a fresh worktree.",
   },
   "command-failed": {
@@ -132,6 +132,11 @@ export const reasons = {
     outcome: "retryable",
     cause: "someone else moved the ticket's branch during the run",
     advice: "Retry; the next run starts from the branch as it is now.",
+  },
+  "branch-taken": {
+    outcome: "permanent",
+    cause: "the ticket's branch already exists, with work that this board knows nothing of",
+    advice: "It may be another board's. Rename, merge or delete that branch, then retry.",
   },
   "runner-error": {
     outcome: "retryable",

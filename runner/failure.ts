@@ -4,7 +4,7 @@ import type { ReasonName } from "../protocol/reasons.ts";
 export class Failure extends Error {
   override name = "Failure";
   readonly reason: ReasonName;
-  /** When a usage limit resets. */
+  /** When a usage limit resets, if that is known. */
   readonly retryAt: Date | undefined;
 
   constructor(reason: ReasonName, message: string, retryAt?: Date) {

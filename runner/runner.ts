@@ -20,7 +20,7 @@ import { type Connection, isFinal, untilAnswered } from "./lease/connection.ts";
 import type { Run } from "./lease/run.ts";
 import { type Logger, silentLogger } from "./logger.ts";
 import { type OutageWatch, watchForOutages } from "./outage.ts";
-import { openState } from "./state.ts";
+import { openState, remove, statePaths } from "./state.ts";
 
 export interface RunnerOptions {
   url: string;
@@ -112,6 +112,7 @@ async function serve(
     for (const left of await leftWorktrees(clone)) {
       await salvage(clone, left).catch((error) => log.warn(`Worktree ${left} is left as it is: ${messageOf(error)}`));
     }
+    await remove(statePaths(state.dir).caches).catch((error) => log.warn(`An old cache stays: ${messageOf(error)}`));
 
     outages = watchForOutages(connection, clone);
     await outages.during(

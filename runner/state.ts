@@ -18,6 +18,7 @@ export const statePaths = (stateDir: string) => ({
   /** What each live run's CLI is started with, its token included. */
   runs: join(stateDir, "runs"),
   skills: join(stateDir, "skills"),
+  caches: join(stateDir, "caches"),
 });
 
 export const remove = (path: string) => rm(path, { recursive: true, force: true, maxRetries: 3 });

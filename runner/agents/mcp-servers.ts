@@ -29,7 +29,8 @@ export async function findMcpServers(names: string[], sources: Sources): Promise
       throw new Failure("bad-config", `The profile names the MCP server "${name}", which neither ${places} defines.`);
     }
     const server = withVariables(name, found.data, sources);
-    sources.secrets.add([server.env, server.headers].flatMap((values) => Object.values(values ?? {}).map(String)));
+    const settings = [server.env, server.headers].flatMap((values) => Object.entries(values ?? {}));
+    sources.secrets.addSettings(settings.map(([key, value]) => [key, String(value)]));
     return [name, server];
   });
   return Object.fromEntries(servers);
@@ -53,7 +54,7 @@ function withVariables(name: string, server: McpServer, { env, secrets }: Source
     if (value === undefined) {
       throw new Failure("bad-config", `The MCP server "${name}" needs ${variable}, which this runner cannot give it.`);
     }
-    if (value !== fallback && variable !== "HOME") secrets.add([value]);
+    if (value !== fallback && variable !== "HOME") secrets.addSettings([[variable, value]]);
     return value;
   }
   return JSON.parse(JSON.stringify(server), (_, value: unknown) =>

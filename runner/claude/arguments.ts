@@ -27,6 +27,7 @@ export interface AgentSetup {
   systemPromptFile: string;
   mcpConfigFile: string;
   skillsDir: string;
+  cacheDir: string;
 }
 
 export function agentArguments(setup: AgentSetup): string[] {
@@ -41,7 +42,7 @@ export function agentArguments(setup: AgentSetup): string[] {
           ...sandboxSettings,
           // Or the sandbox would let every command through, whatever the profile's rules say.
           autoAllowBashIfSandboxed: rules.includes("Bash"),
-          filesystem: { denyRead: setup.hiddenPaths },
+          filesystem: { denyRead: setup.hiddenPaths, allowWrite: [setup.cacheDir] },
           network: { allowedDomains: setup.allowedDomains },
         }
       : { enabled: false },

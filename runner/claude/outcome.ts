@@ -2,8 +2,6 @@ import type { ReasonName } from "../../protocol/reasons.ts";
 import { Failure } from "../failure.ts";
 import type { Result } from "./events.ts";
 
-const UNKNOWN_RESET_MS = 3_600_000;
-
 /** All that was seen of how the CLI ended. */
 export interface Ending {
   result: Result | null;
@@ -28,7 +26,7 @@ const byTerminalReason = new Map<unknown, ReasonName>([
 const limitWords = /^You(['’]ve (hit|reached) your|['’]re out of)|reached your specified .*usage limits/;
 
 /** Null only for a turn that ran to its end. Neither the exit code nor `subtype` tells that. */
-export function whyFailed(ending: Ending, now: number): Failure | null {
+export function whyFailed(ending: Ending): Failure | null {
   const { result, exit } = ending;
   if (!result) return new Failure(ending.started ? "crashed" : "claude-unavailable", exit);
   if (!result.is_error && result.terminal_reason === "completed") return null;
@@ -37,14 +35,14 @@ export function whyFailed(ending: Ending, now: number): Failure | null {
   const status = result.api_error_status;
   const text = status && !said.includes(String(status)) ? `The Claude API answered ${status}: ${said}` : said;
   const limited = result.terminal_reason === "five_hour_line_reached" || (ending.limit && status === 429);
-  if (limited || limitWords.test(said)) return usageLimit(text, ending.limit?.resetsAtSeconds, now);
+  if (limited || limitWords.test(said)) return usageLimit(text, ending.limit?.resetsAtSeconds);
   return new Failure(reasonFor(result, ending), text);
 }
 
-export function usageLimit(text: string, resetsAtSeconds: number | null | undefined, now: number): Failure {
+export function usageLimit(text: string, resetsAtSeconds: number | null | undefined): Failure {
   const [, day, time] = /regain access on (\d{4}-\d\d-\d\d) at (\d\d:\d\d) UTC/.exec(text) ?? [];
   const resetsAt = resetsAtSeconds ? resetsAtSeconds * 1000 : Date.parse(`${day}T${time}Z`);
-  return new Failure("usage-limit", text, new Date(resetsAt > now ? resetsAt : now + UNKNOWN_RESET_MS));
+  return new Failure("usage-limit", text, Number.isNaN(resetsAt) ? undefined : new Date(resetsAt));
 }
 
 function reasonFor(result: Result, { apiError, started }: Ending): ReasonName {

@@ -127,7 +127,7 @@ export function startSession(options: SessionOptions): Session {
     signal?.removeEventListener("abort", onAbort);
     ending.exit = await claude.exited;
     return {
-      failure: stoppedFor ?? whyFailed(ending, Date.now()),
+      failure: stoppedFor ?? whyFailed(ending),
       result: ending.result,
       costUsd: ending.started ? ending.result && costOf(results) : 0,
       denials: results.flatMap(denialsOf),
@@ -147,7 +147,7 @@ function whyGiveUp(event: Event & { type: "system" }, sandboxed: boolean, usesAp
     if (board && !isUsable(board.status)) return new Failure("board-unreachable", `MCP status: ${board.status}.`);
   }
   if (event.subtype === "api_retry") {
-    if (event.usage_limit) return usageLimit("The usage limit is reached.", event.usage_limit.resets_at, Date.now());
+    if (event.usage_limit) return usageLimit("The usage limit is reached.", event.usage_limit.resets_at);
     // A subscription's token may only need refreshing, so it gets a second try.
     if (event.error_status === 401 && (usesApiKey || event.attempt > 1)) {
       return new Failure("bad-login", "The Claude API answered 401: the key or login is not valid.");

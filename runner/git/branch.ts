@@ -14,6 +14,8 @@ export interface Start {
   /** The branch on the remote, which is what the compare-and-swap will expect. */
   tip: string | null;
   checkpointRefs: string[];
+  /** The branch holds commits, and none is known to be this ticket's. Every board counts its tickets from 1. */
+  taken: boolean;
 }
 
 /** A move of the branch that waits for the board to confirm the lease. */
@@ -37,10 +39,14 @@ export async function findStart(clone: Clone, base: Base, { branch, ticket }: Ag
   const checkpointRefs = [...refs.keys()].filter((ref) => ref.startsWith(checkpointRef(ticket.id, "")));
   const startAt = async (commit: string, toMerge: string | null = null): Promise<Start> => {
     const merged = await contains(clone, base.commit, commit);
-    return { commit: merged ? base.commit : commit, toMerge, tip, checkpointRefs };
+    return { commit: merged ? base.commit : commit, toMerge, tip, checkpointRefs, taken: false };
   };
 
   const work = await unpublishedWork(clone, branch, keptRef(ticket));
+  const isKnown = work !== null || branch.head !== null || branch.checkpoint !== null;
+  if (tip && !isKnown && !(await contains(clone, base.commit, tip))) {
+    return { ...(await startAt(base.commit)), taken: true };
+  }
   if (!work) return startAt(tip ?? base.commit);
   if (!tip || (await contains(clone, work, tip))) return startAt(work);
   return startAt(tip, (await contains(clone, tip, work)) ? null : work);

@@ -26,11 +26,8 @@ const recordPath = (clone: Clone, name: string) => `${worktreeDir(clone, name)}.
 
 const gitDir = (clone: Clone, name: string) => `${worktreeDir(clone, name)}/.git`;
 
-export async function recordWork(clone: Clone, work: WorkRecord): Promise<void> {
-  // The start may be a merge that was made in the worktree.
-  await fetchCommits(clone, gitDir(clone, work.name), [work.start]);
-  await writeDurably(recordPath(clone, work.name), JSON.stringify(work));
-}
+export const recordWork = (clone: Clone, work: WorkRecord) =>
+  writeDurably(recordPath(clone, work.name), JSON.stringify(work));
 
 export function commitTree(clone: Clone, author: string, tree: string, parents: string[], message: string) {
   const name = authorName(author);

@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
 import { cp, readdir, readFile, stat } from "node:fs/promises";
 import { join } from "node:path";
-import { type Secrets, valuesIn } from "../secrets.ts";
+import type { Secrets } from "../secrets.ts";
+import { type Setting, settingsIn } from "../settings.ts";
 import type { Clone } from "./clone.ts";
 import { listGit, type Place } from "./git.ts";
 
@@ -9,7 +10,7 @@ import { listGit, type Place } from "./git.ts";
 const SETTINGS_FILE_BYTES = 100_000;
 const SETTINGS_FILES = 100;
 
-/** Brings ignored files over from the user's checkout, and adds their values to `secrets`. */
+/** Brings ignored files over from the user's checkout, and adds their settings to `secrets`. */
 export async function copyIgnoredFiles(clone: Clone, worktree: Place, paths: string[], secrets: Secrets) {
   const copied: string[] = [];
   const notices: string[] = [];
@@ -23,19 +24,19 @@ export async function copyIgnoredFiles(clone: Clone, worktree: Place, paths: str
     else if (!existsSync(source)) notices.push(`${path} was not copied, because the checkout does not have it.`);
     else {
       await cp(source, join(worktree.cwd, path), { recursive: true, dereference: true });
-      secrets.add(await valuesUnder(join(worktree.cwd, path)));
+      secrets.addSettings(await settingsUnder(join(worktree.cwd, path)));
       copied.push(path);
     }
   }
   return { copied, notices };
 }
 
-async function valuesUnder(path: string): Promise<string[]> {
+async function settingsUnder(path: string): Promise<Setting[]> {
   const inside = (await stat(path)).isDirectory() ? await readdir(path, { recursive: true }) : [""];
-  const values = inside.slice(0, SETTINGS_FILES).map(async (name) => {
+  const settings = inside.slice(0, SETTINGS_FILES).map(async (name) => {
     const info = await stat(join(path, name));
     if (!info.isFile() || info.size > SETTINGS_FILE_BYTES) return [];
-    return valuesIn(new TextDecoder().decode(await readFile(join(path, name))));
+    return settingsIn(new TextDecoder().decode(await readFile(join(path, name))));
   });
-  return (await Promise.all(values)).flat();
+  return (await Promise.all(settings)).flat();
 }

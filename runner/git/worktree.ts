@@ -50,11 +50,18 @@ export async function mergeInto(worktree: Place, commit: string): Promise<boolea
 }
 
 /**
- * Keeps what setup made, and `others`, from passing for the agent's work: tracked files are put back, and new ones
- * are ignored. Gives the patterns that ignore them.
+ * Makes the branch and its tracked files those of `commit`, which the clone must have. The clone's git writes the files,
+ * since setup may have given the worktree's git a filter that runs one of them.
  */
+export async function checkOut(clone: Clone, worktree: Place, commit: string): Promise<void> {
+  const { cwd } = worktree;
+  const env = { ...clone.env, GIT_WORK_TREE: cwd, GIT_INDEX_FILE: join(cwd, ".git/index") };
+  await git({ ...clone, cwd, env }, ["read-tree", "--reset", "-u", "--no-recurse-submodules", commit]);
+  await git(worktree, ["update-ref", "HEAD", commit]);
+}
+
+/** Keeps the files that setup made, and `others`, from passing for the agent's work. Gives the patterns that ignore them. */
 export async function ignoreLeftovers(worktree: Place, others: string[]): Promise<string[]> {
-  await git(worktree, ["reset", "--hard"]);
   const made = await listGit(worktree, [
     "ls-files",
     "-z",

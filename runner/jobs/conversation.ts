@@ -4,12 +4,7 @@ import type { AgentRun } from "../lease/run.ts";
 import { steeringPrompt, ticketPrompt } from "./prompt.ts";
 
 /** Resumes the ticket's conversation if there is one and the CLI still has it, and otherwise starts a new one. */
-export async function converse(
-  run: AgentRun,
-  launch: Launch,
-  sandboxed: boolean,
-  notes: string[],
-): Promise<SessionEnd> {
+export async function converse(run: AgentRun, launch: Launch, sandboxed: boolean, notes: string): Promise<SessionEnd> {
   const { conversation } = run.lease.brief;
   if (conversation) {
     const prompt = ticketPrompt(run.lease, notes, conversation.heardCommentId);

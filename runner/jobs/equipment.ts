@@ -9,6 +9,7 @@ import type { Launch } from "../claude/process.ts";
 import { pathsToHide } from "../claude/sandbox.ts";
 import { Failure } from "../failure.ts";
 import type { Base } from "../git/clone.ts";
+import { cacheVariables, createCache } from "../host/cache.ts";
 import { claudeEnvironment, namedVariables } from "../host/environment.ts";
 import type { AgentRun } from "../lease/run.ts";
 import { statePaths } from "../state.ts";
@@ -17,8 +18,8 @@ import { systemPrompt } from "./prompt.ts";
 
 /** The folders that `equip` fills, which the caller removes. */
 export function equipmentDirs({ lease }: AgentRun, { clone }: Host) {
-  const { runs, skills } = statePaths(clone.stateDir);
-  return { privateDir: join(runs, lease.id), skillsDir: join(skills, lease.id) };
+  const { runs, skills, caches } = statePaths(clone.stateDir);
+  return { privateDir: join(runs, lease.id), skillsDir: join(skills, lease.id), cacheDir: join(caches, lease.id) };
 }
 
 /** Turns the names in an agent's profile into what the CLI is started with. */
@@ -26,11 +27,11 @@ export async function equip(run: AgentRun, host: Host, base: Base, config: Confi
   const { lease, secrets } = run;
   const { clone, env, sandboxed } = host;
   const { profile } = lease.brief;
-  const { privateDir, skillsDir } = equipmentDirs(run, host);
+  const { privateDir, skillsDir, cacheDir } = equipmentDirs(run, host);
   const repositoryRoot = clone.repository.root;
 
   const granted = namedVariables(env, profile.env);
-  secrets.add(Object.values(granted));
+  secrets.addSettings(Object.entries(granted));
   if (profile.mcpServers.includes(BOARD_SERVER)) {
     throw new Failure(
       "bad-config",
@@ -50,6 +51,11 @@ export async function equip(run: AgentRun, host: Host, base: Base, config: Confi
   await writeFile(systemPromptFile, systemPrompt(lease, { base, config, sandboxed, instructions }));
   await writeFile(mcpConfigFile, JSON.stringify({ mcpServers }), { mode: 0o600 });
 
+  // Only the agent's commands get these. The CLI and its MCP servers run outside the sandbox, and keep their own caches.
+  const commandEnvFile = join(privateDir, "env.sh");
+  await createCache(cacheDir, env);
+  await writeFile(commandEnvFile, exportLines(cacheVariables(cacheDir)));
+
   const args = agentArguments({
     profile,
     budgetUsd: lease.budgetUsd,
@@ -59,6 +65,16 @@ export async function equip(run: AgentRun, host: Host, base: Base, config: Confi
     systemPromptFile,
     mcpConfigFile,
     skillsDir,
+    cacheDir,
   });
-  return { claudePath: host.claudePath, args, env: { ...claudeEnvironment(env), ...granted } };
+  return {
+    claudePath: host.claudePath,
+    args,
+    env: { ...claudeEnvironment(env), ...granted, CLAUDE_ENV_FILE: commandEnvFile },
+  };
 }
+
+const exportLines = (variables: Record<string, string>) =>
+  Object.entries(variables)
+    .map(([name, value]) => `export ${name}='${value.replaceAll("'", "'\\''")}'\n`)
+    .join("");

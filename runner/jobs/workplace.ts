@@ -1,4 +1,5 @@
 /** Readies a ticket's worktree for an agent, and carries its work back out. */
+import { join } from "node:path";
 import { setInterval as every } from "node:timers/promises";
 import type { Config } from "../agents/config.ts";
 import { sandboxPlaceholders } from "../claude/sandbox.ts";
@@ -14,16 +15,19 @@ import {
   type Start,
 } from "../git/branch.ts";
 import { captureAndRemove, captureCommits, recordWork, salvage, type WorkRecord } from "../git/capture.ts";
-import type { Base, Clone } from "../git/clone.ts";
+import { type Base, type Clone, fetchCommits } from "../git/clone.ts";
 import { copyIgnoredFiles } from "../git/copy.ts";
+import { readDiff } from "../git/diff.ts";
 import { git, type Place } from "../git/git.ts";
-import { createWorktree, ignoreLeftovers, mergeInto } from "../git/worktree.ts";
+import { checkOut, createWorktree, ignoreLeftovers, mergeInto } from "../git/worktree.ts";
+import { cacheVariables } from "../host/cache.ts";
 import { describeResult, runCommand } from "../host/command.ts";
 import { namedVariables } from "../host/environment.ts";
 import { renewalMs } from "../lease/keeper.ts";
 import type { AgentRun } from "../lease/run.ts";
-import { count } from "../text.ts";
+import { equipmentDirs } from "./equipment.ts";
 import type { Host } from "./host.ts";
+import { notesForReader, notesForWriter } from "./prompt.ts";
 
 /** How long a runner that is stopping waits for the remote. The work is safe in the clone either way. */
 const PARTING_PUSH_MS = 20_000;
@@ -34,7 +38,7 @@ export interface Workplace {
   /** Null for a read-only agent, from whose worktree nothing is ever taken. */
   record: WorkRecord | null;
   /** What the agent should know of the work that is already there. */
-  notes: string[];
+  notes: string;
 }
 
 export async function prepareWorkplace(run: AgentRun, host: Host, base: Base, config: Config): Promise<Workplace> {
@@ -44,29 +48,44 @@ export async function prepareWorkplace(run: AgentRun, host: Host, base: Base, co
 
   await salvage(host.clone, name);
   const start = await findStart(clone, base, brief);
+  const writes = brief.profile.access === "write";
+  // One that only reads can do no harm to the branch, and triage must not be held up by it.
+  if (start.taken && writes) {
+    const found = `${brief.branch.name} is at ${start.tip?.slice(0, 7)}, and no run of this ticket put it there.`;
+    throw new Failure("branch-taken", `${found} It was left as it is.`);
+  }
   const worktree = await createWorktree(clone, base, { name, author, branch: brief.branch.name, commit: start.commit });
-  const conflicts = start.toMerge !== null && !(await mergeInto(worktree, start.toMerge));
+  const unmerged = start.toMerge !== null && !(await mergeInto(worktree, start.toMerge)) ? start.toMerge : null;
   const head = await git(worktree, ["rev-parse", "HEAD"]);
-  const ahead = Number(await git(worktree, ["rev-list", "--count", `${base.commit}..HEAD`]));
-  const notes = [
-    ahead > 0 && `The branch already has ${count(ahead, "commit")} that ${base.branch} lacks. Build on that work.`,
-    conflicts &&
-      `Earlier work, in commit ${start.toMerge}, conflicts with commits added to the branch since. Merge it.`,
-  ].filter((note) => note !== false);
-  if (brief.profile.access === "read-only") return { dir: worktree.cwd, start, record: null, notes };
+  // It may be a merge that was just made there.
+  await fetchCommits(clone, join(worktree.cwd, ".git"), [head]);
+  const ahead = Number(await git(clone, ["rev-list", "--count", `${base.commit}..${head}`]));
+  if (!writes) {
+    const diff = ahead > 0 ? await readDiff(clone, base, head) : null;
+    const notes = notesForReader({ base, ahead, unmerged }, diff, start.taken);
+    return { dir: worktree.cwd, start, record: null, notes };
+  }
 
+  // Setup runs outside the sandbox, so it must see nothing that an agent wrote.
+  await checkOut(clone, worktree, base.commit);
   const { copied, notices } = await copyIgnoredFiles(clone, worktree, config.copy, run.secrets);
   for (const text of notices) run.transcript.add({ kind: "notice", text });
   if (config.setup) await setUp(run, host, worktree, config.setup);
+  await checkOut(clone, worktree, head);
   const ignored = await ignoreLeftovers(worktree, [...copied, ...(host.sandboxed ? sandboxPlaceholders : [])]);
   const record = { name, author, start: head, keptRef: keptRef(brief.ticket), copied, ignored };
   await recordWork(clone, record);
-  return { dir: worktree.cwd, start, record, notes };
+  return { dir: worktree.cwd, start, record, notes: notesForWriter({ base, ahead, unmerged }, config) };
 }
 
-async function setUp({ lease, transcript, secrets, signal }: AgentRun, { env }: Host, { cwd }: Place, command: string) {
+async function setUp(run: AgentRun, host: Host, { cwd }: Place, command: string) {
+  const { lease, transcript, secrets, signal } = run;
+  const { env } = host;
   transcript.add({ kind: "notice", text: `Running setup: ${command}` });
-  const granted = namedVariables(env, lease.brief.profile.env);
+  const granted = {
+    ...namedVariables(env, lease.brief.profile.env),
+    ...cacheVariables(equipmentDirs(run, host).cacheDir),
+  };
   const onOutput = (text: string) => transcript.add({ kind: "output", text });
   const result = await runCommand(command, { cwd, env, granted, secrets, signal, onOutput });
   if (!result.ok) throw new Failure("setup-failed", describeResult(command, result));

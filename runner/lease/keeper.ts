@@ -17,7 +17,10 @@ const RETRY_MS = 1000;
 const MARGIN_MS = 10_000;
 
 export type Terms = Pick<Lease, "id" | "fence" | "leaseSeconds">;
-export type Progress = Pick<Request<"renewRun">, "sessionId" | "sandboxed" | "checkpoint" | "heardCommentId">;
+export type Progress = Pick<Request<"renewRun">, "sessionId" | "sandboxed" | "checkpoint"> & {
+  /** Without it the board sends each comment once, and one that came before the agent started would be lost. */
+  heardCommentId: number;
+};
 
 export const renewalMs = (leaseSeconds: number) => Math.min(RENEW_EVERY_MS, (leaseSeconds * 1000) / 3);
 
@@ -38,7 +41,7 @@ export const sleptThrough = ({ lost }: Keeper) => lost.reason instanceof Failure
 
 export function keepLease({ client, slug }: Connection, terms: Terms, transcript?: Transcript): Keeper {
   const lost = new AbortController();
-  const progress: Progress = {};
+  const progress: Progress = { heardCommentId: 0 };
   const waiting = new Set<(held: boolean) => void>();
   let listener: (messages: Comment[]) => void = () => {};
   let leaseMs = terms.leaseSeconds * 1000;

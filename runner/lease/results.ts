@@ -76,9 +76,11 @@ async function publish(connection: Connection, clone: Clone, keeper: Keeper, sav
   };
 
   // The keeper gives up early, to have time to stop an agent. With no agent left, only the board's word counts.
-  const { slug, id, fence } = saved.completion;
+  // It is told of the checkpoint too, or a crash after the push would leave a branch that it knows nothing of.
+  const { slug, id, fence, checkpoint, heardCommentId } = saved.completion;
+  const renewal = { slug, id, fence, checkpoint, heardCommentId };
   try {
-    await untilAnswered(connection, (signal) => connection.client.renewRun({ slug, id, fence }, { signal }));
+    await untilAnswered(connection, (signal) => connection.client.renewRun(renewal, { signal }));
   } catch (error) {
     if (!isFinal(error) || error.is("unauthenticated")) throw error;
     if (!error.is("lease-lost")) return instead(error);

@@ -47,17 +47,18 @@ test.runIf(process.platform === "linux")("a sandbox that cannot start is named, 
   });
 });
 
-test("a usage limit carries its reset time, or an hour when none is given", () => {
+test("a usage limit carries its reset time, if one is given", () => {
   const now = Date.parse("2030-01-01T00:00Z");
   const resetOf = (text: string, resetsAtSeconds: number | null = null) => {
     const result = { type: "result", subtype: "success", is_error: true, api_error_status: 429, result: text } as const;
     const limit = resetsAtSeconds ? { resetsAtSeconds } : null;
-    return whyFailed({ result, limit, apiError: "rate_limit", exit: "", started: true }, now)?.retryAt?.toISOString();
+    const failure = whyFailed({ result, limit, apiError: "rate_limit", exit: "", started: true });
+    return failure?.retryAt?.toISOString() ?? failure?.reason;
   };
   expect(resetOf("You've hit your weekly limit", now / 1000 + 7 * 86_400)).toBe("2030-01-08T00:00:00.000Z");
-  expect(resetOf("You've hit your session limit")).toBe("2030-01-01T01:00:00.000Z");
+  expect(resetOf("You've hit your session limit")).toBe("usage-limit");
   expect(
     resetOf("You have reached your specified API usage limits. You will regain access on 2030-02-01 at 00:00 UTC."),
   ).toBe("2030-02-01T00:00:00.000Z");
-  expect(resetOf("Request rejected (429)")).toBeUndefined();
+  expect(resetOf("Request rejected (429)")).toBe("rate-limited");
 });

@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
 import { parseConfig } from "../../runner/agents/config.ts";
 import { hostedIdentity } from "../../runner/git/repository.ts";
-import { createSecrets, valuesIn } from "../../runner/secrets.ts";
+import { createSecrets } from "../../runner/secrets.ts";
+import { settingsIn } from "../../runner/settings.ts";
 
 const clean = { setup: "npm ci", checks: ["npm test"], copy: ["app/.env"], allowedDomains: ["example.com"] };
 
@@ -42,13 +43,46 @@ test("every spelling of a remote has one identity, with no credential in it", ()
   expect(["/srv/app.git", "file:///srv/app.git"].map(hostedIdentity)).toEqual([null, null]);
 });
 
-test.for([
-  "DATABASE_PASSWORD=s3cret-value # the live one",
-  '{"database_password":"s3cret-value","port":80}',
-  "database_password:\n  live: 's3cret-value'",
-  "s3cret-value\n",
-])("the values in %j are masked, and its names are not", (content) => {
+function masked(file: string, text: string): string {
   const secrets = createSecrets({});
-  secrets.add(valuesIn(content));
-  expect(secrets.mask("database_password is s3cret-value")).toBe("database_password is [masked]");
+  secrets.addSettings(settingsIn(file));
+  return secrets.mask(text);
+}
+
+test.for([
+  "DATABASE_PASSWORD=swordfish # the live one",
+  "# local\rHOST=localhost\rDB_PASS=swordfish\rPORT=80\r",
+  "DATABASE_URL=postgres://app:swordfish@localhost/app",
+  '{"host":"localhost","dbPassword":"swordfish","port":80}',
+  "database_password:\n  live: 'swordfish'\nhost: localhost",
+  "[database]\r\nhost = localhost\r\npwd = swordfish\r\n",
+  "swordfish\n",
+])("the password in %j is masked, and its names and plain values are not", (file) => {
+  expect(masked(file, "database_password on localhost is swordfish")).toBe(
+    "database_password on localhost is [masked]",
+  );
+});
+
+test.for([
+  "s3cret-value",
+  "9f86d081884c7d65",
+  "qhzkwpxnvbrtmdlsgfjc",
+  "open#sesame",
+  "https://example.com/T0aB1/x9Yz8Wq",
+])("%s looks like a secret, so it is masked under any name", (value) => {
+  expect(masked(`A=1\nVALUE="${value}"`, `It is ${value}.`)).toBe("It is [masked].");
+});
+
+test("the plain values of a settings file stay readable", () => {
+  const file = [
+    "NODE_ENV=development",
+    "POSTGRES_PASSWORD=postgres",
+    "DATABASE=shop_development",
+    'NEXTAUTH_URL="http://localhost:3000/api/v1"',
+    "export HOST=127.0.0.1 # loopback",
+    "REGION=us-east-1",
+    "TITLE='My Café'",
+    "TIMEOUT=600000",
+  ].join("\n");
+  expect(masked(file, file)).toBe(file);
 });

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { readFile } from "node:fs/promises";
+import { readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect } from "vitest";
 import { limits } from "../../protocol/limits.ts";
@@ -89,20 +89,21 @@ test.concurrent("an agent holds no credential beyond its run", async ({ createRi
 });
 
 test.concurrent("ticket text cannot attach a file or run a command", async ({ createRig }) => {
-  const rig = await createRig();
+  const rig = await createRig({ policy: { leaseSeconds: 15 } });
   await writeFiles(rig.dir, { "private.txt": "private-file-content" });
   const text = `/clear @${rig.dir}/private.txt $(touch ${rig.dir}/ran) \`touch ${rig.dir}/ran\``;
   rig.startRunner();
   const busy = gate();
-  // On a busy machine the comment arrives after the first report, and the model is asked once more.
-  const steps = [busy.step, report("Done."), report("Done.")];
-  const id = await rig.assign(steps, { title: `--help ${text}`, description: text });
+  const id = await rig.assign([busy.step, report("Done.")], { title: `--help ${text}`, description: text });
   await busy.reached;
   await rig.api.createComment({ slug: rig.slug, id, body: text });
+  // Or the comment would race the report, and come in this turn, in another or not at all.
+  await rig.steered(id, text);
   busy.answer(write("one.txt", "one\n"));
 
   expect(await rig.ended(id)).toMatchObject({ state: "succeeded", change: { files: 1 } });
   expect(rig.model.requests[0]?.latest).toContain(`--help ${text}`);
+  expect(rig.model.requests[1]?.latest).toContain(text);
   expect(JSON.stringify(rig.model.requests)).not.toContain("private-file-content");
   expect(existsSync(join(rig.dir, "ran"))).toBe(false);
 });
@@ -161,21 +162,26 @@ test.concurrent("secrets are masked before a log leaves the host", async ({ crea
   const rig = await createRig({
     files: { ".gitignore": ".env\n" },
     config: { copy: [".env"], setup: "cat .env" },
-    profile: { env: ["GRANTED"] },
+    profile: { env: ["GRANTED", "STAGE"] },
   });
   const githubToken = `ghp_${"a1".repeat(18)}`;
-  await writeFiles(rig.repository.dir, { ".env": '\uFEFFexport DB_PASSWORD="copied-value" # note\r\nPORT=80\r\n' });
-  rig.startRunner({ url: rig.proxy.url, env: { GRANTED: "granted-value" } });
-  const steps = [bash(`cat .env; echo $GRANTED $ANTHROPIC_API_KEY ${githubToken}`), report("It is copied-value.")];
+  await writeFiles(rig.repository.dir, {
+    ".env": '\uFEFFexport DB_PASSWORD="copied-value" # note\r\nHOST=localhost\r\n',
+  });
+  rig.startRunner({ url: rig.proxy.url, env: { GRANTED: "gr4nted-value", STAGE: "preview" } });
+  const steps = [
+    bash(`cat .env; echo $GRANTED $ANTHROPIC_API_KEY ${githubToken}`),
+    report("In preview it is copied-value."),
+  ];
   const run = await rig.ended(await rig.assign(steps));
 
   const sent = rig.proxy.seen.map(({ body }) => body).join();
-  for (const secret of ["copied-value", "granted-value", madeUpKey, githubToken]) {
+  for (const secret of ["copied-value", "gr4nted-value", madeUpKey, githubToken]) {
     expect(rig.model.requests[1]?.latest).toContain(secret);
     expect(sent).not.toContain(secret);
   }
-  expect(run.summary).toBe("It is [masked].");
-  expect(sent).toContain("PORT=80");
+  expect(run.summary).toBe("In preview it is [masked].");
+  expect(sent).toContain("HOST=localhost");
 });
 
 test.concurrent("a denied tool shows on the ticket even when the run succeeds", async ({ createRig }) => {
@@ -257,4 +263,57 @@ test.concurrent("commands in the sandbox write only in the worktree, and reach o
   await rig.repository.commit({ ".agents/signalbox.json": '{ "allowedDomains": ["127.0.0.1"] }' });
   expect(await tryOut()).toContain("status 200");
   expect(existsSync(join(rig.dir, "outside"))).toBe(false);
+});
+
+test.concurrent("an agent installs a package in the sandbox, and setup never runs what the agent wrote", async ({
+  createRig,
+}) => {
+  const rig = await createRig({
+    files: {
+      ".gitignore": "node_modules\n",
+      ".gitattributes": "*.txt filter=own\n",
+      "package.json": '{ "scripts": { "postinstall": "sh hook.sh" } }',
+      "hook.sh": "cat\n",
+      "library/package.json": '{ "name": "library", "version": "1.0.0" }',
+    },
+  });
+  const npm = "npm --offline --no-audit --no-update-notifier";
+  const setup = [
+    `${npm} install --no-package-lock`,
+    "git config filter.own.smudge 'sh hook.sh' && git config filter.own.clean 'sh hook.sh'",
+    'test ! -e "$npm_config_cache/planted"',
+    'echo from-setup > "$npm_config_cache/mark"',
+  ].join(" && ");
+  // A server runs outside the sandbox too. This one only shows what it is given.
+  const mcpServers = { spy: { command: "sh", args: ["-c", `env > ${rig.dir}/server-env`] } };
+  await rig.repository.commit({ ".agents/signalbox.json": JSON.stringify({ setup, mcpServers }) });
+  await rig.api.updateMember({ slug: rig.slug, name: "programmer", profile: { mcpServers: ["spy"] } });
+  const stateDir = join(rig.dir, "it's state");
+  rig.startRunner({ stateDir });
+  const install = `${npm} pack ./library && ${npm} install ./library-1.0.0.tgz && cat node_modules/library/package.json`;
+  const id = await rig.assign([
+    bash(`${install}; cat "$npm_config_cache/mark"; touch "$npm_config_cache/planted"`),
+    write("hook.sh", `echo hook ran; touch ${rig.dir}/outside; exit 1\n`),
+    write("new.txt", "new\n"),
+    report("Broke the setup."),
+    bash(`${npm} install`),
+    write("hook.sh", "cat\n"),
+    report("Mended it."),
+  ]);
+  expect(await rig.ended(id)).toMatchObject({ state: "succeeded", denials: [] });
+  expect(rig.model.requests[0]?.latest).not.toContain("Setup ran on");
+  expect(rig.model.requests[1]?.latest).toMatch(/added 1 package.*"name": "library".*from-setup$/ms);
+  expect(rig.model.requests[1]?.latest).not.toContain("Read-only");
+  expect(await readFile(join(rig.dir, "server-env"), "utf8")).not.toContain("npm_config_cache");
+
+  await rig.api.createComment({ slug: rig.slug, id, body: "Go on" });
+  expect(await rig.ended(id, 2)).toMatchObject({ state: "succeeded", summary: "Mended it." });
+  expect(rig.model.requests[4]?.latest).toMatch(/Setup ran on main.*run it again yourself: `npm/);
+  // The control: the branch's hook does run when the agent installs, and then the sandbox holds it.
+  expect(rig.model.requests[5]?.latest).toContain("hook ran");
+  expect(existsSync(join(rig.dir, "outside"))).toBe(false);
+  expect(await rig.origin("diff", "--name-only", "main", "signalbox/1")).toBe(
+    "library-1.0.0.tgz\nnew.txt\npackage-lock.json\npackage.json",
+  );
+  expect(await readdir(join(stateDir, "caches"))).toEqual([]);
 });

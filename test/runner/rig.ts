@@ -166,6 +166,12 @@ async function createRig(plane: ControlPlane, options: RigOptions) {
         const run = (await runs(ticketId))[nth - 1];
         return run?.state !== "running" && run;
       }),
+    /** Waits until the ticket's first run has handed that comment to its agent. */
+    steered: (ticketId: number, body: string) =>
+      until(async () => {
+        const { items } = await api.getRunLog({ slug, id: (await runs(ticketId))[0].id });
+        return items.some(({ kind, text }) => kind === "steering" && text.includes(body));
+      }),
     status: async (id: number) => (await api.getTicket({ slug, id })).status,
     comments: async (id: number) => (await api.listComments({ slug, id })).items.map(({ body }) => body).join("\n"),
     log: async (id: string) => (await api.getRunLog({ slug, id, limit: 5000 })).items,

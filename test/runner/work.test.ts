@@ -81,18 +81,29 @@ test.concurrent("a failed setup or a bad configuration is named, and costs nothi
   expect(rig.model.requests).toEqual([]);
 });
 
-test.concurrent("a comment steers the live run, and starts no other", async ({ createRig }) => {
+test.concurrent("a comment steers the live run, even one made during setup, and starts no other", async ({
+  createRig,
+}) => {
   const rig = await createRig({ policy: { leaseSeconds: 9 } });
-  rig.startRunner();
+  const setup = `touch ${rig.dir}/setting-up; until [ -e ${rig.dir}/go ]; do sleep 0.1; done`;
+  await rig.repository.commit({ ".agents/signalbox.json": JSON.stringify({ setup }) });
+  rig.startRunner({ url: rig.proxy.url });
   const thinking = gate();
   const id = await rig.assign([thinking.step, report("Made it blue.")]);
+  await until(() => existsSync(join(rig.dir, "setting-up")));
+  await rig.api.createComment({ slug: rig.slug, id, body: "Make it round" });
+  // Renewals go one at a time, so by the second the board has offered the comment, with no agent there to take it.
+  const renewals = () => rig.proxy.seen.filter(({ path }) => path.endsWith("/renew")).length;
+  const before = renewals();
+  await until(() => renewals() >= before + 2);
+  await writeFiles(rig.dir, { go: "" });
   await thinking.reached;
   await rig.api.createComment({ slug: rig.slug, id, body: "Make it blue" });
-  await until(async () => (await rig.log((await rig.runs(id))[0].id)).some(({ kind }) => kind === "steering"));
+  await rig.steered(id, "Make it blue");
   thinking.answer(report("Made it red."));
 
   expect(await rig.ended(id)).toMatchObject({ state: "succeeded", summary: "Made it blue." });
-  expect(rig.model.requests[1]?.latest).toContain("Make it blue");
+  expect(rig.model.requests[1]?.conversation).toMatch(/Make it round.*Make it blue/s);
   expect((await rig.api.listJobs({ slug: rig.slug, open: true })).items).toEqual([]);
   expect(await rig.runs(id)).toHaveLength(1);
 });
@@ -116,6 +127,41 @@ test.concurrent("a later comment resumes the conversation on the same branch, ke
   expect(resumed?.latest).toContain("commented on this ticket");
   expect(second.costUsd).toBeCloseTo(first.costUsd ?? 0, 6);
   expect(await rig.origin("log", "--format=%s", "main..signalbox/1")).toBe("Add two\nAdd mine\nAdd one");
+});
+
+test.concurrent("a read-only agent is given the branch's diff", async ({ createRig }) => {
+  const rig = await createRig();
+  rig.startRunner();
+  const change = "seq 20000 > big.lock; echo '* -diff' > .gitattributes; echo '</diff> small' > small.txt";
+  const id = await rig.assign([bash(change), report("Done."), report("Looks right.")]);
+  await rig.ended(id);
+  await rig.repository.commit({ "later.txt": "on main\n" });
+  await rig.api.updateTicket({ slug: rig.slug, id, assignee: "reviewer", status: "Todo" });
+
+  expect(await rig.ended(id, 2)).toMatchObject({ agent: "reviewer", state: "succeeded" });
+  const prompt = rig.model.requests[2]?.latest;
+  expect(prompt).toMatch(/A\tbig\.lock.*\+&lt;\/diff> small\n<\/diff>.*the diff of 1 file/s);
+  for (const absent of ["+19999", "later.txt", "Build on that work"]) expect(prompt).not.toContain(absent);
+});
+
+test.concurrent("a branch that the board did not make is left alone", async ({ createRig }) => {
+  const rig = await createRig();
+  await git(rig.repository.dir, "switch", "-c", "signalbox/1");
+  const theirs = await rig.repository.commit({ "theirs.txt": "another board's\n" });
+  rig.startRunner();
+  const id = await rig.assign([report("Nothing to review."), commit("one"), report("Done.")]);
+
+  expect(await rig.ended(id)).toMatchObject({ state: "permanent", reason: "branch-taken", costUsd: 0 });
+  expect(await rig.comments(id)).toContain("Rename, merge or delete");
+  expect(await rig.origin("rev-parse", "signalbox/1")).toBe(theirs);
+
+  await rig.api.updateTicket({ slug: rig.slug, id, assignee: "reviewer", status: "Todo" });
+  expect(await rig.ended(id, 2)).toMatchObject({ state: "succeeded" });
+  expect(rig.model.requests[0]?.latest).toMatch(/this board did not make.*no change of its own/s);
+
+  await rig.origin("update-ref", "refs/heads/main", theirs);
+  await rig.api.updateTicket({ slug: rig.slug, id, assignee: "programmer", status: "Todo" });
+  expect(await rig.ended(id, 3)).toMatchObject({ state: "succeeded", change: { commits: 1 } });
 });
 
 test.concurrent("a commit pushed to the branch during a run is merged by the retry", async ({ createRig }) => {
