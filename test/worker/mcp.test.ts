@@ -35,7 +35,7 @@ test("an agent reads, comments on, creates and moves tickets under its own name,
   expect(await use(token, "move_ticket", { id: created.id, status: "Blocked" })).toMatchObject({ status: "Blocked" });
   expect((await use(token, "list_tickets", { q: "way" })).items).toHaveLength(1);
 
-  expect((await use(token, "move_ticket", { id, status: "Done" })).error).toContain("Only a person");
+  expect((await use(token, "move_ticket", { id, status: "Done" })).error).toContain("You may not");
   expect((await use(token, "list_tickets", { slug: other.slug })).error).toContain("only for the board");
   passSeconds(60);
   expect((await use(token, "add_comment", { id, body: "Late" })).error).toContain("expired");
