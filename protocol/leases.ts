@@ -55,7 +55,14 @@ export const Lease = z.object({
   ...leaseTerms,
   token: z.string().describe("The agent's, good while the lease is"),
   budgetUsd: usd,
-  job: z.object({ id, kind: z.string(), ticketId: id.nullable(), agent: z.string().nullable(), attempt: z.int() }),
+  job: z.object({
+    id,
+    kind: z.string(),
+    ticketId: id.nullable(),
+    agent: z.string().nullable(),
+    attempt: z.int(),
+    createdAt: time,
+  }),
   brief: z.discriminatedUnion("kind", [AgentBrief, CommandBrief]),
 });
 export type Lease = z.infer<typeof Lease>;

@@ -1,6 +1,6 @@
 /** A ticket's branch: where a run starts on it, and how it moves. It only ever moves forward. */
 import * as z from "zod";
-import type { AgentBrief } from "../../protocol/leases.ts";
+import type { AgentBrief, Lease } from "../../protocol/leases.ts";
 import { Change, type Checkpoint } from "../../protocol/runs.ts";
 import { Failure } from "../failure.ts";
 import { commitTree } from "./capture.ts";
@@ -27,22 +27,29 @@ export const Move = z.object({
 });
 export type Move = z.infer<typeof Move>;
 
-export const checkpointRef = (ticketId: number, runId: string) => `refs/signalbox/${ticketId}/${runId}`;
+type AgentLease = Pick<Lease, "job"> & { brief: AgentBrief };
+
+/** What a run's worktree and refs are named after: its ticket or, without one, its job. */
+export const workName = ({ job, brief }: AgentLease) => String(brief.ticket?.id ?? `job-${job.id}`);
+
+export const checkpointRef = (lease: AgentLease, runId: string) => `refs/signalbox/${workName(lease)}/${runId}`;
 
 /** With the time, because a state folder may outlive a board, and the next board counts from 1 again. */
-export const keptRef = ({ id, createdAt }: AgentBrief["ticket"]) => `refs/kept/${id}-${Date.parse(createdAt)}`;
+export const keptRef = (lease: AgentLease) =>
+  `refs/kept/${workName(lease)}-${Date.parse(lease.brief.ticket?.createdAt ?? lease.job.createdAt)}`;
 
-export async function findStart(clone: Clone, base: Base, { branch, ticket }: AgentBrief): Promise<Start> {
+export async function findStart(clone: Clone, base: Base, lease: AgentLease): Promise<Start> {
+  const { branch } = lease.brief;
   const branchRef = `refs/heads/${branch.name}`;
-  const refs = await fetchRefs(clone, [branchRef, checkpointRef(ticket.id, "*")]);
+  const refs = await fetchRefs(clone, [branchRef, checkpointRef(lease, "*")]);
   const tip = refs.get(branchRef) ?? null;
-  const checkpointRefs = [...refs.keys()].filter((ref) => ref.startsWith(checkpointRef(ticket.id, "")));
+  const checkpointRefs = [...refs.keys()].filter((ref) => ref.startsWith(checkpointRef(lease, "")));
   const startAt = async (commit: string, toMerge: string | null = null): Promise<Start> => {
     const merged = await contains(clone, base.commit, commit);
     return { commit: merged ? base.commit : commit, toMerge, tip, checkpointRefs, taken: false };
   };
 
-  const work = await unpublishedWork(clone, branch, keptRef(ticket));
+  const work = await unpublishedWork(clone, branch, keptRef(lease));
   const isKnown = work !== null || branch.head !== null || branch.checkpoint !== null;
   if (tip && !isKnown && !(await contains(clone, base.commit, tip))) {
     return { ...(await startAt(base.commit)), taken: true };

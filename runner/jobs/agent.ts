@@ -3,6 +3,7 @@ import { ExecutorReport } from "../../protocol/runs.ts";
 import { readConfig } from "../agents/config.ts";
 import type { SessionEnd } from "../claude/session.ts";
 import { asFailure, Failure, messageOf } from "../failure.ts";
+import { workName } from "../git/branch.ts";
 import { salvage } from "../git/capture.ts";
 import { fetchBase } from "../git/clone.ts";
 import { findUnseen } from "../git/unseen.ts";
@@ -28,7 +29,7 @@ export async function runAgent(run: AgentRun, host: Host): Promise<Work> {
     return await workOnTicket(run, host);
   } finally {
     const dirs = Object.values(equipmentDirs(run, host));
-    await Promise.all([...dirs.map(remove), salvage(host.clone, String(run.lease.brief.ticket.id))]).catch((error) =>
+    await Promise.all([...dirs.map(remove), salvage(host.clone, workName(run.lease))]).catch((error) =>
       run.transcript.add({ kind: "notice", text: `The run's files are not cleared away: ${messageOf(error)}` }),
     );
   }

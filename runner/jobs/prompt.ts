@@ -61,9 +61,9 @@ export function ticketPrompt(lease: AgentLease, workNotes: string, heardCommentI
   const resumed = heardCommentId !== undefined;
   const shown = comments.filter(({ id }) => id > (heardCommentId ?? 0));
   return paragraphs(
-    `# Ticket #${ticket.id}: ${ticket.title}`,
-    ticketFacts(ticket),
-    ticket.description.trim() && `<description>\n${ticket.description}\n</description>`,
+    ticket ? `# Ticket #${ticket.id}: ${ticket.title}` : `# Job ${lease.job.id}`,
+    ticket && ticketFacts(ticket),
+    ticket?.description.trim() && `<description>\n${ticket.description}\n</description>`,
     shown.length > 0 && (resumed ? "## Comments since your last run" : "## Comments"),
     !resumed && omittedComments > 0 && `Left out: ${count(omittedComments, "older comment")}. See list_comments.`,
     ...shown.map(quoteComment),

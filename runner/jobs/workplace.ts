@@ -13,6 +13,7 @@ import {
   onTopOf,
   pushCheckpoint,
   type Start,
+  workName,
 } from "../git/branch.ts";
 import { captureAndRemove, captureCommits, recordWork, salvage, type WorkRecord } from "../git/capture.ts";
 import { type Base, type Clone, fetchCommits } from "../git/clone.ts";
@@ -44,10 +45,10 @@ export interface Workplace {
 export async function prepareWorkplace(run: AgentRun, host: Host, base: Base, config: Config): Promise<Workplace> {
   const { brief, job } = run.lease;
   const clone = { ...host.clone, signal: run.signal };
-  const [name, author] = [String(brief.ticket.id), job.agent ?? "agent"];
+  const [name, author] = [workName(run.lease), job.agent ?? "agent"];
 
   await salvage(host.clone, name);
-  const start = await findStart(clone, base, brief);
+  const start = await findStart(clone, base, run.lease);
   const writes = brief.profile.access === "write";
   // One that only reads can do no harm to the branch, and triage must not be held up by it.
   if (start.taken && writes) {
@@ -73,7 +74,7 @@ export async function prepareWorkplace(run: AgentRun, host: Host, base: Base, co
   if (config.setup) await setUp(run, host, worktree, config.setup);
   await checkOut(clone, worktree, head);
   const ignored = await ignoreLeftovers(worktree, [...copied, ...(host.sandboxed ? sandboxPlaceholders : [])]);
-  const record = { name, author, start: head, keptRef: keptRef(brief.ticket), copied, ignored };
+  const record = { name, author, start: head, keptRef: keptRef(run.lease), copied, ignored };
   await recordWork(clone, record);
   return { dir: worktree.cwd, start, record, notes: notesForWriter({ base, ahead, unmerged }, config) };
 }
@@ -98,7 +99,7 @@ async function checkpoint(
   commit: string,
 ): Promise<void> {
   if (commit === (keeper.progress.checkpoint?.commit ?? record.start)) return;
-  const made = { ref: checkpointRef(lease.brief.ticket.id, lease.id), commit };
+  const made = { ref: checkpointRef(lease, lease.id), commit };
   await pushCheckpoint(clone, made);
   keeper.progress.checkpoint = made;
   keeper.renewSoon();

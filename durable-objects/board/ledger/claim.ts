@@ -66,6 +66,6 @@ function startRun(ctx: LedgerContext, ready: JobRow, runner: string, budgetUsd: 
     })
     .run();
 
-  const leased = { id: job.id, kind, ticketId, agent, attempt };
+  const leased = { id: job.id, kind, ticketId, agent, attempt, createdAt: iso(job.createdAt) };
   return { id, fence, leaseSeconds, expiresAt: iso(expiresAt), budgetUsd, job: leased, brief };
 }
