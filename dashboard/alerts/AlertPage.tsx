@@ -28,7 +28,7 @@ const senders: Record<AlertSource, string> = {
   monitor: "a monitor",
   board: "its board",
   ticket: "a ticket",
-  automation: "An automation",
+  automation: "an automation",
   signalbox: "Signalbox itself",
 };
 

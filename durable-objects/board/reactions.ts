@@ -14,7 +14,7 @@ import {
 } from "./alerting/forward.ts";
 import { passOnDiagnosis } from "./alerting/triage.ts";
 import { setOff } from "./automations/engine.ts";
-import { askAgain, dropHeld, releaseHeld, resumeAfterAnswer, resumeAfterJob } from "./automations/resume.ts";
+import { askAgain, releaseHeld, resumeAfterAnswer, resumeAfterJob, settleHeld } from "./automations/resume.ts";
 import { followRename, refuseIfNamed } from "./automations/set.ts";
 import { noteActivity } from "./automations/timers.ts";
 import { noteChange } from "./changes/base.ts";
@@ -29,7 +29,7 @@ import { stirQueue } from "./ledger/watch.ts";
 
 type Reaction<Type extends EventType> = (ctx: LedgerContext, event: FreshEvent<Type>) => void;
 
-const onTouch = [forgiveRuns, dropHeld];
+const onTouch = [forgiveRuns, settleHeld];
 
 const reactions: { [Type in EventType]?: Reaction<Type>[] } = {
   "ticket.created": [setOff],
@@ -43,7 +43,7 @@ const reactions: { [Type in EventType]?: Reaction<Type>[] } = {
     askAgain,
     setOff,
   ],
-  "ticket.deleted": [cancelMootJobs, clearFailure, followBlocked, dropHeld, askAgain, setOff],
+  "ticket.deleted": [cancelMootJobs, clearFailure, followBlocked, settleHeld, askAgain, setOff],
   "comment.added": [steerLiveRun, ...onTouch, setOff],
   "job.proposed": [clearFailure, askAboutJob],
   "job.extended": [askAboutJob],

@@ -32,7 +32,7 @@ export function newReceiver() {
       const bytes = Buffer.from(await request.arrayBuffer());
       receiver.requests.push({ url, headers, bytes });
       if (receiver.answer) return receiver.answer(request);
-      if (headers.get("Content-Type") !== "application/octet-stream")
+      if (!/octet-stream|urlencoded/.test(headers.get("Content-Type")))
         receiver.heard.push(JSON.parse(`${bytes}` || "null"));
       return new Response();
     },

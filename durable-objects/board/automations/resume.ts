@@ -9,7 +9,7 @@ import type { JobRow } from "../ledger/schema.ts";
 import { failed, type Result, skipped, succeeded } from "./actions/scene.ts";
 import { DEPTH_PROBLEM, HELD, holdKey } from "./depth.ts";
 import { advance, end, firingsWaitingFor, firingsWhere, resume } from "./firings.ts";
-import { firings } from "./schema.ts";
+import { type FiringRow, firings } from "./schema.ts";
 
 const APPROVAL = "approval:";
 
@@ -50,14 +50,20 @@ export function askAgain(ctx: LedgerContext, event: FreshEvent<"ticket.changed" 
   }
 }
 
+const release = (ctx: LedgerContext, firing: FiringRow) =>
+  advance(ctx, { ...firing, cause: { ...firing.cause, depth: 1 } });
+
 export function releaseHeld(ctx: LedgerContext, { data }: FreshEvent<"brake.released">): void {
-  if (data.key !== "depth") return;
-  for (const firing of waitingUnder(ctx, HELD)) advance(ctx, { ...firing, cause: { ...firing.cause, depth: 1 } });
+  if (data.key === "depth") for (const firing of waitingUnder(ctx, HELD)) release(ctx, firing);
 }
 
-/** What a person does to a ticket starts a chain of its own, and what was held there has lost its meaning. */
-export function dropHeld(ctx: LedgerContext, { actor, ticketId }: FreshEvent): void {
-  const held = actor.kind === "person" && ticketId !== null ? firingsWaitingFor(ctx, holdKey(ticketId)) : [];
-  for (const firing of held) end(ctx, firing, "cancelled");
+/** A person's touch lets what is held on a ticket go on, unless they have decided otherwise about the ticket. */
+export function settleHeld(ctx: LedgerContext, event: FreshEvent): void {
+  const held = event.actor.kind === "person" && event.ticketId ? firingsWaitingFor(ctx, holdKey(event.ticketId)) : [];
+  const isOverruled = event.type === "ticket.changed" && (event.data.status || event.data.assignee);
+  for (const firing of held) {
+    if (isOverruled) end(ctx, firing, "cancelled");
+    else release(ctx, firing);
+  }
   if (held.length > 0 && waitingUnder(ctx, HELD, 1).length === 0) clearProblem(ctx, DEPTH_PROBLEM);
 }

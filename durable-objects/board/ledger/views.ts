@@ -1,4 +1,4 @@
-import { and, count, desc, eq, lt, sql } from "drizzle-orm";
+import { and, desc, eq, lt, sql } from "drizzle-orm";
 import type { Job, Wait } from "../../../protocol/jobs.ts";
 import type { Input, Reply } from "../../../protocol/operations.ts";
 import { numberInCursor, toPage } from "../../../protocol/paging.ts";
@@ -56,8 +56,9 @@ export function listJobs(ctx: LedgerContext, input: Input<"listJobs">): Reply<"l
   );
 }
 
-export const countReadyJobs = ({ db }: LedgerContext) =>
-  db.select({ total: count() }).from(jobs).where(jobIsReady).get()?.total ?? 0;
+export function countReadyJobs({ db }: LedgerContext, upTo = Number.MAX_SAFE_INTEGER): number {
+  return db.select({ id: jobs.id }).from(jobs).where(jobIsReady).limit(upTo).all().length;
+}
 
 export function showRun(run: RunRow): Run {
   const { id, jobId, ticketId, agent, runner, attempt, fence, state, reason, summary, lateResult } = run;

@@ -16,7 +16,7 @@ import { cancelJob } from "./ending.ts";
 import { hasExpired, NOT_TAKEN } from "./premise.ts";
 import { readyJobs } from "./queries.ts";
 import { type JobRow, queueWatch } from "./schema.ts";
-import { explainWaits } from "./views.ts";
+import { countReadyJobs, explainWaits } from "./views.ts";
 import { type BoardLoad, loadBoard } from "./waiting.ts";
 
 const PREFIX = "waiting:";
@@ -75,7 +75,7 @@ function setWatch({ db }: LedgerContext, dueAt: number | null, untakenSince: num
 
 /** Something happened that may let a job start, or change what one waits for. */
 export function stirQueue(ctx: LedgerContext): void {
-  const length = readyJobs(ctx).take(LONG_QUEUE.jobs).toArray().length;
+  const length = countReadyJobs(ctx, LONG_QUEUE.jobs);
   if (length > 0) ctx.signals.push({ type: "work" });
 
   const watch = readWatch(ctx);
