@@ -1,6 +1,7 @@
 import { text } from "node:stream/consumers";
 import type { Severity } from "../protocol/boards.ts";
 import { limits } from "../protocol/limits.ts";
+import { Refusal } from "../protocol/refusal.ts";
 import { plural, shorten } from "../protocol/words.ts";
 import { fit } from "../runner/text.ts";
 import { connect } from "./connection.ts";
@@ -20,15 +21,22 @@ interface AlertFlags extends Place {
 export async function alert(title: string, flags: AlertFlags): Promise<void> {
   const { board, ...connection } = findCredentials(flags);
   const body = flags.body === "-" ? await text(process.stdin) : flags.body;
-  const raised = await connect(connection).raiseAlert({
-    title: shorten(oneLine(title), limits.titleChars),
-    severity: flags.severity,
-    key: flags.key,
-    body: body && fit(body.trimEnd(), limits.alertBodyChars),
-    board,
-    url: flags.url,
-    resolved: flags.resolve,
-  });
+  const raised = await connect(connection)
+    .raiseAlert({
+      title: shorten(oneLine(title), limits.titleChars),
+      severity: flags.severity,
+      key: flags.key,
+      body: body && fit(body.trimEnd(), limits.alertBodyChars),
+      board,
+      url: flags.url,
+      resolved: flags.resolve,
+    })
+    .catch((error) => {
+      // A script resolves after every success, most often with nothing to resolve.
+      if (flags.resolve && error instanceof Refusal && error.is("not-found")) return null;
+      throw error;
+    });
+  if (!raised) return console.log(flags.json ? "null" : "No such alert has been raised, so there is none to resolve.");
 
   const { id, state, count, decision } = raised;
   const words = `Alert ${id} is ${state}, after ${plural(count, "report")}. ${decision.message}`;

@@ -2,7 +2,21 @@ import * as z from "zod";
 import { Author, editors, nobody, readers } from "./actors.ts";
 import { Severity } from "./boards.ts";
 import { Delivery } from "./channels.ts";
-import { flagInUrl, id, idInUrl, line, nothing, onBoard, page, paging, slug, text, time, webUrl } from "./fields.ts";
+import {
+  flagInUrl,
+  id,
+  idInUrl,
+  line,
+  nothing,
+  onBoard,
+  orAbsent,
+  page,
+  paging,
+  slug,
+  text,
+  time,
+  webUrl,
+} from "./fields.ts";
 import { limits } from "./limits.ts";
 import { operation } from "./operation.ts";
 
@@ -65,11 +79,11 @@ export type HistoryEntry = z.infer<typeof HistoryEntry>;
 const reportFields = {
   title: line(limits.titleChars),
   severity: Severity,
-  key: line(limits.alertKeyChars).optional().describe("Without one, the title's class is the alert's identity"),
-  body: text(limits.alertBodyChars).optional(),
+  key: orAbsent(line(limits.alertKeyChars)).describe("Without one, the title's class is the alert's identity"),
+  body: orAbsent(text(limits.alertBodyChars)),
   board: slug.nullish(),
-  url: webUrl.optional(),
-  site: line(255).toLowerCase().optional().describe("The host that it is about, with its port if it has one"),
+  url: orAbsent(webUrl),
+  site: orAbsent(line(255).toLowerCase()).describe("The host that it is about, with its port if it has one"),
   outage: z.boolean().optional().describe("The whole `site` is down, which hides other alerts about it"),
   resolved: z.boolean().optional().describe("The problem has ended"),
 };

@@ -1,7 +1,21 @@
 import * as z from "zod";
 import { admins, nobody, people } from "./actors.ts";
 import { Severity } from "./boards.ts";
-import { id, idInUrl, line, name, nothing, onBoard, page, paging, slug, time, timeZone, webUrl } from "./fields.ts";
+import {
+  id,
+  idInUrl,
+  line,
+  name,
+  nothing,
+  onBoard,
+  orAbsent,
+  page,
+  paging,
+  slug,
+  time,
+  timeZone,
+  webUrl,
+} from "./fields.ts";
 import { operation } from "./operation.ts";
 
 const base64Url = (length: number) =>
@@ -9,17 +23,14 @@ const base64Url = (length: number) =>
 
 /** Where a channel delivers. All of it is secret: no reply ever holds it. */
 export const Destination = z.discriminatedUnion("type", [
-  z.object({ type: z.literal("webhook"), url: webUrl, secret: line(200).optional() }),
+  z.object({ type: z.literal("webhook"), url: webUrl, secret: orAbsent(line(200)) }),
   z.object({
     type: z.literal("ntfy"),
     url: webUrl.regex(
       /^\w+:\/\/[^?#]+\/[\w-]{1,64}\/?(\?|$)/,
       "Use the topic's address, such as https://ntfy.example.com/alerts",
     ),
-    token: z
-      .string()
-      .regex(/^[!-~]{1,200}$/)
-      .optional(),
+    token: orAbsent(z.string().regex(/^[!-~]{1,200}$/, "Use the token alone, with no spaces")),
   }),
   z.object({ type: z.literal("slack"), url: webUrl }),
   z.object({ type: z.literal("discord"), url: webUrl }),
@@ -45,8 +56,8 @@ const destinationFields = {
   url: webUrl
     .optional()
     .describe("The webhook, the ntfy topic's address, the push subscription's endpoint, or another Telegram server"),
-  secret: z.string().optional().describe("webhook: signs each request"),
-  token: z.string().optional().describe("ntfy: an access token. telegram: the bot's token"),
+  secret: z.string().nullish().describe("webhook: signs each request; null removes it"),
+  token: z.string().nullish().describe("ntfy: an access token; null removes it. telegram: the bot's token"),
   chatId: z.coerce.string<string | number>().optional().describe("telegram"),
   keys: z.object({ p256dh: z.string(), auth: z.string() }).optional().describe("web-push: the subscription's keys"),
   board: z.string().optional().describe("command: the board whose runner carries it out"),
@@ -56,12 +67,14 @@ const secretFields = ["url", "secret", "token", "chatId", "keys"];
 
 const clockTime = z.iso.time({ precision: -1 });
 
-export const QuietHours = z.object({
-  from: clockTime,
-  to: clockTime,
-  timeZone,
-  holdCritical: z.boolean().default(false).describe("Critical alerts wait too"),
-});
+export const QuietHours = z
+  .object({
+    from: clockTime,
+    to: clockTime,
+    timeZone,
+    holdCritical: z.boolean().default(false).describe("Critical alerts wait too"),
+  })
+  .refine(({ from, to }) => from !== to, { path: ["to"], error: "Must differ from the start" });
 export type QuietHours = z.infer<typeof QuietHours>;
 
 const options = z.object({

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { admins, editors, nobody, people, readers } from "./actors.ts";
 import { Severity } from "./boards.ts";
-import { id, idInUrl, line, name, nothing, onBoard, page, time, timeZone, webUrl } from "./fields.ts";
+import { id, idInUrl, line, name, nothing, onBoard, page, slugify, time, timeZone, webUrl } from "./fields.ts";
 import { operation } from "./operation.ts";
 
 export const MonitorState = z.enum(["new", "up", "late", "down", "paused", "unknown"]);
@@ -10,6 +10,10 @@ export type MonitorState = z.infer<typeof MonitorState>;
 const seconds = z.int().min(1).max(31_536_000);
 const pingSlug = z.string().regex(/^[a-z0-9_-]{1,100}$/, "Use lower-case letters, digits, dashes and underscores");
 const headerName = z.string().regex(/^[\w-]{1,100}$/, "Use a header's name");
+
+/** The slug that a heartbeat's name stands for, which is empty for a name with no Latin letter or digit. */
+export const pingSlugOf = (name: string) =>
+  /^[\w-]{1,100}$/.test(name) ? name.toLowerCase() : name.split("_").map(slugify).join("_").slice(0, 90);
 
 export const HeartbeatFields = z.object({
   pingSlug: pingSlug.describe("Its name in `/ping/<ping key>/<slug>`; made from its name unless given"),
@@ -28,10 +32,10 @@ export const CanaryFields = z.object({
   maxLatencyMs: z.int().min(1).nullable(),
   markers: z.array(line(500)).max(20).describe("Texts that the body must contain"),
   jsonChecks: z
-    .array(z.object({ path: line(200).describe("Such as db.ok or items[0].id"), equals: z.json().optional() }))
+    .array(z.strictObject({ path: line(200).describe("Such as db.ok or items[0].id"), equals: z.json().optional() }))
     .max(20)
     .describe("Without `equals`, the path need only exist"),
-  headerChecks: z.array(z.object({ name: headerName, contains: line(500).optional() })).max(20),
+  headerChecks: z.array(z.strictObject({ name: headerName, contains: line(500).optional() })).max(20),
   failuresToDown: z.int().min(1).max(100),
   successesToUp: z.int().min(1).max(100),
 });
@@ -103,7 +107,7 @@ export const monitorOperations = {
     store: "monitors",
     route: { method: "POST", path: "/boards/{slug}/monitors", status: 201 },
     roles: editors,
-    input: z.object({
+    input: z.strictObject({
       ...onBoard,
       kind: z.enum(["heartbeat", "canary"]),
       ...editable,
@@ -127,7 +131,7 @@ export const monitorOperations = {
     store: "monitors",
     route: { method: "PATCH", path: "/boards/{slug}/monitors/{id}" },
     roles: editors,
-    input: z.object({ ...onMonitor, ...editable, paused: z.boolean().optional() }),
+    input: z.strictObject({ ...onMonitor, ...editable, paused: z.boolean().optional() }),
     reply: Monitor,
     audited: true,
   }),

@@ -16,9 +16,24 @@ export function codeBlock(text: string): string {
   return `${fence}\n${text}\n${fence}`;
 }
 
-/** In the largest unit that says it exactly. */
-export function duration(ms: number): string {
-  const units = Object.entries({ day: DAY, hour: HOUR, minute: MINUTE });
-  const [unit, size] = units.find(([, size]) => ms % size === 0) ?? ["second", SECOND];
-  return plural(ms / size, unit);
+export const unitsMs = { day: DAY, hour: HOUR, minute: MINUTE, second: SECOND };
+
+/** The largest unit that says a length of time exactly. */
+export function largestUnit(lengthMs: number) {
+  const [name, ms] = Object.entries(unitsMs).find(([, each]) => lengthMs % each === 0) ?? ["second", SECOND];
+  return { name, ms };
 }
+
+export function duration(ms: number): string {
+  const unit = largestUnit(ms);
+  return plural(ms / unit.ms, unit.name);
+}
+
+/** To the nearest whole unit, of which there are at least two. */
+export function roughDuration(ms: number): string {
+  const [name, size] = Object.entries(unitsMs).find(([, each]) => ms >= 2 * each) ?? ["second", SECOND];
+  return plural(Math.round(ms / size), name);
+}
+
+/** Rounded down, so that only a clean record reads 100%. */
+export const percent = (share: number) => `${Math.floor(share * 1000 + 1e-9) / 10}%`;

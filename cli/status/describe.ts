@@ -3,8 +3,7 @@ import { styleText } from "node:util";
 import type { Canary, Heartbeat } from "../../protocol/monitors.ts";
 import type { Runner } from "../../protocol/runners.ts";
 import type { BoardStatus, Finding, Status, WorkStatus } from "../../protocol/status.ts";
-import { DAY, HOUR, MINUTE, SECOND } from "../../protocol/time.ts";
-import { plural } from "../../protocol/words.ts";
+import { percent, plural, roughDuration } from "../../protocol/words.ts";
 import { oneLine } from "../terminal.ts";
 
 const BARS = "▁▂▃▄▅▆▇█";
@@ -17,6 +16,7 @@ const paint = (state: string, text: string) => styleText(colours[state] ?? "rese
 
 type Part = string | false | null | undefined;
 const list = (...parts: Part[]) => parts.filter(Boolean).join(", ");
+const sentences = (...parts: Part[]) => parts.filter(Boolean).join(". ");
 
 interface Row {
   state: string;
@@ -67,10 +67,9 @@ function describeWork({ today, dailyBudgetUsd, billing, jobs, blocked, inReview,
   );
 }
 
-function canaryRow({ state, name, recent, uptime, medianLatencyMs, reason }: Canary): Row {
-  // Rounded down, so that only a canary that never failed shows 100%.
-  const share = uptime !== null && `${Math.floor(uptime * 1000) / 10}% up`;
-  const facts = list(share, medianLatencyMs !== null && `${medianLatencyMs} ms`, reason);
+function canaryRow({ state, name, recent, monthUptime, medianLatencyMs, reason }: Canary): Row {
+  const share = monthUptime !== null && `${percent(monthUptime)} in 30 days`;
+  const facts = sentences(list(share, medianLatencyMs !== null && `${medianLatencyMs} ms`), reason);
   return { state, name, detail: `${sparkline(recent)} ${facts || "not probed yet"}` };
 }
 
@@ -85,7 +84,7 @@ function sparkline(probes: Canary["recent"]): string {
 
 function heartbeatRow({ state, name, lastSeenAt, runningSince, reason }: Heartbeat, now: number): Row {
   const last = lastSeenAt ? `last ping ${ago(lastSeenAt, now)}` : "never pinged";
-  return { state, name, detail: list(last, runningSince && `started ${ago(runningSince, now)}`, reason) };
+  return { state, name, detail: sentences(list(last, runningSince && `started ${ago(runningSince, now)}`), reason) };
 }
 
 function runnerRow({ state, name, liveRuns, lastSeenAt }: Runner, now: number): Row {
@@ -101,9 +100,4 @@ function table(rows: Row[]): string[] {
   );
 }
 
-function ago(time: string, now: number): string {
-  const ms = Math.max(0, now - Date.parse(time));
-  const units = Object.entries({ d: DAY, h: HOUR, min: MINUTE });
-  const [unit, unitMs] = units.find(([, each]) => ms >= 2 * each) ?? ["s", SECOND];
-  return `${Math.floor(ms / unitMs)} ${unit} ago`;
-}
+const ago = (time: string, now: number) => `${roughDuration(Math.max(0, now - Date.parse(time)))} ago`;

@@ -1,6 +1,6 @@
 /** Finds the address that a watched job pings, and gives its heartbeat the schedule that the flags ask for. */
 import type { Client } from "../../protocol/client.ts";
-import { slugify } from "../../protocol/fields.ts";
+import { pingSlugOf } from "../../protocol/monitors.ts";
 import { Refusal } from "../../protocol/refusal.ts";
 import { DAY, HOUR, MINUTE, SECOND } from "../../protocol/time.ts";
 import { connect, parseUrl } from "../connection.ts";
@@ -20,7 +20,7 @@ export async function findPingUrl(name: string, flags: HeartbeatFlags, warn: (me
   if (flags.pingUrl) {
     if (wantsSchedule) warn("A ping URL cannot set the schedule. Set it in the dashboard, or use an editor's token.");
     const url = parseUrl(flags.pingUrl, "The ping URL") + new URL(flags.pingUrl).pathname.replace(/\/+$/, "");
-    return /\/ping\/[\w-]{22}$/.test(url) ? `${url}/${pingSlugOf(name)}` : url;
+    return /\/ping\/[\w-]{22}$/.test(url) ? `${url}/${requirePingSlug(name)}` : url;
   }
 
   const { board, ...connection } = findCredentials(flags);
@@ -33,11 +33,11 @@ export async function findPingUrl(name: string, flags: HeartbeatFlags, warn: (me
     });
   }
   // Not the reply's own address, which may be a tunnel's.
-  return `${connection.url}/ping/${(await api.preparePingKey({ slug })).pingKey}/${pingSlugOf(name)}`;
+  return `${connection.url}/ping/${(await api.preparePingKey({ slug })).pingKey}/${requirePingSlug(name)}`;
 }
 
-function pingSlugOf(name: string): string {
-  const slug = /^[\w-]{1,100}$/.test(name) ? name.toLowerCase() : slugify(name);
+function requirePingSlug(name: string): string {
+  const slug = pingSlugOf(name);
   if (slug) return slug;
   throw new CommandFailure(`"${name}" cannot name a heartbeat. Use a name with a letter from a to z or a digit in it.`);
 }
@@ -59,7 +59,7 @@ async function setSchedule(api: Client, slug: string, name: string, flags: Heart
     ...(grace !== undefined && { graceSeconds: parseSeconds(grace, "--grace") }),
   };
 
-  const pingSlug = pingSlugOf(name);
+  const pingSlug = requirePingSlug(name);
   const { items } = await api.listMonitors({ slug });
   const found = items.find((monitor) => monitor.kind === "heartbeat" && monitor.pingSlug === pingSlug);
   if (!found) {

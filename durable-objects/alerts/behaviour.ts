@@ -16,10 +16,10 @@ import { hearOfTriage } from "./triage.ts";
 import { getAlert, inspectAlerts, listAlerts } from "./views.ts";
 import { awaitFirstSweep, hearOfSweep, missSweep } from "./watcher.ts";
 
-export function alertsBehaviour(): Behaviour<"alerts", AlertsContext> {
+export function alertsBehaviour(publicUrl: string | undefined): Behaviour<"alerts", AlertsContext> {
   const allowances = new Allowances();
   return {
-    extend: (ctx) => ({ ...ctx, allowances }),
+    extend: (ctx) => ({ ...ctx, allowances, publicUrl }),
     chores: [missSweep, reviewDueAlerts, bundleNotices, askRunners],
     handlers: {
       raiseAlert,

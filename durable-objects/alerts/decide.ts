@@ -1,11 +1,12 @@
 /** Whether a person is told of an open alert now, as a ladder of reasons why not. */
+
+import type { AlertRoute } from "../../protocol/alert-rules.ts";
 import type { Decision } from "../../protocol/alerts.ts";
 import { rankOf } from "./queries.ts";
-import type { Route } from "./routing.ts";
 import type { AlertRow, ChannelRow, SilenceRow } from "./schema.ts";
 
 export interface Circumstances {
-  route: Route;
+  route: AlertRoute;
   channels: ChannelRow[];
   silence: SilenceRow | undefined;
   /** An outage that people know of, and that this alert is a symptom of. */
@@ -22,6 +23,9 @@ export interface Verdict extends Decision {
   /** For the notification: why it comes now. */
   remark?: string;
 }
+
+/** A person has asked for quiet. */
+export const hushed: Decision["kind"][] = ["acknowledged", "snoozed", "silenced"];
 
 export function decide(alert: AlertRow, around: Circumstances, now: number): Verdict {
   const { route, silence, outage } = around;

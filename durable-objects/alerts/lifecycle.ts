@@ -1,12 +1,13 @@
 /** Acts on an alert's state: decides about an open one, ends one, and keeps the deadline for the next look. */
 import { and, isNotNull, lte, min } from "drizzle-orm";
+import { channelsOn, routeFor } from "../../protocol/routing.ts";
 import { earliest, SECOND } from "../../protocol/time.ts";
 import type { Chore, Context } from "../runtime/context.ts";
-import { decide } from "./decide.ts";
+import { decide, hushed } from "./decide.ts";
 import { allChannels, queueNotices } from "./delivery/notices.ts";
+import { withdraw } from "./delivery/withdraw.ts";
 import { outageBehind } from "./inhibition.ts";
 import { isOpen, lastDecided, saveAlert, withDecision } from "./queries.ts";
-import { channelsOn, routeFor } from "./routing.ts";
 import { type AlertRow, alerts } from "./schema.ts";
 import { readSettings } from "./settings.ts";
 import { silenceOver } from "./silences.ts";
@@ -22,16 +23,19 @@ export function review(ctx: Context, open: AlertRow, reports: number): AlertRow 
   const isAboutChannels = open.source === "signalbox" && open.key === CHANNELS_FAILING;
   const channels = channelsOn(route, allChannels(ctx)).filter(({ state }) => !(isAboutChannels && state === "failing"));
 
-  const surroundings = { silence: silenceOver(ctx, open), outage: outageBehind(ctx, open) };
+  const { silence, nextSilenceAt } = silenceOver(ctx, open);
   const verdict = decide(
     open,
-    { route, channels, ...surroundings, triagePlace: () => triagePlace(ctx, open) },
+    { route, channels, silence, outage: outageBehind(ctx, open), triagePlace: () => triagePlace(ctx, open) },
     ctx.now,
   );
 
   // Time passing over an alert that people know of is not worth a line in its history.
-  let alert = verdict.kind === "duplicate" && reports === 0 ? open : withDecision(open, verdict, reports, ctx.now);
+  const wasKnown = open.history[0]?.kind === "notified" || open.history[0]?.kind === "duplicate";
+  const isOldNews = verdict.kind === "duplicate" && reports === 0 && wasKnown;
+  let alert = isOldNews ? open : withDecision(open, verdict, reports, ctx.now);
   let until = verdict.until;
+  if (hushed.includes(verdict.kind)) alert = withdraw(ctx, alert);
   if (verdict.triageOn) {
     alert = beginTriage(ctx, alert, verdict.triageOn);
     until = alert.triage?.dueAt;
@@ -51,7 +55,11 @@ export function review(ctx: Context, open: AlertRow, reports: number): AlertRow 
 
   const isSnoozed = alert.snoozedUntil !== null && ctx.now < alert.snoozedUntil;
   const state = alert.acknowledgedBy ? "acknowledged" : isSnoozed ? "snoozed" : "firing";
-  return { ...alert, state, dueAt: earliest([until, alert.endsAt, isSnoozed ? alert.snoozedUntil : null]) };
+  return {
+    ...alert,
+    state,
+    dueAt: earliest([until, nextSilenceAt, alert.endsAt, isSnoozed ? alert.snoozedUntil : null]),
+  };
 }
 
 /** What a person ends is over. What its source ends may be flapping, which only the next minutes can show. */

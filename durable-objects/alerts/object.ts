@@ -7,12 +7,13 @@ import { alertsBehaviour } from "./behaviour.ts";
 import { send } from "./channels/send.ts";
 import type { AlertsContext } from "./context.ts";
 import { nextDeliveries, recordAttempt } from "./delivery/attempts.ts";
+import { withWholeLink } from "./delivery/wording.ts";
 import { readStored } from "./settings.ts";
 import { recordDeadManPing } from "./watcher.ts";
 
 export class Alerts extends StoreObject<"alerts", AlertsContext> {
   constructor(state: DurableObjectState, env: Bindings) {
-    super(state, env, migrations, alertsBehaviour());
+    super(state, env, migrations, alertsBehaviour(env.SIGNALBOX_PUBLIC_URL));
   }
 
   protected override errands(ctx: AlertsContext): Errand<AlertsContext>[] {
@@ -29,7 +30,7 @@ function* notifications(ctx: AlertsContext): Generator<Errand<AlertsContext>> {
       key: `channel:${channel.id}`,
       dueAt: delivery.nextAttemptAt,
       async run() {
-        const attempt = await send(destination, delivery.notification, pushKeys);
+        const attempt = await send(destination, withWholeLink(ctx, channel, delivery.notification), pushKeys);
         return (ctx) => recordAttempt(ctx, delivery.id, attempt);
       },
     };

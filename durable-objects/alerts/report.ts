@@ -113,7 +113,7 @@ function passOnTicketNews(ctx: Context, told: OwnReport, known: AlertRow | undef
 
   const stored = known ?? insertAlert(ctx, told);
   const news = { ...stored, ...wordsOf(told), count: stored.count + 1, lastSeenAt: ctx.now, resolvedAt: ctx.now };
-  if (silenceOver(ctx, news))
+  if (silenceOver(ctx, news).silence)
     return saveAlert(ctx, stored, withDecision(news, { kind: "silenced", message: "Silenced" }, 1, ctx.now));
 
   const message = `Notifying ${listeners.map(({ name }) => name).join(", ")}`;

@@ -107,7 +107,7 @@ export const channels = sqliteTable("channels", {
   id: integer().primaryKey({ autoIncrement: true }),
   name: text().notNull(),
   destination: text({ mode: "json" }).$type<Destination>().notNull(),
-  /** Where its links lead. */
+  /** The address from which it was last saved. Its links lead there, unless a public one is set. */
   origin: text().notNull(),
   enabled: flag(),
   standby: flag(),

@@ -5,25 +5,27 @@ import { limits } from "../../protocol/limits.ts";
 import type { Input } from "../../protocol/operations.ts";
 import { wholePage } from "../../protocol/paging.ts";
 import { refuse, refuseField } from "../../protocol/refusal.ts";
-import { iso } from "../../protocol/time.ts";
+import { covers } from "../../protocol/routing.ts";
+import { earliest, iso } from "../../protocol/time.ts";
 import type { Context } from "../runtime/context.ts";
 import { checkBoard } from "./boards.ts";
-import { lastDecided, reconsider } from "./queries.ts";
-import { type AlertRow, type SilenceRow, silences } from "./schema.ts";
+import { lastDecided, openAlerts, reconsider } from "./queries.ts";
+import { type AlertRow, alerts, type SilenceRow, silences } from "./schema.ts";
 
 const show = (row: SilenceRow): Silence => ({ ...row, startsAt: iso(row.startsAt), endsAt: iso(row.endsAt) });
 
 const unended = ({ db, now }: Context) => db.select().from(silences).where(gt(silences.endsAt, now)).all();
 
-export function silenceOver(ctx: Context, alert: AlertRow): SilenceRow | undefined {
-  const words = `${alert.title}\n${alert.key}`.toLowerCase();
-  return unended(ctx).find(
-    ({ board, severity, text, startsAt }) =>
-      startsAt <= ctx.now &&
-      (board === null || board === alert.board) &&
-      (severity === null || severity === alert.severity) &&
-      (text === null || words.includes(text.toLowerCase())),
-  );
+const matches = (silence: SilenceRow, alert: AlertRow) =>
+  covers(silence, alert) && `${alert.title}\n${alert.key}`.toLowerCase().includes(silence.text?.toLowerCase() ?? "");
+
+/** The silence that holds for an alert now, and when the next one begins. */
+export function silenceOver(ctx: Context, alert: AlertRow) {
+  const matching = unended(ctx).filter((silence) => matches(silence, alert));
+  return {
+    silence: matching.find(({ startsAt }) => startsAt <= ctx.now),
+    nextSilenceAt: earliest(matching.map(({ startsAt }) => startsAt).filter((at) => at > ctx.now)),
+  };
 }
 
 export const listSilences = (ctx: Context) => wholePage(unended(ctx).map(show));
@@ -38,8 +40,10 @@ export function createSilence(ctx: Context, input: Input<"createSilence">): Sile
   }
 
   ctx.db.delete(silences).where(lte(silences.endsAt, ctx.now)).run();
-  const silence = { ...input, startsAt, endsAt, createdBy: authorOf(ctx.actor) };
-  return show(ctx.db.insert(silences).values(silence).returning().get());
+  const fields = { ...input, startsAt, endsAt, createdBy: authorOf(ctx.actor) };
+  const silence = ctx.db.insert(silences).values(fields).returning().get();
+  for (const alert of openAlerts(ctx)) if (matches(silence, alert)) reconsider(ctx, eq(alerts.id, alert.id));
+  return show(silence);
 }
 
 export function deleteSilence(ctx: Context, { id }: Input<"deleteSilence">): null {

@@ -1,12 +1,12 @@
 import { and, count, eq, sql } from "drizzle-orm";
 import type { Input } from "../../protocol/operations.ts";
-import { earliest, MINUTE, SECOND } from "../../protocol/time.ts";
+import { MINUTE, SECOND } from "../../protocol/time.ts";
 import { codeBlock } from "../../protocol/words.ts";
 import type { Context } from "../runtime/context.ts";
 import { post } from "../runtime/outbox.ts";
 import { hasBoard } from "./boards.ts";
 import type { Circumstances } from "./decide.ts";
-import { findAlert, isOpen, saveAlert } from "./queries.ts";
+import { findAlert, isOpen, reconsider, saveAlert } from "./queries.ts";
 import { type AlertRow, alerts } from "./schema.ts";
 import { readSettings } from "./settings.ts";
 
@@ -63,6 +63,7 @@ export function hearOfTriage(ctx: Context, { alertId, episode, news }: Input<"he
     triage.ticketId = news.ticketId;
     if (!news.hasRunner) triage.dueAt = Math.min(triage.dueAt, ctx.now + WAIT_FOR_A_RUNNER_MS);
   }
-  saveAlert(ctx, alert, { ...alert, triage, dueAt: earliest([alert.dueAt, ctx.now]) });
+  saveAlert(ctx, alert, { ...alert, triage });
+  reconsider(ctx, eq(alerts.id, alert.id));
   return null;
 }

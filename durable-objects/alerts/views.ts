@@ -2,13 +2,14 @@ import { and, count, desc, eq, gt, inArray, isNull, lt, sql } from "drizzle-orm"
 import type { Alert } from "../../protocol/alerts.ts";
 import type { Input, Reply } from "../../protocol/operations.ts";
 import { numberInCursor, toPage } from "../../protocol/paging.ts";
+import { channelsOn, routeFor } from "../../protocol/routing.ts";
 import { DAY, iso, isoOrNull } from "../../protocol/time.ts";
 import type { Context } from "../runtime/context.ts";
 import { readBacklog } from "../runtime/outbox.ts";
+import { allBoards } from "./boards.ts";
 import { showDelivery } from "./delivery/deliveries.ts";
 import { allChannels } from "./delivery/notices.ts";
 import { isOpen, requireAlert, visibleTo } from "./queries.ts";
-import { channelsOn, routeFor } from "./routing.ts";
 import { type AlertRow, alerts, deliveries, notices } from "./schema.ts";
 import { readSettings } from "./settings.ts";
 import { readSweep } from "./watcher.ts";
@@ -69,12 +70,6 @@ export function inspectAlerts(ctx: Context, { board }: Input<"inspectAlerts">): 
   const countDeliveries = (where: ReturnType<typeof and>) =>
     db.select({ total: count() }).from(deliveries).where(where).get()?.total ?? 0;
 
-  const route = routeFor({ board: board ?? null, severity: "critical" }, readSettings(ctx).routes);
-  const channels = allChannels(ctx);
-  const works = (id: number | null) =>
-    channels.some((each) => each.id === id && each.enabled && each.state !== "failing");
-  const reaching = route.action === "record" ? [] : channelsOn(route, channels);
-
   const isReal = sql`${deliveries.notification} ->> 'kind' <> 'test'`;
   const status = {
     alerts: db
@@ -86,7 +81,7 @@ export function inspectAlerts(ctx: Context, { board }: Input<"inspectAlerts">): 
       .all()
       .map(showAlert),
     openAlerts: db.select({ total: count() }).from(alerts).where(shown).get()?.total ?? 0,
-    workingChannels: reaching.filter(({ id, fallbackId }) => works(id) || works(fallbackId)).length,
+    workingChannels: workingChannels(ctx, board),
     pendingNotifications: countDeliveries(isNull(deliveries.endedAt)),
     undeliveredNotifications: countDeliveries(
       and(eq(deliveries.state, "undelivered"), gt(deliveries.endedAt, now - DAY), isReal),
@@ -94,4 +89,21 @@ export function inspectAlerts(ctx: Context, { board }: Input<"inspectAlerts">): 
     ...readSweep(ctx),
   };
   return { status, backlog: readBacklog(ctx) };
+}
+
+/** On the board where they are fewest, leaving out a board whose critical alerts a person chose only to record. */
+function workingChannels(ctx: Context, board: string | undefined): number {
+  const { routes } = readSettings(ctx);
+  const channels = allChannels(ctx);
+  const works = (id: number | null) =>
+    channels.some((each) => each.id === id && each.enabled && each.state !== "failing");
+  const routeOn = (board: string | null) => routeFor({ board, severity: "critical" }, routes);
+
+  const own = routeOn(board ?? null);
+  if (own.action === "record") return 0;
+  const others = board ? [] : allBoards(ctx).map(routeOn);
+  const counts = [own, ...others.filter(({ action }) => action !== "record")].map(
+    (route) => channelsOn(route, channels).filter(({ id, fallbackId }) => works(id) || works(fallbackId)).length,
+  );
+  return Math.min(...counts);
 }

@@ -2,19 +2,17 @@
  * The watcher is watched. The cron sweep reports alarms that are overdue; this object's alarm reports a sweep that does
  * not come; and the dead-man URL is pinged only when both have worked, so that an outside service notices the rest.
  */
-import { lte } from "drizzle-orm";
 import type { OwnReport } from "../../protocol/alerts.ts";
 import type { Input } from "../../protocol/operations.ts";
-import { DAY, isoOrNull, MINUTE } from "../../protocol/time.ts";
+import { isoOrNull, MINUTE } from "../../protocol/time.ts";
 import { plural } from "../../protocol/words.ts";
 import type { Chore, Context } from "../runtime/context.ts";
 import { clear, report } from "./report.ts";
-import { alerts } from "./schema.ts";
+import { retireOldAlerts } from "./retention.ts";
 import { readStored, store } from "./settings.ts";
 
 /** Two sweeps and a little: one that is skipped is no alarm. */
 const SWEEP_PATIENCE_MS = 35 * MINUTE;
-const ENDED_ALERTS_KEPT_MS = 30 * DAY;
 
 function reportWhile(
   ctx: Context,
@@ -63,10 +61,7 @@ export function hearOfSweep(ctx: Context, { overdue, unreachable, deadLetters }:
     ...awaitSweep(ctx),
     deadManDueAt: deadManUrl && wanting.length === 0 ? ctx.now : null,
   });
-  ctx.db
-    .delete(alerts)
-    .where(lte(alerts.resolvedAt, ctx.now - ENDED_ALERTS_KEPT_MS))
-    .run();
+  retireOldAlerts(ctx);
   return null;
 }
 

@@ -36,11 +36,11 @@ test("status tells by its exit code how things are, as alert changes them", asyn
     "OK  Everything is all right",
     "",
     "Shop  $0.00 of $50.00 today",
-    expect.stringMatching(/^ {2}up +Storefront {2}[▁-█]+ 100% up, \d+ ms$/),
+    expect.stringMatching(/^ {2}up +Storefront {2}[▁-█]+ 100% in 30 days, \d+ ms$/),
     "  new     Backup      never pinged",
     "  online  attic       runner, idle",
     "",
-    expect.stringMatching(/^As of [\d:]+, last sweep \d+ s ago, 1 working channel$/),
+    expect.stringMatching(/^As of [\d:]+, last sweep \d+ \w+ ago, 1 working channel$/),
   ]);
 
   const log = `first\n${"x".repeat(50_000)}\nlast\n`;
@@ -65,6 +65,10 @@ test("status tells by its exit code how things are, as alert changes them", asyn
     /^Alert \d+ is resolved/,
   );
   expect((await api.getStatus({})).health).toBe("ok");
+  expect(await run(["alert", "Never raised", "--resolve"])).toMatchObject({
+    exitCode: 0,
+    stdout: expect.stringContaining("none to resolve"),
+  });
 });
 
 test("status is unknown, and alert fails, when Signalbox cannot be asked", async ({

@@ -12,15 +12,19 @@ async function answer(client = admin) {
 const inBoard = (board, sql) => runInDurableObject(board.object(), (_, { storage }) => storage.sql.exec(sql).toArray());
 
 test("with no working channel the status is not green", async () => {
-  const nobody = ["attention", "Nobody would be told of a problem: there is no working channel"];
-  await newBoard();
+  const nobody = ["attention", "Nobody would be told of a problem: no working channel would carry it"];
+  const { slug } = await newBoard();
   expect(await answer()).toEqual(nobody);
   const phone = await newChannel();
   expect(await answer()).toEqual(["ok"]);
 
   await admin.updateAlertSettings({ routes: [{ action: "record" }] });
   expect(await answer()).toEqual(nobody);
-  await admin.updateAlertSettings({ routes: [] });
+  const off = await newChannel({ name: "off", enabled: false });
+  await admin.updateAlertSettings({ routes: [{ board: slug, action: "notify", channelIds: [off.id] }] });
+  expect(await answer()).toEqual(nobody);
+  await admin.updateAlertSettings({ routes: [{ board: slug, action: "record" }] });
+  expect(await answer()).toEqual(["ok"]);
 
   phone.answer = () => new Response(null, { status: 500 });
   await admin.testChannel({ id: phone.id });

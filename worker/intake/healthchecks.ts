@@ -39,7 +39,8 @@ export async function receivePing(c: Context<App>): Promise<Response> {
     create: c.req.query("create") === "1",
     ...meaning,
     rid,
-    body: text,
+    // It may become part of an alert, and no command can be given a variable with a NUL in it.
+    body: text.replaceAll("\0", ""),
   };
   const result = await dispatch(c.env, "ping", ping, signalbox);
   if (!result.ok) {

@@ -60,7 +60,11 @@ function* ofSignalbox({ at, halt, alerting, backlogs }: Facts, alerts: Alert[]):
 
   if (halt) yield finding("attention", `The workspace is halted: ${halt.reason}`, "/boards");
   if (alerting?.workingChannels === 0) {
-    yield finding("attention", "Nobody would be told of a problem: there is no working channel", "/alerts/channels");
+    yield finding(
+      "attention",
+      "Nobody would be told of a problem: no working channel would carry it",
+      "/alerts/channels",
+    );
   }
   if (alerting?.sweepOverdue && !isAlerted("sweep-stopped")) {
     yield finding("unknown", "The cron sweep has stopped, so nothing checks that Signalbox itself works", "/");

@@ -3,6 +3,7 @@ import { and, eq, isNotNull, type SQL, sql } from "drizzle-orm";
 import { HOUR, MINUTE, SECOND } from "../../../protocol/time.ts";
 import type { Context } from "../../runtime/context.ts";
 import type { Attempt } from "../channels/send.ts";
+import { hushed } from "../decide.ts";
 import { CHANNELS_FAILING } from "../lifecycle.ts";
 import { findAlert, isOpen, lastDecided, reconsider, saveAlert } from "../queries.ts";
 import { clear, report } from "../report.ts";
@@ -40,6 +41,9 @@ export function recordAttempt(ctx: Context, deliveryId: number, attempt: Attempt
   ctx.db.update(channels).set({ state: "failing", lastError: attempt.error }).where(eq(channels.id, channel.id)).run();
   updateDelivery(ctx, delivery, { attempts, withRunner: false, lastError: attempt.error });
 
+  // What was hushed during this attempt could not be withdrawn then.
+  reconsider(ctx, and(carriedBy(delivery), lastDecided(...hushed)));
+
   const isTest = delivery.notification.kind === "test";
   const hasFallback = fallbackOf(ctx, channel) !== undefined;
   const delayMs = Math.max(Math.min(2 ** attempts * SECOND, MINUTE), (attempt.retryAfterSeconds ?? 0) * SECOND);
@@ -57,14 +61,16 @@ export function recordAttempt(ctx: Context, deliveryId: number, attempt: Attempt
 const fallbackOf = (ctx: Context, { fallbackId }: ChannelRow) =>
   allChannels(ctx).find(({ id, enabled }) => id === fallbackId && enabled);
 
+const carriedBy = ({ id }: DeliveryRow) =>
+  sql`${alerts.id} in (select alert_id from ${notices} where delivery_id = ${id})`;
+
 function noteSuccess(ctx: Context, channel: ChannelRow, delivery: DeliveryRow): void {
   const { db, now } = ctx;
   db.update(channels)
     .set({ state: "working", lastError: null, lastSentAt: now })
     .where(eq(channels.id, channel.id))
     .run();
-  const carried = sql`(select alert_id from ${notices} where delivery_id = ${delivery.id})`;
-  db.update(alerts).set({ notifiedAt: now }).where(sql`${alerts.id} in ${carried}`).run();
+  db.update(alerts).set({ notifiedAt: now }).where(carriedBy(delivery)).run();
   if (channel.state === "failing") noteNewWay(ctx);
 }
 

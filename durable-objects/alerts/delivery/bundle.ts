@@ -5,14 +5,13 @@
 import { and, eq, isNull, lte } from "drizzle-orm";
 import { earliest } from "../../../protocol/time.ts";
 import { type Chore, type Context, randomId } from "../../runtime/context.ts";
-import { alerts, type ChannelRow, channels, type Lane, notices } from "../schema.ts";
+import { type ChannelRow, channels, type Lane, notices } from "../schema.ts";
 import { readSettings } from "../settings.ts";
 import { createDelivery, pendingDeliveries } from "./deliveries.ts";
-import { allChannels } from "./notices.ts";
+import { allChannels, itemsOf } from "./notices.ts";
 import { nextSlot, withinTheHour } from "./pace.ts";
 import { word } from "./wording.ts";
 
-const NOTICES_PER_BUNDLE = 1000;
 const lanes: Lane[] = ["urgent", "ordinary"];
 
 export const waitingFor = (channelId: number, lane?: Lane) =>
@@ -33,17 +32,10 @@ function slots(ctx: Context) {
 
 function bundle(ctx: Context, channel: ChannelRow, lane: Lane | undefined) {
   const { db, now } = ctx;
-  const [first, ...rest] = db
-    .select({ notice: notices, alert: alerts })
-    .from(notices)
-    .innerJoin(alerts, eq(alerts.id, notices.alertId))
-    .where(waitingFor(channel.id, lane))
-    .orderBy(notices.id)
-    .limit(NOTICES_PER_BUNDLE)
-    .all();
+  const [first, ...rest] = itemsOf(ctx, waitingFor(channel.id, lane));
   if (!first) return;
 
-  const { id } = createDelivery(ctx, channel, word(randomId(ctx), channel.origin, [first, ...rest]));
+  const { id } = createDelivery(ctx, channel, word(randomId(ctx), [first, ...rest]));
   const taken = and(waitingFor(channel.id, lane), lte(notices.id, (rest.at(-1) ?? first).notice.id));
   db.update(notices).set({ deliveryId: id }).where(taken).run();
 

@@ -34,7 +34,7 @@ export const listChannels = (ctx: Context) => wholePage(allChannels(ctx).map(sho
 export function createChannel(ctx: Context, input: Input<"createChannel">): Channel {
   const destination = validate(Destination, input);
   const all = allChannels(ctx);
-  // A browser sends its subscription again whenever the app starts.
+  // A browser that subscribes again is given the same endpoint.
   const same = all.find(
     (each) => each.destination.type === "web-push" && input.type === "web-push" && each.destination.url === input.url,
   );
@@ -107,5 +107,5 @@ export function deleteChannel(ctx: Context, { id }: Input<"deleteChannel">): nul
 export function testChannel(ctx: Context, { id }: Input<"testChannel">): Delivery {
   const channel = requireChannel(ctx, id);
   const underWay = pendingOn(ctx, channel).find(({ notification }) => notification.kind === "test");
-  return showDelivery(underWay ?? createDelivery(ctx, channel, wordTest(randomId(ctx), channel.origin, channel.name)));
+  return showDelivery(underWay ?? createDelivery(ctx, channel, wordTest(randomId(ctx), channel.name)));
 }

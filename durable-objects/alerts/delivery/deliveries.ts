@@ -37,7 +37,7 @@ export const findDelivery = ({ db }: Context, id: number) =>
 export const pendingDeliveries = ({ db }: Context) =>
   db.select().from(deliveries).where(isNull(deliveries.endedAt)).all();
 
-export function updateDelivery({ db }: Context, { id }: DeliveryRow, changes: Partial<DeliveryRow>): void {
+export function updateDelivery({ db }: Context, { id }: { id: number }, changes: Partial<DeliveryRow>): void {
   db.update(deliveries).set(changes).where(eq(deliveries.id, id)).run();
 }
 

@@ -1,8 +1,21 @@
-import { and, eq, isNull } from "drizzle-orm";
+import { and, eq, isNull, type SQL } from "drizzle-orm";
 import type { Context } from "../../runtime/context.ts";
-import { type AlertRow, channels, type NoticeRow, notices } from "../schema.ts";
+import { type AlertRow, alerts, channels, type NoticeRow, notices } from "../schema.ts";
 
 export const allChannels = ({ db }: Context) => db.select().from(channels).orderBy(channels.id).all();
+
+const NOTICES_PER_BUNDLE = 1000;
+
+/** As many notices as one notification takes, oldest first, each with its alert. */
+export const itemsOf = ({ db }: Context, where: SQL | undefined) =>
+  db
+    .select({ notice: notices, alert: alerts })
+    .from(notices)
+    .innerJoin(alerts, eq(alerts.id, notices.alertId))
+    .where(where)
+    .orderBy(notices.id)
+    .limit(NOTICES_PER_BUNDLE)
+    .all();
 
 /** The only way from an alert to a channel. Returns the alert with its round counted. */
 export function queueNotices(

@@ -1,6 +1,6 @@
 /** When a heartbeat is expected, and what follows when it does not come. Every time here is absolute. */
 import { and, eq, lte, min } from "drizzle-orm";
-import { iso, MINUTE, SECOND } from "../../../protocol/time.ts";
+import { MINUTE, SECOND } from "../../../protocol/time.ts";
 import { duration } from "../../../protocol/words.ts";
 import type { Chore, Context } from "../../runtime/context.ts";
 import { nextTimes } from "../../runtime/cron.ts";
@@ -29,12 +29,16 @@ export function withDeadline(monitor: HeartbeatRow): HeartbeatRow {
   return { ...monitor, dueAt: monitor.state === "down" || monitor.state === "paused" ? null : downAt(monitor.watch) };
 }
 
+const dayAndMinute = { day: "numeric", month: "short", hour: "2-digit", minute: "2-digit" } as const;
+
 function whySilent({ state, watch }: HeartbeatRow): string {
   const grace = duration(watch.graceSeconds * SECOND);
+  const clock = new Intl.DateTimeFormat("en-GB", { ...dayAndMinute, timeZone: watch.timeZone, timeZoneName: "short" })
+    .format;
   if (watch.isSelfTest) return "Nothing is wrong. That you can read this proves the path from a monitor to you.";
-  if (watch.run) return `A run started at ${iso(watch.run.startedAt)} and did not finish in time (grace: ${grace}).`;
+  if (watch.run) return `A run started on ${clock(watch.run.startedAt)} and did not finish in time (grace: ${grace}).`;
   const schedule = watch.cron ? `at "${watch.cron}"` : `every ${duration((watch.periodSeconds ?? 0) * SECOND)}`;
-  const silence = state === "new" ? "It has not pinged yet" : `No ping since ${iso(watch.countsFrom)}`;
+  const silence = state === "new" ? "It has not pinged yet" : `No ping since ${clock(watch.countsFrom)}`;
   return `${silence}. One is expected ${schedule}, with ${grace} of grace.`;
 }
 

@@ -52,8 +52,9 @@ function afterPing(monitor: HeartbeatRow, { result, status, rid, body }: Ping, n
   if (result === "log") return { ...monitor, history };
   if (result === "start") return { ...monitor, history, watch: { ...watch, run: { startedAt: now, rid } } };
 
-  // The success of an earlier run says nothing of the one that is under way.
-  const run = result === "up" && rid !== null && watch.run?.rid !== rid ? watch.run : null;
+  // The success of an earlier run says nothing of the one that is under way. One that is past its grace no longer is.
+  const isUnderWay = watch.run !== null && now < watch.run.startedAt + watch.graceSeconds * SECOND;
+  const run = result === "up" && rid !== null && watch.run?.rid !== rid && isUnderWay ? watch.run : null;
   const failure = status === null ? "It reported a failure." : `It exited with status ${status}.`;
   return {
     ...monitor,

@@ -1,5 +1,4 @@
-import { slugify } from "../../../protocol/fields.ts";
-import { HeartbeatFields } from "../../../protocol/monitors.ts";
+import { HeartbeatFields, pingSlugOf } from "../../../protocol/monitors.ts";
 import type { Input } from "../../../protocol/operations.ts";
 import { refuseField } from "../../../protocol/refusal.ts";
 import { validate } from "../../../protocol/validate.ts";
@@ -40,7 +39,7 @@ export function newHeartbeat(ctx: Context, input: Input<"createMonitor">): Heart
 }
 
 function freeSlug(ctx: Context, name: string): string {
-  const stem = slugify(name) || "heartbeat";
+  const stem = pingSlugOf(name) || "heartbeat";
   let slug = stem;
   for (let number = 2; findHeartbeat(ctx, "pingSlug", slug); number++) slug = `${stem}-${number}`;
   return slug;

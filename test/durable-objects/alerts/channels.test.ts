@@ -20,6 +20,32 @@ test("a webhook is signed as Standard Webhooks says", async () => {
   expect(json).toMatchObject({ kind: "firing", severity: "critical", title, url: link });
 });
 
+test.each([
+  ["webhook", "secret", "webhook-signature"],
+  ["ntfy", "token", "Authorization"],
+])("the %s %s stays through an edit, and null removes it", async (type, field, header) => {
+  const channel = await newChannel({ type, [field]: "hush" });
+  for (const changes of [{ name: "renamed" }, { [field]: null }]) {
+    await admin.updateChannel({ id: channel.id, ...changes });
+    await admin.testChannel({ id: channel.id });
+    await settle();
+  }
+  expect(channel.requests.map(({ headers }) => headers.has(header))).toEqual([true, false]);
+});
+
+test("several recoveries in one notification sound no alarm", async () => {
+  const phone = await newChannel({ type: "ntfy" });
+  const titles = ["Shop is down", "Blog is down", "Wiki is down", "Mail is down", "Chat is down"];
+  for (const resolved of [false, true]) {
+    for (const each of titles) await raise(each, { resolved });
+    await wait(60);
+  }
+  expect(phone.heard.filter((each) => each.title.includes("other alert"))).toMatchObject([
+    { title: "Mail is down, and 1 other alert", priority: 5 },
+    { title: "Resolved: Mail is down, and 1 other alert", priority: 3 },
+  ]);
+});
+
 test("Slack gets text that can mention nobody, within a section's length", async () => {
   const { json, link } = await sendThrough({ type: "slack" });
   const [heading, details, footer] = json.blocks;

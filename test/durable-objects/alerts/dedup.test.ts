@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { historyOf, newChannel, raise, settle, wait } from "../../support/alerting.ts";
+import { historyOf, newChannel, raise, settle, sweep, wait } from "../../support/alerting.ts";
 import { admin, clientFor, inSeconds, newBoard, ORIGIN, passSeconds, refusalOf, send } from "../../support/workerd.ts";
 
 const endOf = (title, fields = {}) => raise(title, { resolved: true, ...fields });
@@ -175,6 +175,94 @@ describe("keeping quiet", () => {
     await wait(1);
     expect(phone.titles().slice(1)).toEqual(["Slow search, and 1 other alert"]);
   });
+});
+
+describe("what has not gone out yet", () => {
+  // 09:00 UTC is 23:00 in Honolulu.
+  const quietHours = { from: "22:00", to: "07:00", timeZone: "Pacific/Honolulu" };
+  const warning = { severity: "warning" };
+  const silence = (text, hours, fields = {}) =>
+    admin.createSilence({ text, reason: "Known", endsAt: inSeconds(hours * 3600), ...fields });
+
+  test("is held back by a silence, an acknowledgement or a snooze, and its end is told to nobody", async () => {
+    const phone = await newChannel({ quietHours });
+    const raised = [];
+    for (const title of ["Silenced", "Planned", "Acknowledged", "Snoozed", "Untouched"]) {
+      raised.push(await raise(title, warning));
+    }
+    await silence("silenced", 10);
+    await silence("planned", 11, { startsAt: inSeconds(3600) });
+    await admin.acknowledgeAlert(raised[2]);
+    await admin.snoozeAlert({ id: raised[3].id, seconds: 12 * 3600 });
+    expect((await admin.getAlert(raised[0])).decision.kind).toBe("silenced");
+
+    for (const hours of [1, 7]) await wait(hours * 3600);
+    await endOf("Acknowledged");
+    expect(phone.titles()).toEqual(["Untouched"]);
+    for (const hours of [2, 1, 1]) await wait(hours * 3600);
+    expect(phone.titles()).toEqual(["Untouched", "Silenced", "Planned", "Snoozed"]);
+  });
+
+  test("is taken out of a notification that waits for a retry", async () => {
+    const phone = await newChannel({ quietHours });
+    for (const title of ["Slow search", "Slow login"]) await raise(title, warning);
+    phone.answer = () => new Response(null, { status: 503 });
+    await wait(8 * 3600);
+    await silence("search", 1);
+    await settle();
+    expect((await admin.listDeliveries({})).items).toMatchObject([{ title: "Slow login", state: "pending" }]);
+
+    await silence("login", 1);
+    phone.answer = undefined;
+    for (const seconds of [0, 3599]) await wait(seconds);
+    expect([phone.attempts, (await admin.listDeliveries({})).items]).toEqual([1, []]);
+    await wait(1);
+    expect(phone.titles()).toEqual(["Slow search, and 1 other alert"]);
+  });
+
+  test("is not tried again when the silence came during its attempt", async () => {
+    const phone = await newChannel();
+    phone.answer = async () => {
+      await silence("down", 1);
+      return new Response(null, { status: 503 });
+    };
+    await raise("Site is down");
+    await wait(60);
+    expect([phone.attempts, (await admin.listDeliveries({})).items]).toEqual([1, []]);
+  });
+
+  test("a reminder that is held back leaves the end owed", async () => {
+    const phone = await newChannel({ quietHours: { ...quietHours, from: "01:00" } });
+    await raise("Slow search", warning);
+    await wait(60);
+    const alert = await raise("Slow search", warning);
+    await wait(4 * 3600);
+    await admin.acknowledgeAlert(alert);
+    await wait(4 * 3600);
+    await endOf("Slow search");
+    expect(phone.titles()).toEqual(["Slow search", "Resolved: Slow search"]);
+    expect(phone.heard[1].body).toBe("was warning · lasted 8 hours · reported 2 times");
+  });
+
+  test("an alert that people know of stops saying that it is silenced when the silence ends", async () => {
+    await newChannel();
+    const alert = await raise("Site is down");
+    await silence("site", 1);
+    for (const seconds of [0, 3600]) await wait(seconds);
+    expect(await historyOf(alert)).toEqual(["notified×1", "silenced×0", "duplicate×0"]);
+  });
+});
+
+test("a note that is only recorded ends a day after its last report, and a problem does not", async () => {
+  await raise("Deployed", { severity: "info", key: null, body: null });
+  await raise("Disk is full", { severity: "warning" });
+  passSeconds(86_400);
+  await raise("Released", { severity: "info" });
+  await sweep();
+  expect((await admin.listAlerts({ open: true })).items).toMatchObject([
+    { title: "Released" },
+    { title: "Disk is full" },
+  ]);
 });
 
 describe("floods", () => {

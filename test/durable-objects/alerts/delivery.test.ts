@@ -1,8 +1,8 @@
 import { evictDurableObject } from "cloudflare:test";
 import { env } from "cloudflare:workers";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { newChannel, raise, settle, wait } from "../../support/alerting.ts";
-import { admin, newBoard, refusalOf } from "../../support/workerd.ts";
+import { admin, newBoard, ORIGIN, refusalOf } from "../../support/workerd.ts";
 
 const down =
   (status = 503, headers = {}) =>
@@ -44,6 +44,25 @@ test("a notification survives a channel outage", async () => {
   const fresh = await newChannel({ name: "fresh" });
   await settle();
   expect(fresh.titles()).toContain("Third");
+});
+
+test("a link leads to the public address as it is at each attempt", async () => {
+  async function restartWith(publicUrl) {
+    env.SIGNALBOX_PUBLIC_URL = publicUrl;
+    await evictDurableObject(env.ALERTS.getByName("alerts"));
+  }
+  onTestFinished(() => restartWith(undefined));
+  const phone = await newChannel();
+  phone.answer = down();
+  const { id } = await raise("Site is down");
+
+  await restartWith("https://tunnel.test/");
+  phone.answer = undefined;
+  await wait(2);
+  expect(phone.requests.map(({ bytes }) => JSON.parse(bytes).url)).toEqual([
+    `${ORIGIN}/alerts/${id}`,
+    `https://tunnel.test/alerts/${id}`,
+  ]);
 });
 
 test("Retry-After is honoured", async () => {
@@ -142,6 +161,10 @@ test.each([
   [
     { type: "webhook", url: "http://127.0.0.1/", quietHours: { from: "22:00", to: "07:00", timeZone: "Paris" } },
     "quietHours.timeZone",
+  ],
+  [
+    { type: "webhook", url: "http://127.0.0.1/", quietHours: { from: "22:00", to: "22:00", timeZone: "UTC" } },
+    "quietHours.to",
   ],
 ])("a channel that could not work is refused when saved: %j", async (fields, field) => {
   expect((await refusalOf(admin.createChannel({ name: "bad", ...fields }))).errors).toMatchObject([{ field }]);

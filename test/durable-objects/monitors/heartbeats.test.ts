@@ -44,7 +44,7 @@ describe("silence", () => {
     expect(phone.heard).toMatchObject([
       {
         title: "Backup is down",
-        body: expect.stringContaining("No ping since"),
+        body: expect.stringMatching(/No ping since \d+ \w+, \d\d:\d\d UTC\./),
         url: expect.stringContaining(`/monitors/${id}`),
       },
     ]);
@@ -161,7 +161,7 @@ describe("silence", () => {
 describe("the Healthchecks protocol", () => {
   test("a failure is down at once with the end of its output, and a long body is cut", async () => {
     const { ping, stateAfter, phone, history } = await newHeartbeat();
-    const response = await ping("/3", { method: "POST", body: `x${"é".repeat(1_000_000)}` });
+    const response = await ping("/3", { method: "POST", body: `\0x${"é".repeat(1_000_000)}` });
     expect([await answerOf(response), response.headers.get("Ping-Body-Limit")]).toEqual(["200 OK", "10000"]);
     expect((await history())[0]).toMatchObject({ status: 3, detail: `x${"é".repeat(4999)}` });
     expect([await stateAfter(0), phone.heard[0].body]).toEqual(["down", expect.stringContaining("status 3.\n\néé")]);
@@ -174,6 +174,23 @@ describe("the Healthchecks protocol", () => {
     expect((await read()).runningSince).not.toBeNull();
     await ping(`?rid=${second}`);
     expect((await read()).runningSince).toBeNull();
+  });
+
+  test("a run that was given up on does not outlive the next success, even one whose start was lost", async () => {
+    const { ping, stateAfter } = await newHeartbeat();
+    await ping(`/start?rid=${crypto.randomUUID()}`);
+    expect(await stateAfter(20)).toBe("down");
+    await ping(`?rid=${crypto.randomUUID()}`);
+    expect(await stateAfter(1)).toBe("up");
+  });
+
+  test("a slug is made from the name, underscores and all, and is numbered when it is taken", async () => {
+    const board = await newBoard();
+    const slugs = [];
+    for (const name of ["DB_backup", "db_backup", "Café db_dump", "夜間"]) {
+      slugs.push((await board.createMonitor({ kind: "heartbeat", name, periodSeconds: 60 })).pingSlug);
+    }
+    expect(slugs).toEqual(["db_backup", "db_backup-2", "cafe-db_dump", "heartbeat"]);
   });
 
   test("slugs, create=1 and every refusal answer as Healthchecks does", async () => {
@@ -239,7 +256,10 @@ test.each([
   [{ cron: "0 0 * * *", periodSeconds: 60 }, "cron"],
   [{}, "periodSeconds"],
   [{ periodSeconds: 60, markers: ["ok"] }, "markers"],
+  [{ periodSeconds: 60, grace: 5 }, "grace"],
   [{ kind: "canary" }, "url"],
+  [{ kind: "canary", url: "http://127.0.0.1/", marker: "ok" }, "marker"],
+  [{ kind: "canary", url: "http://127.0.0.1/", jsonChecks: [{ path: "ok", value: true }] }, "jsonChecks[0].value"],
   [{ kind: "canary", url: "example.com" }, "url"],
   [{ kind: "canary", url: "file:///etc/passwd" }, "url"],
 ])("a monitor that could not work is refused when saved: %j", async (fields, field) => {
