@@ -3,7 +3,7 @@ import { type ReactNode, useState } from "react";
 import { Link, useLocation } from "wouter";
 import type { Automation } from "../../protocol/automations.ts";
 import { automationPath, automationsPath, useBoard } from "../board/context.ts";
-import { AdminForm } from "../settings/AdminForm.tsx";
+import { AdminForm } from "../ui/AdminForm.tsx";
 import { useMe } from "../shell/me.ts";
 import { Button } from "../ui/Button.tsx";
 import { ConfirmButton } from "../ui/Dialog.tsx";

@@ -1,6 +1,6 @@
 import { useState } from "react";
 import { useBoard } from "../board/context.ts";
-import { AdminForm } from "../settings/AdminForm.tsx";
+import { AdminForm } from "../ui/AdminForm.tsx";
 import { Button } from "../ui/Button.tsx";
 import { TextArea } from "../ui/Field.tsx";
 import { DryRun } from "./DryRun.tsx";

@@ -10,7 +10,7 @@ import { linkReferences } from "./references.ts";
 function Anchor({ href, className, children }: ComponentProps<"a">) {
   // react-markdown empties an address with an unsafe scheme, such as javascript:.
   if (!href) return children;
-  if (href.startsWith("/boards/")) return <Link {...{ href, className, children }} />;
+  if (/^\/(boards|alerts)\//.test(href)) return <Link {...{ href, className, children }} />;
   return (
     <a href={href} target="_blank" rel="noopener noreferrer nofollow">
       {children}

@@ -2,9 +2,8 @@ import type { Canary } from "../../protocol/monitors.ts";
 import { useMe } from "../shell/me.ts";
 import { Input, TextArea } from "../ui/Field.tsx";
 import type { Fields } from "../ui/Form.tsx";
+import { readSpan, Span } from "../ui/Span.tsx";
 import { readHeaderCheck, readJsonCheck, readStatus, writeHeaderCheck, writeJsonCheck } from "./checks.ts";
-import { unitSeconds } from "./describe.ts";
-import { readSpan, Span } from "./Span.tsx";
 
 export function readCanary(fields: Fields) {
   return {
@@ -78,7 +77,7 @@ export function CanaryFields({ canary }: { canary?: Canary }) {
           defaultValue={canary?.maxLatencyMs ?? ""}
         />
         <Input name="timeoutSeconds" label="Timeout (seconds)" {...count} defaultValue={canary?.timeoutSeconds ?? 10} />
-        <Span name="intervalSeconds" label="Every" seconds={canary?.intervalSeconds ?? 5 * unitSeconds.minute} />
+        <Span name="intervalSeconds" label="Every" seconds={canary?.intervalSeconds ?? 300} />
         <Input
           name="failuresToDown"
           label="Failures to go down"

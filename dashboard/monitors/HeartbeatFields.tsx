@@ -1,15 +1,17 @@
 import { useQuery } from "@tanstack/react-query";
-import { useId, useState } from "react";
+import { useState } from "react";
 import type { Heartbeat } from "../../protocol/monitors.ts";
 import { Refusal } from "../../protocol/refusal.ts";
+import { DAY, HOUR, SECOND } from "../../protocol/time.ts";
 import { explain } from "../api/errors.ts";
 import { read } from "../api/queries.ts";
 import { useBoard } from "../board/context.ts";
 import { Input, type Options, Select } from "../ui/Field.tsx";
 import type { Fields } from "../ui/Form.tsx";
+import { readSpan, Span } from "../ui/Span.tsx";
 import { useSettled } from "../ui/settled.ts";
-import { clockTime, unitSeconds } from "./describe.ts";
-import { readSpan, Span } from "./Span.tsx";
+import { deviceTimeZone, TimeZoneInput } from "../ui/TimeZoneInput.tsx";
+import { clockTime } from "./describe.ts";
 
 const timings: Options = [
   ["period", "At an interval"],
@@ -40,13 +42,13 @@ export function HeartbeatFields({ heartbeat }: { heartbeat?: Heartbeat }) {
           onChange={({ target }) => setTiming(target.value)}
         />
         {timing === "period" && (
-          <Span name="periodSeconds" label="Every" seconds={heartbeat?.periodSeconds ?? unitSeconds.day} />
+          <Span name="periodSeconds" label="Every" seconds={heartbeat?.periodSeconds ?? DAY / SECOND} />
         )}
       </div>
       {timing === "cron" && <CronFields heartbeat={heartbeat} />}
       <div className="field-grid">
         <div className="stack tight">
-          <Span name="graceSeconds" label="Grace" seconds={heartbeat?.graceSeconds ?? unitSeconds.hour} />
+          <Span name="graceSeconds" label="Grace" seconds={heartbeat?.graceSeconds ?? HOUR / SECOND} />
           <p className="soft small">How late a ping may be, and how long a run may take after it starts.</p>
         </div>
         <Input
@@ -68,29 +70,14 @@ export function HeartbeatFields({ heartbeat }: { heartbeat?: Heartbeat }) {
 }
 
 function CronFields({ heartbeat }: { heartbeat?: Heartbeat }) {
-  const zones = useId();
   const [cron, setCron] = useState(heartbeat?.cron ?? "0 3 * * *");
-  const [timeZone, setTimeZone] = useState(
-    heartbeat?.cron ? heartbeat.timeZone : Intl.DateTimeFormat().resolvedOptions().timeZone,
-  );
+  const [timeZone, setTimeZone] = useState(heartbeat?.cron ? heartbeat.timeZone : deviceTimeZone());
   return (
     <>
       <div className="field-grid">
         <Input name="cron" label="Cron" value={cron} onChange={({ target }) => setCron(target.value)} required />
-        <Input
-          name="timeZone"
-          label="Time zone"
-          list={zones}
-          value={timeZone}
-          onChange={({ target }) => setTimeZone(target.value)}
-          required
-        />
+        <TimeZoneInput name="timeZone" value={timeZone} onChange={({ target }) => setTimeZone(target.value)} />
       </div>
-      <datalist id={zones}>
-        {Intl.supportedValuesOf("timeZone").map((zone) => (
-          <option key={zone} value={zone} />
-        ))}
-      </datalist>
       <NextTimes cron={useSettled(cron.trim())} timeZone={useSettled(timeZone.trim())} />
     </>
   );

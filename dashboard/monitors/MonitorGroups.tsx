@@ -1,7 +1,8 @@
 import type { Monitor } from "../../protocol/monitors.ts";
+import { percent } from "../../protocol/words.ts";
 import { Entry, Group } from "../ui/Group.tsx";
 import { Time } from "../ui/Time.tsx";
-import { kindTitles, latency, monitorPath, percent, rank, schedule, stateSignals } from "./describe.ts";
+import { kindTitles, latency, monitorPath, rank, schedule, stateSignals } from "./describe.ts";
 import { Sparkline } from "./Sparkline.tsx";
 
 interface Row {
@@ -46,9 +47,9 @@ function MonitorEntry({ slug, monitor, board }: Row) {
 
 function Record({ monitor }: { monitor: Monitor }) {
   if (monitor.kind === "canary") {
-    const { uptime, medianLatencyMs } = monitor;
-    if (uptime === null) return schedule(monitor);
-    return `${percent(uptime)} uptime${medianLatencyMs === null ? "" : ` · ${latency(medianLatencyMs)}`}`;
+    const { monthUptime, medianLatencyMs } = monitor;
+    if (monthUptime === null) return schedule(monitor);
+    return `${percent(monthUptime)} in 30 days${medianLatencyMs === null ? "" : ` · ${latency(medianLatencyMs)}`}`;
   }
   const at = monitor.runningSince ?? monitor.lastSeenAt;
   if (!at) return "no ping yet";

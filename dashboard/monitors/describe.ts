@@ -1,5 +1,6 @@
 import type { Monitor, MonitorState, Observation } from "../../protocol/monitors.ts";
-import { plural } from "../../protocol/words.ts";
+import { SECOND } from "../../protocol/time.ts";
+import { duration } from "../../protocol/words.ts";
 import type { Signal } from "../ui/Lamp.tsx";
 
 export const monitorPath = (slug: string, id: number) => `/boards/${slug}/monitors/${id}`;
@@ -26,27 +27,13 @@ export const resultSignals: Record<Observation["result"], Signal> = {
 
 export const rank = ({ state }: Monitor) => Object.keys(stateSignals).indexOf(state);
 
-export const unitSeconds = { day: 86_400, hour: 3600, minute: 60, second: 1 };
-
-/** In the largest unit that loses nothing. */
-export function inUnits(seconds: number) {
-  const [unit, size] = Object.entries(unitSeconds).find(([, each]) => seconds % each === 0) ?? ["second", 1];
-  return { amount: seconds / size, unit, size };
-}
-
-export function span(seconds: number): string {
-  const { amount, unit } = inUnits(seconds);
-  return plural(amount, unit);
-}
+export const span = (seconds: number) => duration(seconds * SECOND);
 
 export function schedule(monitor: Monitor): string {
   const every = (seconds: number) => `every ${span(seconds).replace(/^1 /, "")}`;
   if (monitor.kind === "canary") return every(monitor.intervalSeconds);
   return monitor.periodSeconds === null ? `${monitor.cron} (${monitor.timeZone})` : every(monitor.periodSeconds);
 }
-
-/** Rounded down, so that only a clean record reads 100%. */
-export const percent = (share: number) => `${Math.floor(share * 1000 + 1e-9) / 10}%`;
 
 export const latency = (ms: number) => (ms < 1000 ? `${ms} ms` : `${(ms / 1000).toFixed(1)} s`);
 

@@ -2,11 +2,11 @@ import { useLocation } from "wouter";
 import { api, change, queryClient, refresh } from "../api/queries.ts";
 import { useBoard } from "../board/context.ts";
 import { useMe } from "../shell/me.ts";
+import { AdminForm } from "../ui/AdminForm.tsx";
 import { DialogButton } from "../ui/Dialog.tsx";
 import { Input } from "../ui/Field.tsx";
 import { type Fields, Form } from "../ui/Form.tsx";
 import { SectionHead } from "../ui/Sections.tsx";
-import { AdminForm } from "./AdminForm.tsx";
 
 export function General() {
   const { slug, name, repository } = useBoard();

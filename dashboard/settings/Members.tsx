@@ -3,12 +3,12 @@ import type { Member } from "../../protocol/members.ts";
 import { change } from "../api/queries.ts";
 import { useBoard } from "../board/context.ts";
 import { useMe } from "../shell/me.ts";
+import { AdminForm } from "../ui/AdminForm.tsx";
 import { Avatar } from "../ui/Avatar.tsx";
 import { ConfirmButton, DialogButton } from "../ui/Dialog.tsx";
 import { Input, Select } from "../ui/Field.tsx";
 import { type Fields, Form } from "../ui/Form.tsx";
 import { SectionHead } from "../ui/Sections.tsx";
-import { AdminForm } from "./AdminForm.tsx";
 import { autonomies, ProfileFields, readProfile } from "./ProfileFields.tsx";
 
 export function Members() {

@@ -1,10 +1,10 @@
 import type { Policy } from "../../protocol/policy.ts";
 import { change } from "../api/queries.ts";
 import { useBoard } from "../board/context.ts";
+import { AdminForm } from "../ui/AdminForm.tsx";
 import { Input, Select } from "../ui/Field.tsx";
 import type { Fields } from "../ui/Form.tsx";
 import { SectionHead } from "../ui/Sections.tsx";
-import { AdminForm } from "./AdminForm.tsx";
 
 type Limit = Exclude<keyof Policy, "billing" | "autoMerge" | "autoRevert">;
 

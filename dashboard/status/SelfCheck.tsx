@@ -35,7 +35,9 @@ export function SelfCheck({ status: { alerting, backlogs } }: { status: Status }
 
 function Channels({ workingChannels, pendingNotifications, undeliveredNotifications }: AlertingStatus) {
   const notes = [
-    workingChannels === 0 ? "Add or repair a channel" : `Critical alerts go to ${plural(workingChannels, "channel")}`,
+    workingChannels === 0
+      ? "Add or repair a channel, or check the routes"
+      : `Critical alerts go to ${plural(workingChannels, "channel")}`,
     pendingNotifications > 0 && `${pendingNotifications} on the way`,
     undeliveredNotifications > 0 && `${undeliveredNotifications} undelivered in the last day`,
   ];

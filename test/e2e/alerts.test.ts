@@ -56,6 +56,12 @@ describe.skipIf(noBrowser)("alerts in a browser", () => {
     await page.getByText("Working").waitFor();
     expect(heard.at(-1)).toMatchObject({ path: "/hush-path", signed: true });
 
+    await button(page, "Edit Pager").click();
+    await page.getByLabel("Remove the stored signing secret").check();
+    await button(page, "Save").click();
+    await button(page, "Test Pager").click();
+    await eventually(() => heard.at(-1)).toMatchObject({ path: "/hush-path", signed: false });
+
     const received = (await Promise.all(responses)).join();
     expect(received).toContain("Pager");
     expect(received).not.toContain("hush-");

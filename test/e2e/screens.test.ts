@@ -1,8 +1,7 @@
-import { join } from "node:path";
-import { AxeBuilder } from "@axe-core/playwright";
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { button, desktop, eventually, noBrowser, phone, useDashboard } from "../support/browser.ts";
+import { afterAll, beforeAll, describe, test } from "vitest";
+import { button, desktop, noBrowser, phone, useDashboard } from "../support/browser.ts";
 import { type SampleSite, startSampleSite } from "../support/sample-site.ts";
+import { inspectScreen } from "../support/screen.ts";
 import { fillBusyBoard } from "./busy-board.ts";
 import { fillBusyMonitors } from "./busy-monitors.ts";
 
@@ -36,11 +35,10 @@ const screens: Record<string, [path: string, loaded: string, press?: string]> = 
 };
 
 /** With a folder to save pictures in, each width is seen in both themes. */
-const pictures = process.env.SCREENSHOTS;
 const looks = [
   [390, "dark"],
   [1440, "light"],
-  ...(pictures
+  ...(process.env.SCREENSHOTS
     ? ([
         [390, "light"],
         [1440, "dark"],
@@ -66,19 +64,7 @@ describe.skipIf(noBrowser)("every screen", () => {
       await page.evaluate((address) => history.pushState(null, "", address), path);
       if (press) await button(page, press).click();
       await page.getByText(loaded).first().waitFor();
-      await eventually(() => page.locator(".loading").count()).toBe(0);
-      if (pictures) await page.screenshot({ path: join(pictures, `${name}-${width}-${theme}.png`) });
-
-      const overflowing = await page
-        .locator("html, .screen, .scrim, .ticket")
-        .evaluateAll((boxes, most) => boxes.filter((box) => box.scrollWidth > most).map((box) => box.className), width);
-      expect.soft(overflowing, `sideways scroll on ${name}`).toEqual([]);
-
-      const axe = new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ["violations"], preload: false });
-      const serious = (await axe.analyze()).violations
-        .filter(({ impact }) => impact === "serious" || impact === "critical")
-        .flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
-      expect.soft(serious, `axe on ${name}`).toEqual([]);
+      await inspectScreen(page, `${name}-${width}-${theme}`);
       if (press) await button(page, "Close").click();
     }
   });

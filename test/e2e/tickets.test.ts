@@ -80,7 +80,7 @@ describe.skipIf(noBrowser)("tickets in a browser", () => {
       "<script>document.title = 'ran'</script>",
       `<img src="/x" onerror="document.title = 'ran'">`,
       "[press](javascript:document.title='ran') ![pixel](https://images.invalid/pixel.png)",
-      "**Ask** @Programmer about #1, not @stranger or `#2`.",
+      "**Ask** @Programmer about #1, not @stranger or `#2`. See [alert 7](/alerts/7).",
     ].join("\n\n");
     await api.createTicket({ slug, title: "<b>Pears</b>", description });
     const page = await dashboard.visit(`/boards/${slug}/tickets/2`);
@@ -94,7 +94,9 @@ describe.skipIf(noBrowser)("tickets in a browser", () => {
       "https://images.invalid/pixel.png",
       `/boards/${slug}?assignee=programmer`,
       `/boards/${slug}/tickets/1`,
+      "/alerts/7",
     ]);
+    expect(await text.locator("a[target=_blank]").allInnerTexts()).toEqual(["Image: pixel"]);
     const policy = (await page.request.get(page.url())).headers()["content-security-policy"];
     expect(policy).toMatch(/script-src 'self';.*frame-ancestors 'none'/);
   });

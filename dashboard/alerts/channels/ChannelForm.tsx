@@ -4,6 +4,7 @@ import { change } from "../../api/queries.ts";
 import { NotifyThisDevice } from "../../status/NotifyThisDevice.tsx";
 import { Input, Select } from "../../ui/Field.tsx";
 import { type Fields, Form } from "../../ui/Form.tsx";
+import { Check } from "../Check.tsx";
 import { useBoardOptions } from "../Scope.tsx";
 import { OptionFields, readOptions } from "./OptionFields.tsx";
 import { channelTypes } from "./types.ts";
@@ -63,7 +64,8 @@ export function EditChannel({ channel, channels, close }: FormProps & { channel:
 /** An empty field is not sent, so the stored value stays. */
 function readDestination(type: Type, fields: Fields) {
   const names = ["board", ...channelTypes[type].fields.map(({ name }) => name)];
-  return Object.fromEntries(names.map((name) => [name, fields.text(name) || undefined]));
+  const read = (name: string) => fields.text(name) || (fields.text(`remove-${name}`) ? null : undefined);
+  return Object.fromEntries(names.map((name) => [name, read(name)]));
 }
 
 /** The control plane never sends these back, so they always start empty. */
@@ -84,6 +86,11 @@ function DestinationFields({ type, isStored = false }: { type: Type; isStored?: 
           spellCheck={false}
         />
       ))}
+      {channelTypes[type].fields
+        .filter(({ optional }) => isStored && optional)
+        .map(({ name, label }) => (
+          <Check key={name} name={`remove-${name}`} label={`Remove the stored ${label.toLowerCase()}`} />
+        ))}
     </>
   );
 }

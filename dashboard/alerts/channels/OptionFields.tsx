@@ -1,9 +1,10 @@
 /** What every type of channel has: when it is used, and what takes over from it. */
-import { useId, useState } from "react";
+import { useState } from "react";
 import type { Channel, QuietHours } from "../../../protocol/channels.ts";
 import { Check } from "../../ui/Check.tsx";
 import { Input, Select } from "../../ui/Field.tsx";
 import type { Fields } from "../../ui/Form.tsx";
+import { deviceTimeZone, TimeZoneInput } from "../../ui/TimeZoneInput.tsx";
 
 export function readOptions(fields: Fields) {
   const isTicked = (name: string) => fields.text(name) !== "";
@@ -64,25 +65,13 @@ export function OptionFields({ channel, others }: { channel?: Channel; others: C
 }
 
 function QuietHoursFields({ from = "22:00", to = "07:00", timeZone, holdCritical }: Partial<QuietHours>) {
-  const zonesId = useId();
   return (
     <>
       <div className="field-grid compact">
         <Input name="quietHours.from" label="From" type="time" defaultValue={from} required />
         <Input name="quietHours.to" label="Until" type="time" defaultValue={to} required />
       </div>
-      <Input
-        name="quietHours.timeZone"
-        label="Time zone"
-        list={zonesId}
-        defaultValue={timeZone ?? Intl.DateTimeFormat().resolvedOptions().timeZone}
-        required
-      />
-      <datalist id={zonesId}>
-        {Intl.supportedValuesOf("timeZone").map((zone) => (
-          <option key={zone} value={zone} />
-        ))}
-      </datalist>
+      <TimeZoneInput name="quietHours.timeZone" defaultValue={timeZone ?? deviceTimeZone()} />
       <Check name="quietHours.holdCritical" label="Critical alerts wait too" defaultChecked={holdCritical} />
     </>
   );

@@ -1,6 +1,7 @@
 import { ArrowDown, ArrowUp, Pencil, Plus, Trash2 } from "lucide-react";
 import type { AlertRoute } from "../../../protocol/alert-rules.ts";
 import type { Channel } from "../../../protocol/channels.ts";
+import { channelsOn, covers, defaultRoutes } from "../../../protocol/routing.ts";
 import { change } from "../../api/queries.ts";
 import { useMe } from "../../shell/me.ts";
 import { ActionButton } from "../../ui/Button.tsx";
@@ -10,16 +11,7 @@ import { SectionHead } from "../../ui/Sections.tsx";
 import { describeScope } from "../Scope.tsx";
 import { actionWords, RouteButton } from "./RouteButton.tsx";
 
-const defaults: AlertRoute[] = [
-  { board: null, severity: "critical", action: "notify", channelIds: [] },
-  { board: null, severity: "warning", action: "triage", channelIds: [] },
-  { board: null, severity: "info", action: "record", channelIds: [] },
-];
-
 const save = (routes: AlertRoute[]) => change("updateAlertSettings", { routes });
-
-const covers = (earlier: AlertRoute, { board, severity }: AlertRoute) =>
-  (earlier.board ?? board) === board && (earlier.severity ?? severity) === severity;
 
 interface Routing {
   routes: AlertRoute[];
@@ -36,7 +28,11 @@ export function RouteList({ routes, channels }: Routing) {
       save={(route) => save([...routes, route])}
     />
   );
-  const ladder = [...routes, ...defaults].map((route, index) => ({ route, index, isOwn: index < routes.length }));
+  const ladder = [...routes, ...Object.values(defaultRoutes)].map((route, index) => ({
+    route,
+    index,
+    isOwn: index < routes.length,
+  }));
   return (
     <section className="stack" aria-label="Routes">
       <SectionHead title="Routes" action={isAdmin && add}>
@@ -63,15 +59,13 @@ export function RouteList({ routes, channels }: Routing) {
   );
 }
 
-function Effect({ route: { action, channelIds }, channels }: { route: AlertRoute; channels: Channel[] }) {
-  if (action === "record") return <p className="soft">{actionWords.record}</p>;
-  const names = channels
-    .filter(({ id, enabled, standby }) => enabled && (channelIds.length > 0 ? channelIds.includes(id) : !standby))
-    .map(({ name }) => name);
+function Effect({ route, channels }: { route: AlertRoute; channels: Channel[] }) {
+  if (route.action === "record") return <p className="soft">{actionWords.record}</p>;
+  const names = channelsOn(route, channels).map(({ name }) => name);
   return (
     <>
       <p className="soft">
-        {actionWords[action]}
+        {actionWords[route.action]}
         {names.length > 0 && `, through ${names.join(", ")}`}
       </p>
       {names.length === 0 && <Lamp aspect="caution" word="No channel would carry it" />}

@@ -1,11 +1,10 @@
-import "../../monitors/monitors.css";
 import type { AlertSettings } from "../../../protocol/alert-rules.ts";
 import { change } from "../../api/queries.ts";
-import { readSpan, Span } from "../../monitors/Span.tsx";
-import { AdminForm } from "../../settings/AdminForm.tsx";
+import { AdminForm } from "../../ui/AdminForm.tsx";
 import { Input, Select } from "../../ui/Field.tsx";
 import type { Fields } from "../../ui/Form.tsx";
 import { SectionHead } from "../../ui/Sections.tsx";
+import { readSpan, Span } from "../../ui/Span.tsx";
 import { useBoardOptions } from "../Scope.tsx";
 
 type Timing = Extract<keyof AlertSettings, `${string}Seconds`>;

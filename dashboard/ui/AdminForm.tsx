@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { useMe } from "../shell/me.ts";
-import { type Fields, Form } from "../ui/Form.tsx";
+import { type Fields, Form } from "./Form.tsx";
 
 interface AdminFormProps {
   onSubmit: (fields: Fields) => Promise<unknown>;
