@@ -60,7 +60,7 @@ const common = {
   since: time.describe("When it entered this state"),
   lastSeenAt: time.nullable().describe("The last ping or probe"),
   nextTimes: z.array(time).describe("When the next few pings or probes are due"),
-  recent: z.array(Observation.pick({ result: true, durationMs: true })).describe("The last 30, oldest first"),
+  recent: z.array(Observation.pick({ result: true, durationMs: true })).describe("The last 30 outcomes, oldest first"),
 };
 
 export const Heartbeat = HeartbeatFields.extend({

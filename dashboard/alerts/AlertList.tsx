@@ -1,3 +1,4 @@
+import "../ui/group.css";
 import { useInfiniteQuery } from "@tanstack/react-query";
 import { Link, useSearchParams } from "wouter";
 import type { Alert, AlertState } from "../../protocol/alerts.ts";
@@ -94,7 +95,7 @@ export function AlertList() {
         </Empty>
       )}
       {filled.map(({ title, query }) => (
-        <section key={title} className="stack tight" aria-label={title}>
+        <section key={title} className="group" aria-label={title}>
           <h2>{title}</h2>
           <ul className="panel rows">
             {query.data?.map((alert) => (
@@ -128,7 +129,7 @@ function AlertRow({ alert }: { alert: Alert }) {
           <LampGlass aspect={alertSignal(alert).aspect} />
           <strong>{alert.title}</strong>
         </Link>
-        <p>
+        <p className="soft">
           <Standing alert={alert} />
         </p>
         <p className="soft small">

@@ -31,7 +31,7 @@ export function History({ monitor: { id, kind, lastSeenAt } }: { monitor: Monito
         <Sparkline points={items.toReversed()} slots={CHARTED} />
         <ul className="rows">
           {items.slice(0, all ? undefined : LISTED).map((observation, index) => (
-            <Row key={index} {...observation} statusWord={kind === "canary" ? "HTTP" : "exit"} />
+            <Row key={index} {...observation} kind={kind} />
           ))}
         </ul>
       </div>
@@ -44,14 +44,22 @@ export function History({ monitor: { id, kind, lastSeenAt } }: { monitor: Monito
   );
 }
 
-function Row({ at, result, status, durationMs, detail, statusWord }: Observation & { statusWord: string }) {
-  const measures = [status !== null && `${statusWord} ${status}`, durationMs !== null && latency(durationMs)];
+function Row({ at, result, status, durationMs, detail, kind }: Observation & Pick<Monitor, "kind">) {
+  const isProbe = kind === "canary";
+  // A probe's detail is a sentence, which may name the status itself. A ping's is the job's own output.
+  const sentence = isProbe ? detail : null;
+  const showsStatus = status !== null && !sentence?.includes(`answered ${status}`);
+  const measures = [
+    durationMs !== null && latency(durationMs),
+    showsStatus && `${isProbe ? "HTTP" : "exit"} ${status}`,
+    sentence,
+  ];
   return (
     <li>
       <Lamp {...resultSignals[result]} />
       <span className="soft">{measures.filter(Boolean).join(" · ")}</span>
       <Time at={at} />
-      {detail && <pre>{detail}</pre>}
+      {!isProbe && detail && <pre>{detail}</pre>}
     </li>
   );
 }

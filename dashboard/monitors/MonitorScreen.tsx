@@ -56,8 +56,8 @@ export default function MonitorScreen({ id }: { id: number }) {
         </div>
         <Controls monitor={monitor} />
       </div>
-      <OpenAlert key={monitor.state} id={id} />
       {monitor.reason && <Notice aspect={signal.aspect} title={monitor.reason} />}
+      <OpenAlert key={monitor.state} id={id} />
       <dl className="panel padded monitor-facts">
         {Object.entries(factsOf(monitor)).map(([term, value]) => (
           <div key={term} data-term={term}>

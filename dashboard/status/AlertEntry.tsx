@@ -21,7 +21,11 @@ export function AlertEntry({ alert, board }: { alert: Alert; board?: string }) {
     <Entry aspect={severity === "critical" ? "stop" : "caution"} title={title} href={`/alerts/${id}`} detail={detail}>
       {canEdit && state === "firing" && (
         <>
-          <ActionButton look="primary" icon={Check} action={() => change("acknowledgeAlert", { id })}>
+          <ActionButton
+            look={severity === "critical" ? "primary" : undefined}
+            icon={Check}
+            action={() => change("acknowledgeAlert", { id })}
+          >
             Acknowledge
           </ActionButton>
           <ActionButton icon={BellOff} action={() => change("snoozeAlert", { id, seconds: 3600 })}>

@@ -18,7 +18,8 @@ export const showMonitor = (ctx: Context, monitor: MonitorRow): Monitor =>
 export const showSighting = (sighting: Sighting): Observation => ({ ...sighting, at: iso(sighting.at) });
 
 function common({ id, name, severity, state, reason, since, history }: MonitorRow) {
-  const recent = history.slice(0, RECENT).map(({ result, durationMs }) => ({ result, durationMs }));
+  const outcomes = history.filter(({ result }) => result !== "start" && result !== "log");
+  const recent = outcomes.slice(0, RECENT).map(({ result, durationMs }) => ({ result, durationMs }));
   const times = { since: iso(since), lastSeenAt: isoOrNull(history[0]?.at ?? null) };
   return { id, name, severity, state, reason, ...times, recent: recent.reverse() };
 }

@@ -62,6 +62,8 @@ describe.skipIf(noBrowser)("alerts in a browser", () => {
     await button(page, "Test Pager").click();
     await eventually(() => heard.at(-1)).toMatchObject({ path: "/hush-path", signed: false });
 
+    // A response that came later could not be read before the page closes.
+    page.removeAllListeners("requestfinished");
     const received = (await Promise.all(responses)).join();
     expect(received).toContain("Pager");
     expect(received).not.toContain("hush-");

@@ -80,6 +80,7 @@ describe("silence", () => {
     expect(await stateAfter(19)).toBe("up");
     await ping();
     expect((await history())[0]).toMatchObject({ result: "up", durationMs: 19_000 });
+    expect((await read()).recent.map(({ result }) => result)).toEqual(["up", "up"]);
 
     await ping("/start");
     expect([await stateAfter(20), (await read()).reason]).toEqual(["down", expect.stringContaining("did not finish")]);
