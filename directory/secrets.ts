@@ -16,7 +16,7 @@ export function deriveSecret(adminSecret: string, kind: SecretKind, id: string):
 export const idInSecret = (kind: SecretKind, secret: string) =>
   new RegExp(`^${prefixes[kind]}_([a-z0-9.-]+)_[0-9a-f]{64}$`).exec(secret)?.[1];
 
-export const hash = (text: string) => createHash("sha256").update(text).digest("hex");
+export const hash = (data: string | Uint8Array) => createHash("sha256").update(data).digest("hex");
 
 export const sameSecret = (one: string, other: string) =>
   timingSafeEqual(new TextEncoder().encode(hash(one)), new TextEncoder().encode(hash(other)));

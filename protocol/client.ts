@@ -34,26 +34,35 @@ async function send(route: Route, input: Record<string, unknown>, client: Client
     fields.delete(field);
     return encodeURIComponent(String(input[field]));
   });
-  const hasBody = route.method !== "GET" && route.method !== "DELETE";
+  const file = route.raw === "request" ? (input.content as Uint8Array<ArrayBuffer>) : undefined;
+  if (file) fields.delete("content");
+  const isJson = !file && route.method !== "GET" && route.method !== "DELETE";
   const query = new URLSearchParams();
-  if (!hasBody) for (const [field, value] of fields) query.set(field, String(value));
+  if (!isJson) for (const [field, value] of fields) query.set(field, String(value));
 
   const headers = new Headers();
   if (client.token) headers.set("Authorization", `Bearer ${client.token}`);
   if (call.idempotencyKey) headers.set("Idempotency-Key", call.idempotencyKey);
-  if (hasBody) headers.set("Content-Type", "application/json");
+  if (isJson) headers.set("Content-Type", "application/json");
 
   const response = await (client.fetch ?? fetch)(`${client.url}/api/v1${path}${query.size > 0 ? `?${query}` : ""}`, {
     method: route.method,
     headers,
-    body: hasBody ? JSON.stringify(Object.fromEntries(fields)) : undefined,
+    body: isJson ? JSON.stringify(Object.fromEntries(fields)) : file,
     signal: call.signal,
   });
   if (response.status === 204) return null;
+  if (response.ok && route.raw === "reply") return readFile(response);
 
   const type = response.headers.get("Content-Type") ?? "";
   if (response.ok && type.startsWith("application/json")) return response.json();
   if (type.startsWith("application/problem+json")) throw new Refusal((await response.json()) as Problem);
   await response.body?.cancel();
   throw refuse("unavailable", `${response.url} answered ${response.status}, and not as Signalbox does.`);
+}
+
+async function readFile(response: Response): Promise<Reply<"getAttachmentContent">> {
+  const [, name = ""] = response.headers.get("Content-Disposition")?.split("filename*=UTF-8''") ?? [];
+  const mediaType = response.headers.get("Content-Type") ?? "";
+  return { name: decodeURIComponent(name), mediaType, content: new Uint8Array(await response.arrayBuffer()) };
 }

@@ -22,6 +22,11 @@ export interface EventData {
   };
   "ticket.deleted": { title: string; status: string; assignee: string | null; parentId: number | null };
   "comment.added": { commentId: number; note: boolean; mentions: string[] };
+  "document.written": { name: string; revision: number };
+  "document.deleted": { name: string };
+  "attachment.added": { attachmentId: number; name: string };
+  "attachment.deleted": { attachmentId: number; name: string };
+  "notebook.written": { agent: string; revision: number };
   "job.proposed": { jobId: number; agent: string | null; cause: Cause["kind"] };
   /** A waiting job has been given more to do. */
   "job.extended": { jobId: number };

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { nobody, runners } from "./actors.ts";
+import { DocumentRevision, Notebook } from "./documents.ts";
 import { commit, id, name, onBoard, orAbsent, text, time, usd } from "./fields.ts";
 import { Cause, JobState } from "./jobs.ts";
 import { limits } from "./limits.ts";
@@ -18,6 +19,8 @@ export const AgentBrief = z.object({
   ticket: Ticket.nullable(),
   comments: z.array(Comment).describe("The newest that fit the limit, oldest first"),
   omittedComments: z.int(),
+  documents: z.array(DocumentRevision).describe("The ticket's, each at its latest revision"),
+  notebook: Notebook,
   cause: Cause,
   context: z.string().nullable().describe("Further instructions from the automation"),
   previousRun: Run.pick({ id: true, jobId: true, state: true, reason: true, summary: true, lateResult: true })

@@ -9,6 +9,8 @@ export interface Route {
   method: Method;
   /** Under `/api/v1`, with `{name}` for each input field that travels in the path. */
   path: string;
+  /** Which body is a file's bytes and not JSON. They are the field `content`; a request's others go in the query string. */
+  raw?: "request" | "reply";
 }
 
 /** One thing that can be asked of the control plane. */

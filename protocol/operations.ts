@@ -7,6 +7,7 @@ import { automationOperations } from "./automations.ts";
 import { baseOperations } from "./base.ts";
 import { boardOperations } from "./boards.ts";
 import { channelOperations } from "./channels.ts";
+import { documentOperations } from "./documents.ts";
 import { eventOperations } from "./events.ts";
 import { jobOperations } from "./jobs.ts";
 import { leaseOperations } from "./leases.ts";
@@ -24,6 +25,7 @@ import { triageOperations } from "./triage.ts";
 export const sections = {
   Boards: boardOperations,
   Tickets: ticketOperations,
+  "Documents, attachments and notebooks": documentOperations,
   Events: eventOperations,
   Members: memberOperations,
   "Policy and halts": policyOperations,

@@ -1,5 +1,4 @@
 import { type Context, Hono } from "hono";
-import { bodyLimit } from "hono/body-limit";
 import { secureHeaders } from "hono/secure-headers";
 import type { ContentfulStatusCode } from "hono/utils/http-status";
 import type { Bindings } from "../durable-objects/runtime/bindings.ts";
@@ -7,8 +6,10 @@ import { adminSecret } from "../durable-objects/runtime/bindings.ts";
 import { limits } from "../protocol/limits.ts";
 import { Refusal, refuse } from "../protocol/refusal.ts";
 import type { App } from "./app.ts";
+import { attachments } from "./attachments.ts";
 import { openApiDocument } from "./docs/openapi.ts";
 import { referencePage } from "./docs/page.ts";
+import { limitBody } from "./input.ts";
 import { receiveAlerts, receiveWebhook } from "./intake/alertmanager.ts";
 import { receivePing } from "./intake/healthchecks.ts";
 import { receiveHook } from "./intake/webhook.ts";
@@ -39,17 +40,11 @@ app.use(
   },
 );
 
-// Ahead of the limit, since a long ping is cut and not refused.
+// Ahead of the limit, since a long ping is cut and not refused, and an attachment has a limit of its own.
 app.all("/ping/*", receivePing);
+app.route("/api/v1", attachments);
 
-app.use(
-  bodyLimit({
-    maxSize: limits.requestBytes,
-    onError() {
-      throw refuse("too-large", `The body is larger than ${limits.requestBytes} bytes.`);
-    },
-  }),
-);
+app.use(limitBody(limits.requestBytes));
 
 app.get("/healthz", (c) => c.json({ status: "ok" }));
 app.get("/api/docs", (c) => c.html(referencePage()));

@@ -1,6 +1,16 @@
 import type { Context } from "hono";
+import { bodyLimit } from "hono/body-limit";
 import type { Operation } from "../protocol/operation.ts";
 import { Refusal, refuse, refuseField } from "../protocol/refusal.ts";
+
+/** A body that declares its length is refused before any of it is read. */
+export const limitBody = (maxBytes: number) =>
+  bodyLimit({
+    maxSize: maxBytes,
+    onError() {
+      throw refuse("too-large", `The body is larger than ${maxBytes} bytes.`);
+    },
+  });
 
 /** An operation's fields, gathered from the path, the query string or body, and `If-Match`. */
 export async function gatherInput(c: Context, operation: Operation): Promise<object> {

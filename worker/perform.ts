@@ -49,5 +49,6 @@ function toIdempotency(actor: Actor, name: RoutedName, input: Record<string, unk
     throw refuseField("Idempotency-Key", `Use 1 to ${limits.idempotencyKeyChars} characters`);
   }
   const path = operations[name].route?.path.replace(/\{(\w+)\}/g, (_, field: string) => String(input[field]));
-  return { key: hash(JSON.stringify([actor.credentialId, path, key])), digest: hash(JSON.stringify(input)) };
+  const sent = JSON.stringify(input, (_, value: unknown) => (value instanceof Uint8Array ? hash(value) : value));
+  return { key: hash(JSON.stringify([actor.credentialId, path, key])), digest: hash(sent) };
 }

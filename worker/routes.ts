@@ -2,6 +2,7 @@ import { type Context, Hono } from "hono";
 import { deriveSecret } from "../directory/secrets.ts";
 import { adminSecret } from "../durable-objects/runtime/bindings.ts";
 import type { Actor } from "../protocol/actors.ts";
+import type { Route } from "../protocol/operation.ts";
 import { operations, type Reply, type RoutedName, routes, type StoredReply } from "../protocol/operations.ts";
 import { refuse } from "../protocol/refusal.ts";
 import type { App } from "./app.ts";
@@ -53,13 +54,13 @@ async function answer(c: Context<App>, name: RoutedName): Promise<Response> {
   return c.json(reply as object, routes[name].status ?? 200);
 }
 
+export const patternOf = ({ path }: Route) => path.replace(/\{(\w+)\}/g, ":$1");
+
 export const api = new Hono<App>();
 
-const byPath = Map.groupBy(Object.keys(routes) as RoutedName[], (name) =>
-  routes[name].path.replace(/\{(\w+)\}/g, ":$1"),
-);
+const byPath = Map.groupBy(Object.keys(routes) as RoutedName[], (name) => patternOf(routes[name]));
 for (const [path, names] of byPath) {
-  for (const name of names) api.on(routes[name].method, path, (c) => answer(c, name));
+  for (const name of names) if (!routes[name].raw) api.on(routes[name].method, path, (c) => answer(c, name));
 }
 for (const [path, names] of byPath) {
   const allowed = names.map((name) => routes[name].method).join(", ");

@@ -10,6 +10,15 @@ import { fireAutomation, getWebhook, hearOfAlert, hearOfWebhook, setWebhookSecre
 import { checkAutomations, getAutomations, putAutomations } from "./automations/save.ts";
 import { listAutomationStates, listFirings } from "./automations/views.ts";
 import { getBase, reportBase } from "./changes/base.ts";
+import { createAttachment, deleteAttachment, getAttachmentContent, listAttachments } from "./documents/attachments.ts";
+import {
+  deleteDocument,
+  getDocument,
+  listDocumentRevisions,
+  listDocuments,
+  putDocument,
+} from "./documents/documents.ts";
+import { getNotebook, putNotebook } from "./documents/notebooks.ts";
 import { pageOfEvents } from "./events/events.ts";
 import { releaseBrake } from "./ledger/brakes.ts";
 import { claim } from "./ledger/claim.ts";
@@ -64,6 +73,18 @@ export const handlers: Handlers<"board", LedgerContext> = {
   createComment,
   listMentions,
   getTimeline,
+
+  listDocuments,
+  getDocument,
+  putDocument,
+  listDocumentRevisions,
+  deleteDocument,
+  listAttachments,
+  createAttachment,
+  getAttachmentContent,
+  deleteAttachment,
+  getNotebook,
+  putNotebook,
 
   getAutomations,
   putAutomations,

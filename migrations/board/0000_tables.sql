@@ -84,6 +84,45 @@ CREATE TABLE `base` (
 	`head` text NOT NULL
 );
 --> statement-breakpoint
+CREATE TABLE `attachment_chunks` (
+	`attachment_id` integer NOT NULL,
+	`offset_bytes` integer NOT NULL,
+	`content` blob NOT NULL,
+	PRIMARY KEY(`attachment_id`, `offset_bytes`),
+	FOREIGN KEY (`attachment_id`) REFERENCES `attachments`(`id`) ON UPDATE no action ON DELETE cascade
+);
+--> statement-breakpoint
+CREATE TABLE `attachments` (
+	`id` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
+	`ticket_id` integer NOT NULL,
+	`name` text NOT NULL,
+	`size_bytes` integer NOT NULL,
+	`author` text NOT NULL,
+	`created_at` integer NOT NULL,
+	FOREIGN KEY (`ticket_id`) REFERENCES `tickets`(`id`) ON UPDATE no action ON DELETE cascade
+);
+--> statement-breakpoint
+CREATE INDEX `attachments_by_ticket` ON `attachments` (`ticket_id`);--> statement-breakpoint
+CREATE TABLE `document_revisions` (
+	`ticket_id` integer NOT NULL,
+	`name` text NOT NULL,
+	`revision` integer NOT NULL,
+	`author` text NOT NULL,
+	`created_at` integer NOT NULL,
+	`body` text NOT NULL,
+	PRIMARY KEY(`ticket_id`, `name`, `revision`),
+	FOREIGN KEY (`ticket_id`) REFERENCES `tickets`(`id`) ON UPDATE no action ON DELETE cascade
+);
+--> statement-breakpoint
+CREATE TABLE `notebooks` (
+	`agent` text PRIMARY KEY NOT NULL,
+	`body` text NOT NULL,
+	`revision` integer NOT NULL,
+	`author` text NOT NULL,
+	`updated_at` integer NOT NULL,
+	FOREIGN KEY (`agent`) REFERENCES `members`(`name`) ON UPDATE no action ON DELETE cascade
+);
+--> statement-breakpoint
 CREATE TABLE `events` (
 	`seq` integer PRIMARY KEY NOT NULL,
 	`type` text NOT NULL,

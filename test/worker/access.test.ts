@@ -61,7 +61,16 @@ describe("roles", () => {
     const forAgents = Object.keys(routes).filter(
       (name) => routes[name].method !== "GET" && operations[name].roles.includes("agent"),
     );
-    expect(forAgents.sort()).toEqual(["createComment", "createTicket", "moveTicket", "scheduleTicket", "updateTicket"]);
+    expect(forAgents.sort()).toEqual([
+      "createAttachment",
+      "createComment",
+      "createTicket",
+      "moveTicket",
+      "putDocument",
+      "putNotebook",
+      "scheduleTicket",
+      "updateTicket",
+    ]);
   });
 
   test("a token for one board reaches no other, and nothing of the workspace", async () => {

@@ -25,18 +25,20 @@ export function routedOperations(): RoutedOperation[] {
 
 /** Replies too are described as inputs, which leaves them open to the fields that later releases add. */
 export function schemaOf(type: z.ZodType): Schema {
-  const { $schema: _, ...schema } = z.toJSONSchema(type, { io: "input" });
+  const { $schema: _, ...schema } = z.toJSONSchema(type, { io: "input", unrepresentable: "any" });
   return schema;
 }
 
-export function placeOf(field: string, { method, path }: Route): "path" | "query" | "body" {
+export function placeOf(field: string, { method, path, raw }: Route): "path" | "query" | "body" {
   if (path.includes(`{${field}}`)) return "path";
+  if (raw === "request") return field === "content" ? "body" : "query";
   return method === "GET" || method === "DELETE" ? "query" : "body";
 }
 
 export const whoMay = ({ roles }: Operation) => (roles === "anyone" ? "anyone" : roles.join(", "));
 
 const json = (schema: Schema) => ({ content: { "application/json": { schema } } });
+const bytes = { content: { "*/*": {} } };
 const header = (name: string, description: string) => ({ name, in: "header", description, schema: { type: "string" } });
 
 function describeInput({ input, route, versioned, roles }: RoutedOperation) {
@@ -56,7 +58,9 @@ function describeInput({ input, route, versioned, roles }: RoutedOperation) {
   const body = { ...rest, properties: Object.fromEntries(bodyFields), required: required.filter(isInBody) };
   return {
     parameters,
-    ...(bodyFields.length > 0 && { requestBody: { required: body.required.length > 0, ...json(body) } }),
+    ...(bodyFields.length > 0 && {
+      requestBody: { required: body.required.length > 0, ...(route.raw ? bytes : json(body)) },
+    }),
   };
 }
 
@@ -64,7 +68,7 @@ function describeReplies({ reply, route }: RoutedOperation) {
   const content = reply instanceof z.ZodNullable ? (reply.unwrap() as z.ZodType) : reply;
   return {
     ...(!(reply instanceof z.ZodNull) && {
-      [route.status ?? 200]: { description: "Done", ...json(schemaOf(content)) },
+      [route.status ?? 200]: { description: "Done", ...(route.raw === "reply" ? bytes : json(schemaOf(content))) },
     }),
     ...(reply.safeParse(null).success && { 204: { description: "Done, with nothing to return" } }),
     default: { $ref: "#/components/responses/Problem" },

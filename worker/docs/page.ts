@@ -50,7 +50,7 @@ function entry(operation: RoutedOperation): Html {
     <summary><b>${route.method}</b><code>${route.path}</code><span>${summary}</span></summary>
     <p>Roles: ${whoMay(operation)}. ${tool && html`MCP tool: <code>${tool}</code>.`}</p>
     <h3>Input</h3>${fieldsOf(schemaOf(input), (field) => `in the ${placeOf(field, route)}`)}
-    <h3>Reply ${replied.type === "null" ? 204 : (route.status ?? 200)}</h3>${fieldsOf(replied)}
+    <h3>Reply ${replied.type === "null" ? 204 : (route.status ?? 200)}</h3>${route.raw === "reply" ? "The file." : fieldsOf(replied)}
   </details>`;
 }
 

@@ -5,6 +5,8 @@ import type { Profile } from "../../../protocol/members.ts";
 import type { Comment } from "../../../protocol/tickets.ts";
 import { isoOrNull } from "../../../protocol/time.ts";
 import { shorten } from "../../../protocol/words.ts";
+import { documentsOn } from "../documents/documents.ts";
+import { notebookOf } from "../documents/notebooks.ts";
 import type { LedgerContext } from "../ledger/context.ts";
 import { newestRuns, runsOf } from "../ledger/queries.ts";
 import { type JobRow, type RunRow, runs } from "../ledger/schema.ts";
@@ -40,6 +42,8 @@ export function makeBrief(ctx: LedgerContext, job: JobRow, ticket: TicketRow | u
     ticket: ticket ? showTicket(ctx, ticket) : null,
     comments,
     omittedComments: ticket ? countComments(ctx, ticket.id) - comments.length : 0,
+    documents: ticket ? documentsOn(ctx, ticket.id) : [],
+    notebook: notebookOf(ctx, job.agent ?? ""),
     cause: job.cause,
     context: job.context,
     previousRun: previous ? recall(previous) : null,
