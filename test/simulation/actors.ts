@@ -41,6 +41,11 @@ export function createActors(world) {
     request("completeRun", { id, fence: chance(0.05) ? fence - 1 : fence, costUsd, retryAt, ...ending }, runner);
   }
 
+  function answer() {
+    const approval = pick(world.query("select id, digest from approvals order by id desc limit 4"));
+    if (approval) request("decideApproval", { ...approval, decision: chance(0.8) ? "approved" : "rejected" }, person);
+  }
+
   const weighted = [
     [3, () => request("createTicket", { title: "Work", status: pick(statuses), assignee: pick(assignees) }, person)],
     [2, () => request("moveTicket", { id: someTicket(), status: pick(statuses) }, person)],
@@ -58,12 +63,14 @@ export function createActors(world) {
     [0.3, () => request("deleteTicket", { id: someTicket() }, person)],
     [0.5, () => request("retryTicket", { id: someTicket() }, person)],
     [0.5, withLease(({ job }) => request("stopJob", { id: job.id }, person))],
+    [1, answer],
+    [0.3, () => request("releaseBrake", { key: pick(["blocked", "depth", `ticket-${someTicket()}`]) }, person)],
     [0.2, () => request("haltBoard", {}, person)],
     [1, () => request("resumeBoard", {}, person)],
     [8, () => request("claim", { runner: pick(["a", "b", "c"]) }, runner, (lease) => lease && leases.push(lease))],
     [5, withLease(({ id, fence }) => request("renewRun", { id, fence }, runner))],
     [8, withLease(finish)],
-    [1, withLease((lease) => request("createComment", { id: lease.job.ticketId, body: "Note" }, asAgent(lease)))],
+    [1, withLease((lease) => request("createComment", { id: lease.job.ticketId ?? 1, body: "Note" }, asAgent(lease)))],
     [1, withLease((lease) => request("moveTicket", { id: someTicket(), status: pick(statuses) }, asAgent(lease)))],
     [6, () => (world.now += Math.floor(random() * (chance(0.03) ? 7_200_000 : 15_000)))],
     [2, world.fireAlarm],

@@ -14,7 +14,7 @@ export function checkLedger(world) {
   none(
     world,
     "a ticket has at most one live run",
-    "select ticket_id from runs where ended_at is null group by ticket_id having count(*) > 1",
+    "select ticket_id from runs where ended_at is null and ticket_id not null group by ticket_id having count(*) > 1",
   );
   none(
     world,
@@ -25,7 +25,7 @@ export function checkLedger(world) {
   none(
     world,
     "every failed job has exactly one escalation",
-    `select 1 where (select count(*) from jobs where state = 'failed')
+    `select 1 where (select count(*) from jobs where state = 'failed' and ticket_id not null)
        <> (select count(*) from events where type = 'comment.added' and actor ->> 'kind' = 'system')`,
   );
   none(
@@ -46,13 +46,38 @@ export function checkLedger(world) {
   assert.ok(open === 0 || (world.alarmAt() ?? Number.POSITIVE_INFINITY) <= deadline, "every open job has a deadline");
 }
 
+export function checkAutomations(world) {
+  none(
+    world,
+    "an open firing waits for an open job, a pending approval, or a brake that a person has been told of",
+    `select id from firings where wait_key not null and wait_key not in (
+       select 'job:' || id from jobs where ended_at is null
+       union all select 'approval:' || key from approvals where ended_at is null
+     ) and not (state = 'held' and exists (select 1 from problems where key = 'brake:depth'))`,
+  );
+  none(
+    world,
+    "an agent that must ask runs only after a yes",
+    `select id from runs where ended_at is null and agent = 'reviewer' and 'approved' is not
+       (select state from approvals where kind = 'run' and key = cast(job_id as text) order by id desc limit 1)`,
+  );
+  none(
+    world,
+    "no job is deeper than the brake allows",
+    "select id from jobs where ended_at is null and cause ->> 'depth' > ?",
+    world.policy.chainDepth,
+  );
+}
+
 /** After the alarm: whatever has waited for more than a day has been put to a person. */
 export function checkNothingWaitsUnseen(world) {
   const [{ waiting }] = world.query(
     "select count(*) as waiting from jobs where state = 'ready' and ready_since < ?",
     world.now - 86_400_000,
   );
-  const [{ told }] = world.query("select count(*) as told from problems where key like 'waiting:%'");
+  const [{ told }] = world.query(
+    "select count(*) as told from problems where key like 'waiting:%' or key like 'brake:%'",
+  );
   assert.ok(waiting === 0 || told > 0, "a person is told of work that waits too long");
 }
 

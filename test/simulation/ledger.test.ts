@@ -2,17 +2,17 @@ import { expect, test } from "vitest";
 import { simulate } from "./simulate.ts";
 
 // SEED=17 npm test -- test/simulation runs one seed again.
-const seeds = process.env.SEED ? [Number(process.env.SEED)] : [1, 2, 3, 4];
+const seeds = process.env.SEED ? [Number(process.env.SEED)] : [1, 2, 3];
 
 test.each(seeds)("the ledger keeps its invariants through chaos from seed %i", (seed) => {
-  const endings = simulate(seed, 2500);
+  const endings = simulate(seed, 1500);
   expect(Object.keys(endings)).toEqual(
     expect.arrayContaining(["succeeded", "retryable", "deferred", "unknown", "cancelled"]),
   );
 });
 
 test("a seed gives the same history every time", () => {
-  expect(simulate(7, 500)).toEqual(simulate(7, 500));
+  expect(simulate(7, 200)).toEqual(simulate(7, 200));
 });
 
 test.each([

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { createActors } from "./actors.ts";
-import { checkLedger, checkNothingWaitsUnseen, decisions, holdsLease } from "./invariants.ts";
+import { checkAutomations, checkLedger, checkNothingWaitsUnseen, decisions, holdsLease } from "./invariants.ts";
 import { createWorld } from "./world.ts";
 
 export const policy = {
@@ -11,6 +11,8 @@ export const policy = {
   runBudgetUsd: 2,
   dailyBudgetUsd: 40,
   dailyRuns: null,
+  chainDepth: 4,
+  runsPerTicket: 5,
 };
 
 /** Runs chaos, then heals everything and requires all work to finish. Returns how many runs ended in each way. */
@@ -23,6 +25,7 @@ export function simulate(seed, steps, sabotage = undefined) {
       if (world.inFlight.length > 0 && world.chance(0.7)) carry(world);
       else act();
       checkLedger(world);
+      checkAutomations(world);
     }
     heal(world);
   } catch (error) {
@@ -57,6 +60,9 @@ function heal(world) {
   checkNothingWaitsUnseen(world);
 
   world.call("resumeBoard", {});
+  world.call("putAutomations", { automations: [] });
+  world.call("updatePolicy", { runsPerTicket: null, blockedToSlow: null, blockedToStop: null });
+  world.call("updateMember", { name: "reviewer", profile: { autonomy: "report" } });
   for (const { id } of world.query("select id from tickets")) world.call("updateTicket", { id, dependsOn: [] });
   for (let round = 0; world.query("select 1 from jobs where ended_at is null").length > 0; round++) {
     assert.ok(round < 5000, "all work finishes once everything is healed");

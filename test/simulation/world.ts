@@ -1,4 +1,5 @@
 /** One board's production code under a seeded clock and a network that loses, repeats and reorders. */
+import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
 import { boardBehaviour } from "../../durable-objects/board/behaviour.ts";
 import { Store } from "../../durable-objects/runtime/store.ts";
@@ -6,6 +7,35 @@ import { operations } from "../../protocol/operations.ts";
 import { openStorage } from "./storage.ts";
 
 export const person = { kind: "person", name: "owner", role: "admin", credentialId: "owner" };
+
+const urgent = [{ type: "priority", priorities: ["high"] }];
+
+/** Beside the defaults: a chain that waits in every way, a loop, a queue behind a count, and a timer. */
+const chains = [
+  {
+    id: "close",
+    trigger: { type: "statusChange", to: "Review" },
+    conditions: [{ type: "priority", priorities: ["low"] }],
+    actions: [
+      { type: "runAgent", agent: "auditor" },
+      { type: "askApproval", title: "Close?" },
+      { type: "moveTicketStatus", to: "Done" },
+    ],
+  },
+  {
+    id: "loop",
+    trigger: { type: "statusChange", to: "Review" },
+    conditions: urgent,
+    actions: [{ type: "moveTicketStatus", to: "Todo" }],
+  },
+  {
+    id: "pull",
+    trigger: { type: "ticketInColumn", columns: ["Backlog"], assigneeSlug: "owner" },
+    conditions: [{ type: "ticketCountInColumn", columns: ["InProgress"], sameAssignee: true }],
+    actions: [{ type: "moveTicketStatus", to: "InProgress" }],
+  },
+  { id: "timer", trigger: { type: "interval", seconds: 3000 }, actions: [{ type: "runAgent", agent: "groomer" }] },
+];
 
 export function seededRandom(seed) {
   let counter = 0;
@@ -41,5 +71,9 @@ export function createWorld(seed, policy, sabotage = (behaviour) => behaviour) {
 
   world.call("openBoard", { name: "Simulation" });
   world.call("updatePolicy", policy);
+  world.call("updateMember", { name: "reviewer", profile: { autonomy: "ask" } });
+  const { automations } = world.call("getAutomations", {}).value;
+  const saved = world.call("putAutomations", { automations: [...automations, ...chains] });
+  assert.ok(saved.ok, saved.problem?.detail);
   return world;
 }

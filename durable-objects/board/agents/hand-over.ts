@@ -24,20 +24,21 @@ export function handOver(ctx: LedgerContext, job: JobRow, run: RunRow): void {
     const origin = `Proposed while working on ${ticket ? `#${ticket.id}` : `job ${job.id}`}.`;
     createTicket(ctx, { title, description: description ? `${description}\n\n${origin}` : origin });
   }
-  if (ticket?.assignee === job.agent) moveOn(ctx, ticket, run);
-  if (!ticket && (hasChange(run) || isBlocked(run))) giveTicket(ctx, job, run);
+  if (!ticket) {
+    if (hasChange(run) || isBlocked(run)) giveTicket(ctx, job, run);
+  } else if (ticket.assignee === job.agent) {
+    if (isBlocked(run)) block(ctx, ticket);
+    else if (isReadyForReview(ctx, ticket, run)) moveToRole(ctx, ticket, "review");
+  }
 }
 
-/** To Review or Blocked, unless the agent has put the ticket somewhere on purpose or it has nothing to show yet. */
-function moveOn(ctx: LedgerContext, ticket: TicketRow, run: RunRow): void {
-  if (isBlocked(run)) return void block(ctx, ticket);
-
+/** Not when the agent has put the ticket somewhere on purpose, or has only closed it or split it up. */
+function isReadyForReview(ctx: LedgerContext, ticket: TicketRow, run: RunRow): boolean {
   const role = roleOf(ctx, ticket);
-  const { subTickets, closing, unmerged } = showTicket(ctx, ticket);
   const isUnderWay = role === "in-progress" || role === "todo";
-  const needsNoLook = closing || (role === "in-progress" && subTickets.done < subTickets.total);
-  const goesToReview = hasChange(run) || unmerged ? isUnderWay || role === "backlog" : isUnderWay && !needsNoLook;
-  if (goesToReview) moveToRole(ctx, ticket, "review");
+  if (hasChange(run)) return isUnderWay || role === "backlog";
+  const { subTickets, closing, unmerged } = showTicket(ctx, ticket);
+  return isUnderWay && (unmerged || (!closing && subTickets.done === subTickets.total));
 }
 
 /** Work that began on a timer or an event gets a ticket when it needs a person, so that it cannot be overlooked. */

@@ -35,43 +35,36 @@ function forecast(ctx: BoardContext, automation: Automation, subject: Subject): 
   return { automationId: automation.id, fires: stoppedBy === null, trigger, conditions, stoppedBy };
 }
 
-function judgeTrigger(ctx: BoardContext, automation: Automation, { ticket }: Subject): Forecast["trigger"] {
-  const { trigger, actions } = automation;
-  const no = (why: string) => ({ holds: false, why });
-  const yes = (why: string) =>
-    trigger.type !== "mention" &&
-    lacksAgent(ctx, automation, ticket) &&
-    actions[0]?.type === "runAgent" &&
-    actions[0].agent.startsWith("{")
-      ? no(`It would run the assignee, and ${ticket?.assignee ? `${ticket.assignee} is a person` : "there is none"}`)
-      : { holds: true, why };
-  if (!ticket) return no("There is no ticket");
+const yes = (why: string) => ({ holds: true, why });
+const no = (why: string) => ({ holds: false, why });
 
-  const where = `It is in ${ticket.status}, assigned to ${ticket.assignee ?? "nobody"}`;
+function judgeTrigger(ctx: BoardContext, automation: Automation, { ticket }: Subject): Forecast["trigger"] {
+  const { trigger } = automation;
+  if (!ticket || !isAboutTickets(trigger)) return no("Its trigger is not about a ticket");
+  const verdict = judgePlace(ctx, automation, ticket);
+  if (!verdict.holds || trigger.type === "mention" || !lacksAgent(ctx, automation, ticket)) return verdict;
+  return no(`It would run the assignee, and ${ticket.assignee ? `${ticket.assignee} is a person` : "there is none"}`);
+}
+
+function judgePlace(ctx: BoardContext, automation: Automation, ticket: NonNullable<Subject["ticket"]>) {
+  const { trigger } = automation;
+  const { id, status, assignee } = ticket;
+  const where = `It is in ${status}, assigned to ${assignee ?? "nobody"}`;
   switch (trigger.type) {
     case "ticketInColumn":
-    case "subTicketStatus": {
       if (!covers(trigger, ticket)) return no(where);
-      const mark = readMark(ctx, ticket.id);
-      if (trigger.type === "subTicketStatus")
-        return mark?.children ? yes("When a sub-ticket moves") : no("It has no sub-tickets");
       return yes(
-        unhandledNews(automation, mark) ? where : `${where}. That has been acted on, so it takes something new`,
+        unhandledNews(automation, readMark(ctx, id)) ? where : `${where}. It has fired for that, and waits for news`,
       );
-    }
+    case "subTicketStatus":
+      if (!covers(trigger, ticket)) return no(where);
+      return readMark(ctx, id)?.children ? yes("When a sub-ticket moves") : no("It has no sub-tickets");
     case "statusChange":
-      if (trigger.to !== undefined && sameName(trigger.to, ticket.status))
-        return yes(`On its arrival in ${ticket.status}`);
-      return trigger.to === undefined && sameName(trigger.from ?? ticket.status, ticket.status)
-        ? yes("When it moves")
-        : no(where);
-    case "ticketCommentAdded":
-      return yes("When a comment comes");
-    case "mention":
-      return yes("When a comment mentions a member");
+      if (!sameName(trigger.to ?? trigger.from ?? status, status)) return no(where);
+      return yes(trigger.to ? `On its arrival in ${status}` : "When it moves");
     case "jobEnded":
       return yes("When a job on it ends");
     default:
-      return no("Its trigger is not about a ticket");
+      return yes(trigger.type === "mention" ? "When a comment mentions a member" : "When a comment comes");
   }
 }

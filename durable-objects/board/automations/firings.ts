@@ -2,7 +2,9 @@
  * A firing carries out an automation's actions in order. It goes as far as it can in the transaction that set it off,
  * and then is stored with what it waits for; so a restart finds it between two steps, and never inside one.
  */
+
 import { and, eq, isNotNull, max, type SQL } from "drizzle-orm";
+import type { Action } from "../../../protocol/actions.ts";
 import { signalbox } from "../../../protocol/actors.ts";
 import type { Firing, Step } from "../../../protocol/automations.ts";
 import type { Cause } from "../../../protocol/jobs.ts";
@@ -46,7 +48,7 @@ export function fire(ctx: LedgerContext, { automation, ticketId, occasion }: Cal
 
 /** Carries out the actions that have no step yet. */
 export function advance(board: LedgerContext, firing: FiringRow): FiringRow {
-  const { id, automationId, ticketId, cause, facts } = firing;
+  const { automationId, cause, facts } = firing;
   const ctx: LedgerContext = {
     ...board,
     actor: { ...signalbox, kind: "automation", name: automationId, automationId, job: facts.job },
@@ -56,20 +58,22 @@ export function advance(board: LedgerContext, firing: FiringRow): FiringRow {
 
   const steps = [...firing.steps];
   for (const action of firing.actions.slice(steps.length)) {
-    const ticket = findTicket(ctx, ticketId);
-    const isUnmet = action.needsSuccess && (steps.findLast(counts)?.state ?? "succeeded") !== "succeeded";
-    const { waitKey, order, endsChain, ...step } =
-      ticketId !== null && !ticket
-        ? { ...skipped("The ticket was deleted"), endsChain: true }
-        : isUnmet
-          ? skipped("The step before it did not succeed")
-          : joinOthers(ctx, firing, perform(ctx, action, { ticket, cause, facts, stepKey: `${id}:${steps.length}` }));
-
+    const { waitKey, order, endsChain, ...step } = takeStep(ctx, firing, steps, action);
     steps.push({ type: action.type, ...step });
     if (endsChain) return end(ctx, { ...firing, steps }, "cancelled");
     if (waitKey) return save(ctx, firing, { state: "waiting", steps, cause, facts, waitKey, order });
   }
   return end(ctx, { ...firing, steps }, steps.some(({ state }) => state === "failed") ? "failed" : "succeeded");
+}
+
+function takeStep(ctx: LedgerContext, firing: FiringRow, before: Step[], action: Action): Result {
+  const { id, ticketId, cause, facts } = firing;
+  const ticket = findTicket(ctx, ticketId);
+  if (ticketId !== null && !ticket) return { ...skipped("The ticket was deleted"), endsChain: true };
+  const previous = before.findLast(counts);
+  if (action.needsSuccess && previous && previous.state !== "succeeded")
+    return skipped("The step before it did not succeed");
+  return joinOthers(ctx, firing, perform(ctx, action, { ticket, cause, facts, stepKey: `${id}:${before.length}` }));
 }
 
 /** Eight comments make one job, and what follows that job should happen once too. */

@@ -13,7 +13,7 @@ export function* noticesOn({ id, enabled, trigger, actions }: Automation): Gener
   const runsAgent = actions.some(({ type }) => type === "runAgent");
   if (enabled && runsAgent && trigger.type === "interval") {
     const perDay = DAY / (trigger.seconds * SECOND);
-    const often = trigger.cron || perDay < 1 ? "on its schedule" : `up to ${plural(Math.round(perDay), "time")} a day`;
+    const often = trigger.cron || perDay < 2 ? "on its schedule" : `up to ${plural(Math.round(perDay), "time")} a day`;
     yield notice("trigger", `It runs an agent ${often}, work or no work, and that counts towards the day's limits.`);
   }
   for (const [index, { type }] of actions.entries()) {

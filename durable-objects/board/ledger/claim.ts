@@ -11,7 +11,7 @@ import { whyMoot } from "./premise.ts";
 import { isFree, readyJobs, updateJob } from "./queries.ts";
 import { listRunners, notePresence } from "./runners.ts";
 import { type JobRow, runs } from "./schema.ts";
-import { loadBoard, loadJob, reservationUsd, whyHalted, whyNoRoom, whyWaiting } from "./waiting.ts";
+import { loadBoard, loadJob, reservationUsd, whyExcluded, whyHalted, whyNoRoom, whyWaiting } from "./waiting.ts";
 
 /** How long a retry is kept for the runner that has its worktree and conversation. */
 export const PREFERENCE_MS = 10 * SECOND;
@@ -27,6 +27,8 @@ export function claim(ctx: LedgerContext, { runner, kinds }: Input<"claim">): St
   for (const job of readyJobs(ctx)) {
     if ((isStopped && !job.urgent) || (isFull && !isFree(job))) return null;
     if (!kinds.includes(job.kind) || isKeptForAnother(ctx, job, runner)) continue;
+    // Spares a long line of such jobs the reads below.
+    if (job.nextAttemptAt > ctx.now || whyExcluded(job, board.running)) continue;
     const load = loadJob(ctx, job, board);
     if (whyWaiting(job, load, board, ctx.now)) continue;
 

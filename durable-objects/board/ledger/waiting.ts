@@ -58,7 +58,7 @@ export function reservationUsd(job: JobRow, load: JobLoad, { policy, today }: Bo
   return isFree(job) ? 0 : Math.min(nextReservationUsd(policy, today), load.ticketLeftUsd, load.agentLeftUsd);
 }
 
-function whyExcluded(job: JobRow, running: JobRow[]): Wait | null {
+export function whyExcluded(job: JobRow, running: JobRow[]): Wait | null {
   const excludes = ({ exclusion }: JobRow, other: JobRow) =>
     exclusion !== null &&
     (exclusion.group === other.exclusion?.group ||

@@ -22,8 +22,8 @@ function ticketIn({ ticket }: Scene): TicketRow {
 
 export function moveTicketStatus(ctx: BoardContext, { to }: ActionOf<"moveTicketStatus">, scene: Scene): Result {
   const { name, role } = columnNamed(ctx, to);
-  const awaited =
-    role === "done" ? close(ctx, ticketIn(scene)) : void write.editTicket(ctx, ticketIn(scene), { status: name });
+  if (role !== "done") write.editTicket(ctx, ticketIn(scene), { status: name });
+  const awaited = role === "done" && close(ctx, ticketIn(scene));
   return succeeded(awaited ? `It moves to ${name} once ${awaited}` : `Moved to ${name}`);
 }
 
