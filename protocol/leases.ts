@@ -36,6 +36,7 @@ export const AgentBrief = z.object({
   branch: z.object({
     name: z.string().describe("`signalbox/<ticket>` or, for work that began without one, `signalbox/job-<job>`"),
     head: commit.nullable().describe("As last reported under a live fence"),
+    commits: z.int().optional().describe("How far `head` was ahead of the default branch then"),
     checkpoint: Checkpoint.nullable().describe("Work that is newer than `head`"),
   }),
 });

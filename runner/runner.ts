@@ -2,7 +2,9 @@ import { setMaxListeners } from "node:events";
 import { resolve } from "node:path";
 import manifest from "../package.json" with { type: "json" };
 import { createClient } from "../protocol/client.ts";
+import { defaultProfile } from "../protocol/members.ts";
 import { routes } from "../protocol/operations.ts";
+import { type BaseFeed, feedBase } from "./base-feed.ts";
 import { detectSandbox } from "./claude/sandbox.ts";
 import { checkClaude } from "./claude/version.ts";
 import { Failure, messageOf } from "./failure.ts";
@@ -37,6 +39,8 @@ export interface RunnerOptions {
   name?: string;
   /** How many agents it runs at once. Commands have slots of their own. */
   slots?: number;
+  /** How often it asks the remote whether the default branch has moved. */
+  baseIntervalSeconds?: number;
   /** Further files and folders that agents may not read. */
   hiddenPaths?: string[];
   log?: Logger;
@@ -82,7 +86,15 @@ async function serve(
   onReady: () => void,
   onFatal: (error: unknown) => void,
 ) {
-  const { token, board: slug, env, slots = 2, hiddenPaths = [], log = silentLogger } = options;
+  const {
+    token,
+    board: slug,
+    env,
+    slots = 2,
+    baseIntervalSeconds = 60,
+    hiddenPaths = [],
+    log = silentLogger,
+  } = options;
   if (process.platform === "win32") {
     throw new Failure("runner-error", "The runner needs Linux or macOS. On Windows, run it inside WSL2.");
   }
@@ -97,6 +109,7 @@ async function serve(
 
   const state = await openState(options.stateDir);
   let outages: OutageWatch | undefined;
+  let feed: BaseFeed | undefined;
   try {
     const name = options.name ?? state.name;
     const client = createClient(routes, { url, token });
@@ -124,12 +137,20 @@ async function serve(
     if (!sandbox.on) log.warn(`Agents run without a sandbox: ${sandbox.detail}`);
     onReady();
 
+    // Not before the check-in, which is what shows that this is the board's repository.
+    feed = feedBase(connection, clone, baseIntervalSeconds);
     const host = { url, clone, claudePath, env, sandboxed: sandbox.on, hiddenPaths };
-    await workBoard(connection, clone, { slots, outages, job: whileAwake(host, log), onFatal });
+    await workBoard(connection, clone, {
+      slots,
+      outages,
+      job: whileAwake(host, log),
+      onAgentEnded: feed.lookAgain,
+      onFatal,
+    });
   } catch (error) {
     onFatal(error);
   } finally {
-    await outages?.ended();
+    await Promise.all([outages?.ended(), feed?.ended]);
     state.release();
   }
 }
@@ -137,7 +158,10 @@ async function serve(
 function runJob(run: Run, host: Host): Promise<Work> {
   const { brief } = run.lease;
   const withBrief = <Brief>(brief: Brief): Run<Brief> => ({ ...run, lease: { ...run.lease, brief } });
-  return brief.kind === "command" ? runCommandJob(withBrief(brief), host) : runAgent(withBrief(brief), host);
+  if (brief.kind === "command") return runCommandJob(withBrief(brief), host);
+  // An older control plane sends no `env`, `failures` or `boards`.
+  const profile = { ...defaultProfile, ...brief.profile };
+  return runAgent(withBrief(Object.assign({ env: {}, failures: [] }, brief, { profile })), host);
 }
 
 function whileAwake(host: Host, log: Logger) {

@@ -5,8 +5,7 @@ import { checkClaude } from "../../runner/claude/version.ts";
 import { probePush } from "../../runner/git/clone.ts";
 import { findRepository, type Repository } from "../../runner/git/repository.ts";
 import { findUnseen } from "../../runner/git/unseen.ts";
-import type { CommandResult } from "../../runner/host/command.ts";
-import { inTrialWorktree } from "../../runner/trial.ts";
+import { inTrialWorktree, type Trial } from "../../runner/trial.ts";
 import { resolveAttachment } from "../attachment.ts";
 import { requireSameRepository } from "../boards.ts";
 import { connect } from "../connection.ts";
@@ -100,19 +99,17 @@ async function checkWorktree(report: Report, scratch: ScratchClone | undefined):
     return [`On ${base.branch}: ${has}`, { clone, base, config }];
   });
   await report.check("worktree", configured, async ({ clone, base, config }) => {
-    await inTrialWorktree(clone, base, config, (run, notCopied) => {
-      if (notCopied.length > 0) throw new CommandFailure(notCopied.join("\n"));
-      return tryCommands(report, config, run);
+    await inTrialWorktree(clone, base, config, (trial) => {
+      if (trial.notices.length > 0) throw new CommandFailure(trial.notices.join("\n"));
+      return tryCommands(report, config, trial);
     });
     const copied = config.copy.length > 0 ? ` with ${config.copy.join(", ")}` : "";
     return [`Made a fresh worktree${copied}, and removed it`, true];
   });
 }
 
-type RunCommand = (command: string) => Promise<CommandResult>;
-
-async function tryCommands(report: Report, config: Config, run: RunCommand): Promise<void> {
-  const tryCommand = (name: string, command: string | undefined) =>
+async function tryCommands(report: Report, config: Config, trial: Trial): Promise<void> {
+  const tryCommand = (name: string, command: string | undefined, run: Trial["run"]) =>
     report.check(name, command, async (command) => {
       report.print("started", name, command);
       const { ok, exitCode, output } = await run(command);
@@ -122,6 +119,6 @@ async function tryCommands(report: Report, config: Config, run: RunCommand): Pro
       );
     });
 
-  const isSetUp = !config.setup || (await tryCommand("setup", config.setup));
-  for (const command of config.checks) await tryCommand("checks", isSetUp ? command : undefined);
+  const isSetUp = config.setup ? await tryCommand("setup", config.setup, trial.setUp) : (await trial.setUp()).ok;
+  for (const command of config.checks) await tryCommand("checks", isSetUp ? command : undefined, trial.run);
 }

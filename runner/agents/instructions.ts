@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { type Base, type Clone, listFiles, readText } from "../git/clone.ts";
-import { builtInFiles } from "./built-in.ts";
+import { builtInFiles, builtInSkill, PREAMBLE_PATH, skillPath } from "./built-in.ts";
 
 const MAX_FILES = 100;
 
@@ -16,11 +16,12 @@ export async function readInstructions(clone: Clone, base: Base, agent: string):
   const memories = files.filter(
     (file) => file.toLowerCase().startsWith(`.agents/${agent}/memory/`) && /\.md$/i.test(file),
   );
-  const own = ["preamble.md", `${agent}/SKILL.md`, `${agent}/memory.md`].map((name) => spelled(`.agents/${name}`));
+  const own = [PREAMBLE_PATH, skillPath(agent), `.agents/${agent}/memory.md`].map(spelled);
+  const standIns = { ...builtInFiles, [skillPath(agent)]: builtInSkill(agent) };
 
   async function read(paths: string[]): Promise<Instruction[]> {
     const found = paths.slice(0, MAX_FILES).map(async (path) => {
-      const text = (await readText(clone, base, path)) ?? builtInFiles[path];
+      const text = (await readText(clone, base, path)) ?? standIns[path];
       return text?.trim() ? [{ path, text: text.replaceAll("\r\n", "\n").trim() }] : [];
     });
     return (await Promise.all(found)).flat();

@@ -70,7 +70,7 @@ const toolOf = (rule: string) => rule.replace(/\(.*/s, "");
 /** `tools` is what exists for the model at all; `rules` is what it may do with them. */
 function permissions({ profile, skillsDir }: AgentSetup): { tools: string[]; rules: string[] } {
   const granted = profile.allowedTools.filter(
-    (rule) => profile.access === "write" || readOnlyTools.includes(toolOf(rule)),
+    (rule) => profile.access !== "read-only" || readOnlyTools.includes(toolOf(rule)),
   );
   const tools = granted.map(toolOf).filter((tool) => !tool.startsWith("mcp__"));
   // A bare file tool would be allowed everywhere on the machine. With no rule, reading stays inside the worktree.

@@ -1,8 +1,9 @@
 /** A ticket's branch: where a run starts on it, and how it moves. It only ever moves forward. */
 import * as z from "zod";
-import type { AgentBrief, Lease } from "../../protocol/leases.ts";
+import type { AgentBrief } from "../../protocol/leases.ts";
 import { Change, type Checkpoint } from "../../protocol/runs.ts";
 import { Failure } from "../failure.ts";
+import type { AgentLease } from "../lease/run.ts";
 import { commitTree } from "./capture.ts";
 import { type Base, type Clone, fetchRefs } from "./clone.ts";
 import { contains, findCommit, git, runGit } from "./git.ts";
@@ -26,8 +27,6 @@ export const Move = z.object({
   checkpointRefs: z.array(z.string()),
 });
 export type Move = z.infer<typeof Move>;
-
-type AgentLease = Pick<Lease, "job"> & { brief: AgentBrief };
 
 /** What a run's worktree and refs are named after: its ticket or, without one, its job. */
 export const workName = ({ job, brief }: AgentLease) => String(brief.ticket?.id ?? `job-${job.id}`);

@@ -72,7 +72,8 @@ export async function captureAndRemove(clone: Clone, work: WorkRecord): Promise<
   const tree = await git(at, ["write-tree"]);
 
   const clean = tree === (await git(clone, ["rev-parse", `${head}^{tree}`]));
-  const commit = clean ? head : await commitTree(clone, work.author, tree, [head], `Save work on ticket ${work.name}`);
+  const subject = `Save work on ${work.name.replace(/^\d/, "ticket $&")}`;
+  const commit = clean ? head : await commitTree(clone, work.author, tree, [head], subject);
   if (commit !== work.start) await git(clone, ["update-ref", work.keptRef, commit]);
   // The record goes first: a half-removed worktree must never be taken for the agent's work.
   await remove(recordPath(clone, work.name));

@@ -1,5 +1,5 @@
 import { fit } from "../text.ts";
-import type { Base, Clone } from "./clone.ts";
+import type { Clone } from "./clone.ts";
 import { git } from "./git.ts";
 
 const PATCH_CHARS = 60_000;
@@ -13,10 +13,10 @@ export interface Diff {
   omitted: number;
 }
 
-/** What `commit` has changed since it left the base. Read in the clone, where its `.gitattributes` can hide nothing. */
-export async function readDiff(clone: Clone, base: Base, commit: string): Promise<Diff> {
+/** What `commit` has changed since it left `from`. Read in the clone, where its `.gitattributes` can hide nothing. */
+export async function readDiff(clone: Clone, from: string, commit: string): Promise<Diff> {
   const diff = (format: string) =>
-    git(clone, ["diff", format, "--no-color", "--no-ext-diff", "--no-textconv", `${base.commit}...${commit}`]);
+    git(clone, ["diff", format, "--no-color", "--no-ext-diff", "--no-textconv", `${from}...${commit}`]);
   const [files, whole] = await Promise.all([diff("--name-status"), diff("--patch")]);
   const patches = whole.split(/\n(?=diff --git )/);
 

@@ -7,6 +7,8 @@ import { workName } from "../git/branch.ts";
 import { salvage } from "../git/capture.ts";
 import { fetchBase } from "../git/clone.ts";
 import { findUnseen } from "../git/unseen.ts";
+import { worktreeDir } from "../git/worktree.ts";
+import { claudeProjectDir } from "../host/environment.ts";
 import type { Work } from "../lease/completion.ts";
 import type { AgentRun } from "../lease/run.ts";
 import { remove } from "../state.ts";
@@ -21,21 +23,24 @@ const GivenReport = z.object({
   summary: z.string(),
   concerns: z.array(z.string()).optional(),
   followUps: z.array(z.object({ title: z.string(), description: z.string().optional() })).optional(),
+  scores: z.array(z.object({ criterion: z.string(), score: z.int().min(1).max(5), why: z.string() })).optional(),
 });
 
-/** An agent's job: Claude works on the ticket in a worktree, and what it made is kept. */
+/** An agent's job: Claude works in a worktree, and what it made is kept. */
 export async function runAgent(run: AgentRun, host: Host): Promise<Work> {
   try {
-    return await workOnTicket(run, host);
+    return await carryOut(run, host);
   } finally {
+    const name = workName(run.lease);
     const dirs = Object.values(equipmentDirs(run, host));
-    await Promise.all([...dirs.map(remove), salvage(host.clone, workName(run.lease))]).catch((error) =>
+    if (!run.lease.brief.ticket) dirs.push(claudeProjectDir(host.env, worktreeDir(host.clone, name)));
+    await Promise.all([...dirs.map(remove), salvage(host.clone, name)]).catch((error) =>
       run.transcript.add({ kind: "notice", text: `The run's files are not cleared away: ${messageOf(error)}` }),
     );
   }
 }
 
-async function workOnTicket(run: AgentRun, host: Host): Promise<Work> {
+async function carryOut(run: AgentRun, host: Host): Promise<Work> {
   const clone = { ...host.clone, signal: run.signal };
   const base = await fetchBase(clone);
   const unseen = await findUnseen(clone, base).catch((error) => [`The checkout cannot be read: ${messageOf(error)}`]);

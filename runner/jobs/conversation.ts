@@ -1,13 +1,18 @@
 import type { Launch } from "../claude/process.ts";
 import { type SessionEnd, startSession } from "../claude/session.ts";
 import type { AgentRun } from "../lease/run.ts";
-import { steeringPrompt, ticketPrompt } from "./prompt.ts";
+import { steeringPrompt, taskPrompt } from "../prompt/task.ts";
 
 /** Resumes the ticket's conversation if there is one and the CLI still has it, and otherwise starts a new one. */
 export async function converse(run: AgentRun, launch: Launch, sandboxed: boolean, notes: string): Promise<SessionEnd> {
-  const { conversation } = run.lease.brief;
+  const { conversation, ticket } = run.lease.brief;
+  // Nobody can comment on a job, and a timer would leave a conversation on disk every time that it came due.
+  if (!ticket) {
+    const unsaved = { ...launch, args: [...launch.args, "--no-session-persistence"] };
+    return talk(run, unsaved, sandboxed, taskPrompt(run.lease, notes));
+  }
   if (conversation) {
-    const prompt = ticketPrompt(run.lease, notes, conversation.heardCommentId);
+    const prompt = taskPrompt(run.lease, notes, conversation.heardCommentId);
     const end = await talk(
       run,
       { ...launch, args: [...launch.args, "--resume", conversation.sessionId] },
@@ -19,12 +24,12 @@ export async function converse(run: AgentRun, launch: Launch, sandboxed: boolean
     if (!gone && end.costUsd !== 0) return end;
     run.transcript.add({ kind: "notice", text: "The earlier conversation cannot be resumed. Starting a new one." });
   }
-  return talk(run, launch, sandboxed, ticketPrompt(run.lease, notes));
+  return talk(run, launch, sandboxed, taskPrompt(run.lease, notes));
 }
 
 function talk(run: AgentRun, launch: Launch, sandboxed: boolean, prompt: string): Promise<SessionEnd> {
   const { keeper, transcript, signal } = run;
-  const { profile, comments } = run.lease.brief;
+  const { profile, comments, ticket } = run.lease.brief;
   let givenId = comments.at(-1)?.id ?? 0;
   const markHeard = (commentId: number) => () => {
     keeper.progress.heardCommentId = commentId;
@@ -40,7 +45,7 @@ function talk(run: AgentRun, launch: Launch, sandboxed: boolean, prompt: string)
     signal,
     onLine: transcript.add,
     onStart(sessionId) {
-      Object.assign(keeper.progress, { sessionId, sandboxed });
+      Object.assign(keeper.progress, { sessionId: ticket ? sessionId : undefined, sandboxed });
       // Also fetches the comments that came while the worktree was being made.
       keeper.renewSoon();
     },

@@ -9,14 +9,15 @@ import type { Launch } from "../claude/process.ts";
 import { pathsToHide } from "../claude/sandbox.ts";
 import { Failure } from "../failure.ts";
 import type { Base } from "../git/clone.ts";
-import { cacheVariables, createCache } from "../host/cache.ts";
+import { screenVariables } from "../host/automation-variables.ts";
+import { cacheVariables } from "../host/cache.ts";
 import { claudeEnvironment, namedVariables } from "../host/environment.ts";
 import type { AgentRun } from "../lease/run.ts";
+import { systemPrompt } from "../prompt/system.ts";
 import { statePaths } from "../state.ts";
 import type { Host } from "./host.ts";
-import { systemPrompt } from "./prompt.ts";
 
-/** The folders that `equip` fills, which the caller removes. */
+/** The folders that a run fills beside its worktree, which the caller removes. */
 export function equipmentDirs({ lease }: AgentRun, { clone }: Host) {
   const { runs, skills, caches } = statePaths(clone.stateDir);
   return { privateDir: join(runs, lease.id), skillsDir: join(skills, lease.id), cacheDir: join(caches, lease.id) };
@@ -53,8 +54,7 @@ export async function equip(run: AgentRun, host: Host, base: Base, config: Confi
 
   // Only the agent's commands get these. The CLI and its MCP servers run outside the sandbox, and keep their own caches.
   const commandEnvFile = join(privateDir, "env.sh");
-  await createCache(cacheDir, env);
-  await writeFile(commandEnvFile, exportLines(cacheVariables(cacheDir)));
+  await writeFile(commandEnvFile, exportLines({ ...automationVariables(run), ...cacheVariables(cacheDir) }));
 
   const args = agentArguments({
     profile,
@@ -72,6 +72,17 @@ export async function equip(run: AgentRun, host: Host, base: Base, config: Confi
     args,
     env: { ...claudeEnvironment(env), ...granted, CLAUDE_ENV_FILE: commandEnvFile },
   };
+}
+
+function automationVariables({ lease: { brief }, secrets, transcript }: AgentRun): Record<string, string> {
+  const { passed, leftOut } = screenVariables(brief.env, brief.profile.env);
+  secrets.addSettings(Object.entries(passed));
+  if (leftOut.length > 0) {
+    const why =
+      "they could choose what runs, or where credentials go. Set them on the runner, and name them in the agent's profile.";
+    transcript.add({ kind: "notice", text: `The automation's variables ${leftOut.join(", ")} are left out: ${why}` });
+  }
+  return passed;
 }
 
 const exportLines = (variables: Record<string, string>) =>

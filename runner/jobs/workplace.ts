@@ -1,4 +1,4 @@
-/** Readies a ticket's worktree for an agent, and carries its work back out. */
+/** Readies a worktree for an agent, and carries its work back out. */
 import { join } from "node:path";
 import { setInterval as every } from "node:timers/promises";
 import type { Config } from "../agents/config.ts";
@@ -18,17 +18,19 @@ import {
 import { captureAndRemove, captureCommits, recordWork, salvage, type WorkRecord } from "../git/capture.ts";
 import { type Base, type Clone, fetchCommits } from "../git/clone.ts";
 import { copyIgnoredFiles } from "../git/copy.ts";
-import { readDiff } from "../git/diff.ts";
-import { git, type Place } from "../git/git.ts";
+import { type Diff, readDiff } from "../git/diff.ts";
+import { findCommit, git, type Place } from "../git/git.ts";
+import { obtain } from "../git/history.ts";
 import { checkOut, createWorktree, ignoreLeftovers, mergeInto } from "../git/worktree.ts";
-import { cacheVariables } from "../host/cache.ts";
-import { describeResult, runCommand } from "../host/command.ts";
+import { describeResult } from "../host/command.ts";
 import { namedVariables } from "../host/environment.ts";
+import { setUp } from "../host/setup.ts";
 import { renewalMs } from "../lease/keeper.ts";
 import type { AgentRun } from "../lease/run.ts";
+import { paragraphs } from "../prompt/markup.ts";
+import { type EarlierWork, notesForReader, notesForWriter, notesOnSetup } from "../prompt/work.ts";
 import { equipmentDirs } from "./equipment.ts";
 import type { Host } from "./host.ts";
-import { notesForReader, notesForWriter } from "./prompt.ts";
 
 /** How long a runner that is stopping waits for the remote. The work is safe in the clone either way. */
 const PARTING_PUSH_MS = 20_000;
@@ -36,7 +38,7 @@ const PARTING_PUSH_MS = 20_000;
 export interface Workplace {
   dir: string;
   start: Start;
-  /** Null for a read-only agent, from whose worktree nothing is ever taken. */
+  /** Null without write access: nothing is ever taken from that worktree. */
   record: WorkRecord | null;
   /** What the agent should know of the work that is already there. */
   notes: string;
@@ -50,9 +52,9 @@ export async function prepareWorkplace(run: AgentRun, host: Host, base: Base, co
   await salvage(host.clone, name);
   const start = await findStart(clone, base, run.lease);
   const writes = brief.profile.access === "write";
-  // One that only reads can do no harm to the branch, and triage must not be held up by it.
+  // Any other can do no harm to the branch, and triage must not be held up by it.
   if (start.taken && writes) {
-    const found = `${brief.branch.name} is at ${start.tip?.slice(0, 7)}, and no run of this ticket put it there.`;
+    const found = `${brief.branch.name} is at ${start.tip?.slice(0, 7)}, and no run of this ${brief.ticket ? "ticket" : "job"} put it there.`;
     throw new Failure("branch-taken", `${found} It was left as it is.`);
   }
   const worktree = await createWorktree(clone, base, { name, author, branch: brief.branch.name, commit: start.commit });
@@ -61,35 +63,42 @@ export async function prepareWorkplace(run: AgentRun, host: Host, base: Base, co
   // It may be a merge that was just made there.
   await fetchCommits(clone, join(worktree.cwd, ".git"), [head]);
   const ahead = Number(await git(clone, ["rev-list", "--count", `${base.commit}..${head}`]));
-  if (!writes) {
-    const diff = ahead > 0 ? await readDiff(clone, base, head) : null;
-    const notes = notesForReader({ base, ahead, unmerged }, diff, start.taken);
-    return { dir: worktree.cwd, start, record: null, notes };
-  }
+  const earlier = { base, ahead, unmerged };
+  const notes = writes
+    ? notesForWriter(earlier)
+    : notesForReader(earlier, await findDiff(run, clone, earlier, head), start.taken);
+  if (brief.profile.access === "read-only") return { dir: worktree.cwd, start, record: null, notes };
 
   // Setup runs outside the sandbox, so it must see nothing that an agent wrote.
   await checkOut(clone, worktree, base.commit);
   const { copied, notices } = await copyIgnoredFiles(clone, worktree, config.copy, run.secrets);
   for (const text of notices) run.transcript.add({ kind: "notice", text });
-  if (config.setup) await setUp(run, host, worktree, config.setup);
+  await requireSetup(run, host, worktree, config.setup);
   await checkOut(clone, worktree, head);
   const ignored = await ignoreLeftovers(worktree, [...copied, ...(host.sandboxed ? sandboxPlaceholders : [])]);
-  const record = { name, author, start: head, keptRef: keptRef(run.lease), copied, ignored };
-  await recordWork(clone, record);
-  return { dir: worktree.cwd, start, record, notes: notesForWriter({ base, ahead, unmerged }, config) };
+  const record = writes ? { name, author, start: head, keptRef: keptRef(run.lease), copied, ignored } : null;
+  if (record) await recordWork(clone, record);
+  return { dir: worktree.cwd, start, record, notes: paragraphs(notes, notesOnSetup(earlier, config)) };
 }
 
-async function setUp(run: AgentRun, host: Host, { cwd }: Place, command: string) {
+/** What the branch adds or, once it is merged or deleted, what it last added: a finished ticket can still be judged. */
+async function findDiff(run: AgentRun, clone: Clone, { base, ahead }: EarlierWork, head: string): Promise<Diff | null> {
+  if (ahead > 0) return readDiff(clone, base.commit, head);
+  const { head: last, commits } = run.lease.brief.branch;
+  if (!last || !commits || !(await obtain(clone, last))) return null;
+  const fork = await findCommit(clone, `${last}~${commits}`);
+  return fork === null ? null : readDiff(clone, fork, last);
+}
+
+async function requireSetup(run: AgentRun, host: Host, { cwd }: Place, command: string | undefined) {
   const { lease, transcript, secrets, signal } = run;
   const { env } = host;
-  transcript.add({ kind: "notice", text: `Running setup: ${command}` });
-  const granted = {
-    ...namedVariables(env, lease.brief.profile.env),
-    ...cacheVariables(equipmentDirs(run, host).cacheDir),
-  };
+  if (command) transcript.add({ kind: "notice", text: `Running setup: ${command}` });
+  const granted = namedVariables(env, lease.brief.profile.env);
   const onOutput = (text: string) => transcript.add({ kind: "output", text });
-  const result = await runCommand(command, { cwd, env, granted, secrets, signal, onOutput });
-  if (!result.ok) throw new Failure("setup-failed", describeResult(command, result));
+  const { cacheDir } = equipmentDirs(run, host);
+  const result = await setUp(command, cacheDir, { cwd, env, granted, secrets, signal, onOutput });
+  if (command && !result.ok) throw new Failure("setup-failed", describeResult(command, result));
 }
 
 async function checkpoint(

@@ -19,6 +19,8 @@ interface Claiming {
   slots: number;
   outages: OutageWatch;
   job(run: Run): Promise<Work>;
+  /** Called once the board has the run's result. */
+  onAgentEnded(): void;
   /** Must abort `connection.stopping`. */
   onFatal(error: unknown): void;
 }
@@ -27,11 +29,11 @@ interface Claiming {
 export async function workBoard(
   connection: Connection,
   clone: Clone,
-  { slots, outages, job, onFatal }: Claiming,
+  { slots, outages, job, onAgentEnded, onFatal }: Claiming,
 ): Promise<void> {
   const { client, slug, runner, log, stopping } = connection;
   const undelivered = await loadResults(connection, clone);
-  const live = new Map<string, LiveRun & { kind?: string }>();
+  const live = new Map<string, LiveRun>();
   let bell = new AbortController();
   const ring = () => bell.abort();
   stopping.addEventListener("abort", ring);
@@ -41,18 +43,19 @@ export async function workBoard(
     else live.get(hint.runId)?.keeper.renewSoon();
   });
 
-  function track(run: LiveRun, kind?: string) {
+  function track(run: LiveRun) {
     const done = run.done
       .catch((error) => log.error(`The result of run ${run.id} is not delivered yet: ${messageOf(error)}`))
       .finally(() => {
         live.delete(run.id);
         ring();
+        if (run.job?.kind !== "command") onAgentEnded();
       });
-    live.set(run.id, { ...run, kind, done });
+    live.set(run.id, { ...run, done });
   }
 
   function kindsWithRoom(): string[] {
-    const taken = (kind: string) => [...live.values()].filter((run) => run.kind === kind).length;
+    const taken = (kind: string) => [...live.values()].filter((run) => run.job?.kind === kind).length;
     const room = { agent: slots, command: COMMAND_SLOTS };
     return Object.entries(room).flatMap(([kind, most]) => (taken(kind) < most ? [kind] : []));
   }
@@ -65,15 +68,14 @@ export async function workBoard(
       untilAnswered(connection, (signal) => client.claim({ slug, runner, kinds }, { idempotencyKey, signal })),
     );
     if (!lease) return false;
-    const { kind, ticketId } = lease.job;
+    const { id, ticketId } = lease.job;
     log.info(`Run ${lease.id} started: ${describeJob(lease)}.`);
-    // A run that has lost its lease may still be clearing the ticket's worktree.
-    const onTicket = [...live.values()].filter((run) => ticketId !== null && run.ticketId === ticketId);
-    const earlier = Promise.all(onTicket.map(({ done }) => done));
-    track(
-      startRun(connection, clone, doorbell, lease, (run) => earlier.then(() => job(run))),
-      kind,
+    // A run that has lost its lease may still be clearing the worktree.
+    const sharing = [...live.values()].filter((run) =>
+      ticketId === null ? run.job?.id === id : run.job?.ticketId === ticketId,
     );
+    const earlier = Promise.all(sharing.map(({ done }) => done));
+    track(startRun(connection, clone, doorbell, lease, (run) => earlier.then(() => job(run))));
     return true;
   }
 

@@ -28,6 +28,10 @@ export function describeFailure({ reason, message, retryAt }: Failure, secrets: 
 /** The same as fields of a completion: masked, and cut so that the board cannot refuse it. */
 export function describeWork({ end, costUsd, denials }: Work, secrets: Secrets) {
   const clean = (text: string, maxChars: number) => fit(secrets.mask(text), maxChars);
+  const cleanLine = (text: string, maxChars: number) =>
+    clean(text, maxChars)
+      .replace(/\s*[\r\n]\s*/g, " ")
+      .trim();
   const common = {
     costUsd,
     denials: denials
@@ -40,12 +44,14 @@ export function describeWork({ end, costUsd, denials }: Work, secrets: Secrets) 
   const report: ExecutorReport = {
     outcome: end.outcome,
     summary: clean(end.summary, limits.summaryChars),
+    scores: end.scores?.slice(0, limits.reportItems).map(({ criterion, score, why }) => ({
+      criterion: cleanLine(criterion, limits.nameChars) || "Criterion",
+      score,
+      why: clean(why, limits.reasonChars),
+    })),
     concerns: end.concerns?.slice(0, limits.reportItems).map((concern) => clean(concern, limits.reasonChars)),
     followUps: end.followUps?.slice(0, limits.reportItems).map(({ title, description }) => ({
-      title:
-        clean(title, limits.titleChars)
-          .replace(/\s*[\r\n]\s*/g, " ")
-          .trim() || "Follow-up",
+      title: cleanLine(title, limits.titleChars) || "Follow-up",
       description: description && clean(description, oversized ? limits.reasonChars : limits.summaryChars),
     })),
   };

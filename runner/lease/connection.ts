@@ -4,7 +4,7 @@ import { Refusal } from "../../protocol/refusal.ts";
 import { messageOf } from "../failure.ts";
 import type { Logger } from "../logger.ts";
 
-const REQUEST_LIMIT_MS = 15_000;
+export const REQUEST_LIMIT_MS = 15_000;
 const FIRST_RETRY_MS = 250;
 const LAST_RETRY_MS = 5000;
 

@@ -9,7 +9,7 @@ import { type Keeper, keepLease, sleptThrough } from "./keeper.ts";
 import { deliverResult, type SavedResult, saveResult } from "./results.ts";
 import { createTranscript, type Transcript } from "./transcript.ts";
 
-export type LeaseWith<Brief> = Omit<Lease, "brief"> & { brief: Brief };
+type LeaseWith<Brief> = Omit<Lease, "brief"> & { brief: Brief };
 
 /** What a job of any kind works with. */
 export interface Run<Brief = Lease["brief"]> {
@@ -21,12 +21,14 @@ export interface Run<Brief = Lease["brief"]> {
   signal: AbortSignal;
 }
 
+export type AgentLease = LeaseWith<AgentBrief>;
 export type AgentRun = Run<AgentBrief>;
 
 /** A run from its claim until the board has its result. */
 export interface LiveRun {
   id: string;
-  ticketId: number | null;
+  /** Null for a result from before a restart. */
+  job: Lease["job"] | null;
   keeper: Keeper;
   done: Promise<void>;
 }
@@ -69,12 +71,12 @@ export function startRun(
     await deliverResult(connection, clone, keeper, saved);
   }
 
-  return { id, ticketId: lease.job.ticketId, keeper, done: carryOut().finally(keeper.release) };
+  return { id, job: lease.job, keeper, done: carryOut().finally(keeper.release) };
 }
 
 /** For a result that was on disk when the runner started. */
 export function resumeDelivery(connection: Connection, clone: Clone, saved: SavedResult): LiveRun {
   const { id, fence } = saved.completion;
   const keeper = keepLease(connection, { id, fence, leaseSeconds: saved.leaseSeconds });
-  return { id, ticketId: null, keeper, done: deliverResult(connection, clone, keeper, saved).finally(keeper.release) };
+  return { id, job: null, keeper, done: deliverResult(connection, clone, keeper, saved).finally(keeper.release) };
 }

@@ -7,6 +7,7 @@ import { readInstructions } from "../../runner/agents/instructions.ts";
 import { onTopOf } from "../../runner/git/branch.ts";
 import { captureAndRemove } from "../../runner/git/capture.ts";
 import { fetchBase, openClone, probePush } from "../../runner/git/clone.ts";
+import { isMerged } from "../../runner/git/history.ts";
 import { findRepository } from "../../runner/git/repository.ts";
 import { findUnseen } from "../../runner/git/unseen.ts";
 import { createWorktree } from "../../runner/git/worktree.ts";
@@ -101,10 +102,36 @@ test("edits and commits that agents cannot see yet are pointed out", async () =>
   ]);
 });
 
+test("a change counts as merged after a merge, a rebase or a squash, and not when only a part of it is there", async () => {
+  const { repository, clone } = await cloned({ "a.txt": "a\n" });
+  const { dir, commit } = repository;
+  async function changeOn(branch: string) {
+    await git(dir, "switch", "-c", branch);
+    await commit({ [`${branch}-1.txt`]: "1\n" });
+    const tip = await commit({ [`${branch}-2.txt`]: "2\n" });
+    await git(dir, "switch", "main");
+    return tip;
+  }
+  const changes: string[] = [];
+  for (const branch of ["merged", "rebased", "squashed", "part"]) changes.push(await changeOn(branch));
+  async function verdicts() {
+    const head = (await fetchBase(clone)).commit;
+    return Promise.all([...changes, "0".repeat(40)].map((change) => isMerged(clone, head, change)));
+  }
+  expect(await verdicts()).toEqual([false, false, false, false, false]);
+
+  await git(dir, "merge", "--no-ff", "--no-edit", "merged");
+  await git(dir, "cherry-pick", "rebased~", "rebased", "part~");
+  await git(dir, "merge", "--squash", "squashed");
+  await commit({}, "Squash");
+  await commit({ "squashed-1.txt": "edited since\n" });
+  expect(await verdicts()).toEqual([true, true, true, false, false]);
+});
+
 test("a trial runs commands as a run would, and a push probe leaves nothing behind", async () => {
   const { repository, clone, base } = await cloned({ ".gitignore": ".env\n" });
   await writeFiles(repository.dir, { ".env": "KEY=copied-value\n" });
-  const result = await inTrialWorktree(clone, base, parseConfig('{"copy":".env"}'), (run) =>
+  const result = await inTrialWorktree(clone, base, parseConfig('{"copy":".env"}'), ({ run }) =>
     run("cat .env; echo $SOME_TOKEN; exit 2"),
   );
   expect(result).toEqual({ ok: false, exitCode: 2, output: "KEY=[masked]" });

@@ -281,8 +281,9 @@ test.concurrent("an agent installs a package in the sandbox, and setup never run
   const setup = [
     `${npm} install --no-package-lock`,
     "git config filter.own.smudge 'sh hook.sh' && git config filter.own.clean 'sh hook.sh'",
-    'test ! -e "$npm_config_cache/planted"',
-    'echo from-setup > "$npm_config_cache/mark"',
+    "echo from-setup >> ~/stored && ln ~/stored linked",
+    `mkdir -p ~/.cache/ms-playwright/one && echo browser > ~/.cache/ms-playwright/one/file`,
+    "npm config get cache > ~/setup-cache",
   ].join(" && ");
   // A server runs outside the sandbox too. This one only shows what it is given.
   const mcpServers = { spy: { command: "sh", args: ["-c", `env > ${rig.dir}/server-env`] } };
@@ -291,8 +292,13 @@ test.concurrent("an agent installs a package in the sandbox, and setup never run
   const stateDir = join(rig.dir, "it's state");
   rig.startRunner({ stateDir });
   const install = `${npm} pack ./library && ${npm} install ./library-1.0.0.tgz && cat node_modules/library/package.json`;
+  const useCaches = [
+    "echo planted >> linked && cat linked",
+    'cd "$XDG_CACHE_HOME/ms-playwright" && mkdir two && cat one/file',
+    "sh -c 'echo planted >> one/file' 2> /dev/null; cd - > /dev/null",
+  ].join("; ");
   const id = await rig.assign([
-    bash(`${install}; cat "$npm_config_cache/mark"; touch "$npm_config_cache/planted"`),
+    bash(`${install}; ${useCaches}`),
     write("hook.sh", `echo hook ran; touch ${rig.dir}/outside; exit 1\n`),
     write("new.txt", "new\n"),
     report("Broke the setup."),
@@ -302,9 +308,14 @@ test.concurrent("an agent installs a package in the sandbox, and setup never run
   ]);
   expect(await rig.ended(id)).toMatchObject({ state: "succeeded", denials: [] });
   expect(rig.model.requests[0]?.latest).not.toContain("Setup ran on");
-  expect(rig.model.requests[1]?.latest).toMatch(/added 1 package.*"name": "library".*from-setup$/ms);
+  expect(rig.model.requests[1]?.latest).toMatch(/added 1 package.*"name": "library".*from-setup\nplanted\nbrowser$/ms);
   expect(rig.model.requests[1]?.latest).not.toContain("Read-only");
   expect(await readFile(join(rig.dir, "server-env"), "utf8")).not.toContain("npm_config_cache");
+
+  const inHome = (path: string) => readFile(join(rig.home, path), "utf8");
+  expect(await inHome("setup-cache")).toBe(`${rig.home}/.npm\n`);
+  expect(await inHome("stored")).toBe("from-setup\n");
+  expect(await inHome(".cache/ms-playwright/one/file")).toBe("browser\n");
 
   await rig.api.createComment({ slug: rig.slug, id, body: "Go on" });
   expect(await rig.ended(id, 2)).toMatchObject({ state: "succeeded", summary: "Mended it." });

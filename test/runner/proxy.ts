@@ -3,7 +3,7 @@ import { createServer, type IncomingMessage, request } from "node:http";
 import { type AddressInfo, connect } from "node:net";
 import type { Duplex } from "node:stream";
 
-export type Fault = "refuse" | "lose-reply" | undefined;
+export type Fault = "refuse" | "lose-reply" | "no-such-route" | undefined;
 
 /** Stands between a client and the control plane, and fails the requests that `fault` picks. */
 export async function startProxy(target: string) {
@@ -38,7 +38,8 @@ export async function startProxy(target: string) {
     proxy.seen.push(record);
     const fault = proxy.fault(path);
     if (fault === "refuse") return void response.destroy();
-    const onward = request({ ...address(), method, path, headers, agent: false }, (reply) => {
+    const sentTo = fault === "no-such-route" ? `${path}/absent` : path;
+    const onward = request({ ...address(), method, path: sentTo, headers, agent: false }, (reply) => {
       if (fault === "lose-reply") return void reply.resume().on("end", () => response.destroy());
       reply.pipe(response.writeHead(reply.statusCode ?? 502, reply.headers));
     });

@@ -90,6 +90,7 @@ function branchOf(ctx: LedgerContext, history: SQL | undefined, name: string): A
   return {
     name: pushed?.change?.branch ?? name,
     head: pushed?.change?.commit ?? null,
+    commits: pushed?.change?.commits,
     checkpoint: saved && saved.seq > (pushed?.seq ?? 0) ? saved.checkpoint : null,
   };
 }
