@@ -5,11 +5,13 @@ import type { Automation, Forecast } from "../../protocol/automations.ts";
 import { api, apiWithText, read } from "../api/queries.ts";
 import { automationPath, ticketPath, useBoard } from "../board/context.ts";
 import { TicketPicker } from "../ticket/TicketPicker.tsx";
+import { sentence } from "../ui/format.ts";
 import { Entry, Group } from "../ui/Group.tsx";
 import { LampGlass } from "../ui/Lamp.tsx";
 import { Pending } from "../ui/Pending.tsx";
 import { SectionHead } from "../ui/Sections.tsx";
 import { useSettled } from "../ui/settled.ts";
+import { sayCondition, sayTrigger } from "./sentences.tsx";
 
 interface DryRunProps {
   automations: Automation[];
@@ -58,7 +60,7 @@ function Forecasts({ id, automations, unsaved, only }: DryRunProps & { id: numbe
             aspect={fires ? "clear" : "dark"}
             title={only ? verdict(forecast) : (saved?.name ?? forecast.automationId)}
             href={saved && !only ? `${automationPath(slug, saved.id)}&ticket=${id}` : undefined}
-            detail={<Judgements forecast={forecast} />}
+            detail={<Judgements forecast={forecast} automation={unsaved === undefined ? saved : undefined} />}
           />
         );
       });
@@ -90,20 +92,30 @@ function Forecasts({ id, automations, unsaved, only }: DryRunProps & { id: numbe
 
 const verdict = ({ fires }: Forecast) => (fires ? "It would fire" : "It would not fire");
 
-function Judgements({ forecast: { trigger, conditions, stoppedBy } }: { forecast: Forecast }) {
+/** Without `automation`, as for unsaved edits, its parts are known only by their places. */
+function Judgements({ forecast, automation }: { forecast: Forecast; automation: Automation | undefined }) {
+  const { trigger, conditions, stoppedBy } = forecast;
   const judgements = [
-    ...(stoppedBy === "enabled" ? [{ place: "enabled", name: "Off", holds: false, why: "It is turned off" }] : []),
-    { place: "trigger", name: "Trigger", ...trigger },
-    ...conditions.map((each, index) => ({ place: `conditions[${index}]`, name: `Condition ${index + 1}`, ...each })),
+    { place: "trigger", asks: automation ? <>When {sayTrigger(automation.trigger)}</> : "Trigger", ...trigger },
+    ...conditions.map((judgement, index) => {
+      const condition = automation?.conditions[index];
+      const asks = condition ? <>If {sayCondition(condition)}</> : `Condition ${index + 1}`;
+      return { place: `conditions[${index}]`, asks, ...judgement };
+    }),
   ];
   return (
     <ul className="judgements">
-      {judgements.map(({ place, name, holds, why }) => (
+      {stoppedBy === "enabled" && (
+        <li data-stops="">
+          <LampGlass aspect="caution" />
+          It is turned off.
+        </li>
+      )}
+      {judgements.map(({ place, asks, holds, why }) => (
         <li key={place} data-stops={place === stoppedBy ? "" : undefined}>
           <LampGlass aspect={holds ? "clear" : place === stoppedBy ? "caution" : "dark"} />
           <span>
-            {place !== "enabled" && `${name} ${holds ? "holds" : place === stoppedBy ? "stops it" : "fails"}: `}
-            {why}
+            {asks}: {holds ? "yes" : "no"}. {!holds && sentence(why)}
           </span>
         </li>
       ))}

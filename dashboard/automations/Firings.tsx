@@ -109,15 +109,15 @@ function StepRow({ step }: { step: Step }) {
   const { slug } = useBoard();
   const { type, detail, jobId, approvalId } = step;
   const { aspect, word } = signalOf(step);
+  const href = jobId ? jobPath(slug, jobId) : approvalId && approvalPath(slug, approvalId);
   return (
     <li>
       <LampGlass aspect={aspect} />
-      <span>
-        <strong>{typeNames.action[type] ?? inWords(type)}</strong>{" "}
-        <span className={step.state === "succeeded" ? "unseen" : undefined}>{word.toLowerCase()} </span>
-        <span className="soft">{detail}</span> {jobId && <Link href={jobPath(slug, jobId)}>Job {jobId}</Link>}
-        {approvalId && <Link href={approvalPath(slug, approvalId)}>Approval</Link>}
-      </span>
+      <div>
+        <strong>{typeNames.action[type] ?? inWords(type)}</strong>
+        <span className={step.state === "succeeded" ? "unseen" : undefined}>: {word.toLowerCase()}</span>
+        <p className="soft">{href ? <Link href={href}>{detail || "Open"}</Link> : detail}</p>
+      </div>
     </li>
   );
 }

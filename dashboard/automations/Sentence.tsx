@@ -3,7 +3,7 @@ import { joined, sayAction, sayCondition, sayTrigger } from "./sentences.tsx";
 
 export function Sentence({ automation: { trigger, conditions, actions } }: { automation: Automation }) {
   const steps = actions.map((action, index) => [
-    index > 0 && (action.needsSuccess ? ", then " : ", then in any case "),
+    index > 0 && (action.needsSuccess || action.type.endsWith("AgentMemory") ? ", then " : ", then in any case "),
     sayAction(action),
   ]);
   return (

@@ -18,7 +18,7 @@ export function Webhook({ id }: { id: string }) {
   return (
     <section className="panel padded stack" aria-label="Webhook">
       <SectionHead title="Webhook" action={action}>
-        POST to this address, signed with the secret.
+        POST to this address, signed with the secret as Standard Webhooks or GitHub does it.
       </SectionHead>
       <Pending query={query} />
       {query.data && <Command text={query.data.url} />}

@@ -61,31 +61,31 @@ export function sayCondition(condition: Condition): ReactNode {
   const not = condition.negate && "not ";
   switch (condition.type) {
     case "ticketInColumn":
-      return say`it is ${not}in ${either(condition.columns) || "any column"}`;
+      return say`the ticket is ${not}in ${either(condition.columns) || "any column"}`;
     case "assignedTo":
-      if (condition.slugs.length === 0) return say`it is ${not ? "assigned" : "unassigned"}`;
-      return say`it is ${not}assigned to ${either(condition.slugs)}`;
+      if (condition.slugs.length === 0) return say`the ticket is ${not ? "assigned" : "unassigned"}`;
+      return say`the ticket is ${not}assigned to ${either(condition.slugs)}`;
     case "labels":
-      return say`it is ${not}labelled ${either(condition.labels) || "in any way"}`;
+      return say`the ticket is ${not}labelled ${either(condition.labels) || "in any way"}`;
     case "priority":
-      return say`its priority is ${not}${either(condition.priorities) || "any"}`;
+      return say`the priority is ${not}${either(condition.priorities) || "any"}`;
     case "textMatches":
       return say`the ${condition.field} ${not ? say`does ${not}match` : say`matches`} ${<code>{condition.pattern}</code>}`;
     case "fieldLength":
-      return say`its ${condition.field} is ${not}${`${choiceName(condition.mode).toLowerCase()} ${plural(condition.length, "character")}`} long`;
+      return say`the ${condition.field} is ${not}${`${choiceName(condition.mode).toLowerCase()} ${plural(condition.length, "character")}`} long`;
     case "hasParent":
-      return say`it is ${condition.value === condition.negate && "not "}a sub-ticket`;
+      return say`the ticket is ${condition.value === condition.negate && "not "}a sub-ticket`;
     case "allSubTicketsInStatus":
-      return say`${not}all its sub-tickets are in ${either(condition.statuses)}`;
+      return say`${not}all sub-tickets are in ${either(condition.statuses)}`;
     case "ticketCountInColumn": {
       const { sameAssignee, assigneeSlug, operator, value } = condition;
-      const whose = sameAssignee ? say`its assignee's ` : assigneeSlug && say`${assigneeSlug}'s `;
+      const whose = sameAssignee ? say`the assignee's ` : assigneeSlug && say`${assigneeSlug}'s `;
       const columns = either(condition.columns) || "Todo or InProgress";
       return say`${whose}tickets in ${columns} ${not && say`do ${not}`}number ${`${choiceName(operator).toLowerCase()} ${value}`}`;
     }
     case "ticketAge": {
       const when = `${condition.mode === "olderThan" ? "over" : "under"} ${plural(condition.hours, "hour")}`;
-      return say`it was ${not}${condition.field === "createdAt" ? say`created` : say`last edited`} ${when} ago`;
+      return say`the ticket was ${not}${condition.field === "createdAt" ? say`created` : say`last edited`} ${when} ago`;
     }
     case "anyOf": {
       const clauses = joined(condition.conditions.map(sayCondition), not ? " nor " : " or ");
@@ -99,7 +99,7 @@ export function sayAction(action: Action): ReactNode {
     case "runAgent":
       return say`run ${who(action.agent)}`;
     case "moveTicketStatus":
-      return say`move it to ${action.to}`;
+      return say`move the ticket to ${action.to}`;
     case "assignTicket":
       return action.slug ? say`assign it to ${who(action.slug)}` : "unassign it";
     case "setLabels": {

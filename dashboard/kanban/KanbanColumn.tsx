@@ -23,7 +23,7 @@ import { landsBefore, type Move, withMoves } from "./moves.ts";
 const TICKET = "application/x-signalbox-ticket";
 
 const purposes: Record<ColumnRole, string> = {
-  backlog: "Ideas wait here. Nothing runs.",
+  backlog: "Ideas wait here.",
   scheduled: "These move on at their set time.",
   todo: "A ticket here starts its agent.",
   "in-progress": "What agents are working on.",

@@ -50,17 +50,20 @@ export function Filters() {
       {select("agent", "Agent", Object.fromEntries(agents.map(({ name }) => [name, name])))}
       {select("kind", "Kind", { agent: "Agent", command: "Command" })}
       {select("automationId", "Automation", Object.fromEntries(automations.map(({ id }) => [id, id])))}
-      {filter.ticketId ? (
-        <Button icon={X} label={`Stop showing only #${filter.ticketId}`} onClick={() => set("ticketId", "")}>
-          #{filter.ticketId}
-        </Button>
-      ) : (
-        <TicketPicker
-          title="Show one ticket's jobs"
-          button={{ children: "Any ticket" }}
-          pick={async (id) => set("ticketId", String(id))}
-        />
-      )}
+      <div className="field">
+        <span>Ticket</span>
+        {filter.ticketId ? (
+          <Button icon={X} label={`Stop showing only #${filter.ticketId}`} onClick={() => set("ticketId", "")}>
+            #{filter.ticketId}
+          </Button>
+        ) : (
+          <TicketPicker
+            title="Show one ticket's jobs"
+            button={{ label: "Any ticket", children: "Any" }}
+            pick={async (id) => set("ticketId", String(id))}
+          />
+        )}
+      </div>
     </search>
   );
 }

@@ -49,7 +49,12 @@ export default function Ledger() {
 
 function JobRow({ job }: { job: Job }) {
   const { id, ticketId, cause, attempts, waitingFor, endReason, createdAt } = job;
-  const facts = [`Job ${id}`, describeCause(cause), cause.automationId, attempts > 0 && plural(attempts, "attempt")];
+  const facts = [
+    `Job ${id}`,
+    describeCause(cause),
+    cause.automationId && `automation ${cause.automationId}`,
+    attempts > 0 && plural(attempts, "attempt"),
+  ];
   return (
     <li className="job">
       <Lamp {...jobSignal(job)} />

@@ -19,6 +19,9 @@ interface Placed {
   nested?: boolean;
 }
 
+/** Two have checkboxes of their own, and `abortOnFailure` is only an older way to say `needsSuccess`. */
+const apart = new Set(["negate", "needsSuccess", "abortOnFailure"]);
+
 function typeOptions({ part, nested }: Placed, current?: string): Options {
   return forms[part]
     .filter(({ type }) => type === current || (typeNames[part][type] !== null && !(nested && type === "anyOf")))
@@ -38,7 +41,7 @@ export function PartFields({ title, value, onChange, follows, controls, ...place
   const { part, place } = placed;
   const errors = use(FieldErrors);
   const form = formOf(part, value.type);
-  const fields = form?.fields.filter(({ key }) => key !== "negate" && key !== "needsSuccess") ?? [];
+  const fields = form?.fields.filter(({ key }) => !apart.has(key)) ?? [];
   const rare = fields.filter(({ key }) => wordingOf(value.type, key).rare);
   const changed = rare.filter(({ key, initial }) => JSON.stringify(value[key]) !== JSON.stringify(initial));
   const rareIsWrong = rare.some(({ key }) => errors.some((error) => isAbout(error, `${place}.${key}`)));

@@ -83,6 +83,7 @@ const wordings: Record<string, Wording> = {
   remove: { label: "Labels to remove", from: "label" },
   automationId: { label: "Of automation", from: "automation", empty: "Any other" },
   authorKinds: { label: "Written by" },
+  exceptToOthers: { label: "Except those meant for other agents" },
   seconds: { label: "Every (seconds)" },
   cron: { empty: "Such as 0 9 * * MON" },
   minutesIdle: { label: "Minutes" },
@@ -114,7 +115,6 @@ const wordings: Record<string, Wording> = {
   headers: { rare: true },
   contentType: { rare: true },
   allowLocalTargets: { rare: true },
-  abortOnFailure: { rare: true },
 };
 
 const choiceNames: Record<string, string> = {
@@ -143,4 +143,4 @@ export const wordingOf = (type: string, key: string) => ({
 });
 
 /** The schemas describe themselves in Markdown, for the API's reference. */
-export const plainly = (markdown: string | undefined) => markdown && `${markdown.replaceAll("`", "")}.`;
+export const plainly = (markdown: string | undefined) => markdown && `${markdown.replace(/`(.+?)`/g, "“$1”")}.`;
