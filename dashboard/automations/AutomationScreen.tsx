@@ -1,10 +1,12 @@
-import { ArrowLeft, Trash2 } from "lucide-react";
+import { Trash2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { Link, useLocation } from "wouter";
+import { useLocation } from "wouter";
 import type { Automation } from "../../protocol/automations.ts";
+import { Refusal } from "../../protocol/refusal.ts";
 import { automationPath, automationsPath, useBoard } from "../board/context.ts";
 import { useMe } from "../shell/me.ts";
 import { AdminForm } from "../ui/AdminForm.tsx";
+import { BackLink } from "../ui/BackLink.tsx";
 import { Button } from "../ui/Button.tsx";
 import { ConfirmButton } from "../ui/Dialog.tsx";
 import { Empty } from "../ui/Empty.tsx";
@@ -20,10 +22,7 @@ export function AutomationScreen({ stored, id }: { stored: Stored; id: string | 
   const [saved, setSaved] = useState<Saved>();
   return (
     <div className="page automation-page">
-      <Link href={automationsPath(useBoard().slug)} className="button back" data-look="quiet">
-        <ArrowLeft />
-        All automations
-      </Link>
+      <BackLink href={automationsPath(useBoard().slug)}>All automations</BackLink>
       <Editor key={id} {...{ stored, id }} onSaved={setSaved}>
         {saved && <SavedNotices saved={saved} only={id} />}
       </Editor>
@@ -43,7 +42,7 @@ function Editor({ stored, id, onSaved, children }: EditorProps) {
   const { slug } = useBoard();
   const { isAdmin } = useMe();
   const [, navigate] = useLocation();
-  const { draft, edit, save } = useEdits(slug, id === null ? "new" : `id/${id}`, stored);
+  const { draft, edit, save, discard, discards } = useEdits(slug, id === null ? "new" : `id/${id}`, stored);
   const automation = stored.automations.find((each) => each.id === id);
   if (!automation && draft === null && (id !== null || !isAdmin)) {
     return <Empty title="There is no such automation">It may have been deleted or renamed.</Empty>;
@@ -54,7 +53,10 @@ function Editor({ stored, id, onSaved, children }: EditorProps) {
   const file = fileOf(stored, (stored.automations as Draft[]).toSpliced(index, 1, value));
 
   async function submit() {
-    const saved = await save(file, "Save again to replace this automation with them; the others stay as they now are.");
+    const consequence = "Save again to replace this automation with them; the others stay as they now are.";
+    const saved = await save(file, consequence).catch((error: unknown) => {
+      throw withoutName(error, value.id);
+    });
     onSaved(saved);
     const savedId = saved.automations[index]?.id;
     if (savedId && savedId !== id) navigate(automationPath(slug, savedId), { replace: true });
@@ -64,13 +66,14 @@ function Editor({ stored, id, onSaved, children }: EditorProps) {
     <>
       <div className="row">
         <h2 className="grow">{automation?.name ?? id ?? "New automation"}</h2>
-        {isAdmin && automation && <Delete {...{ stored, automation }} onDeleted={() => edit(null)} />}
+        {isAdmin && automation && <Delete {...{ stored, automation }} onDeleted={discard} />}
       </div>
       <div className="automation-columns">
         <div className="panel padded automation-form" data-unsaved={draft === null ? undefined : ""}>
           <AdminForm
+            key={discards}
             onSubmit={submit}
-            aside={draft !== null && <Button onClick={() => edit(null)}>Discard edits</Button>}
+            aside={draft !== null && <Button onClick={discard}>Discard edits</Button>}
           >
             <AutomationFields
               place={`automations[${index}]`}
@@ -95,6 +98,13 @@ function Editor({ stored, id, onSaved, children }: EditorProps) {
       </div>
     </>
   );
+}
+
+/** A complaint names its automation, which goes without saying in that automation's own form. */
+function withoutName(error: unknown, id: string): unknown {
+  if (!(error instanceof Refusal)) return error;
+  const errors = error.problem.errors?.map((each) => ({ ...each, message: each.message.replace(` (in "${id}")`, "") }));
+  return new Refusal({ ...error.problem, errors });
 }
 
 function Delete({ stored, automation, onDeleted }: { stored: Stored; automation: Automation; onDeleted: () => void }) {

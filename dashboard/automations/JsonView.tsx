@@ -8,15 +8,16 @@ import { fileOf, type Saved, type Stored, useEdits } from "./file.ts";
 import { SavedNotices } from "./SavedNotices.tsx";
 
 export function JsonView({ stored }: { stored: Stored }) {
-  const { draft, edit, save } = useEdits(useBoard().slug, "file", stored);
+  const { draft, edit, save, discard, discards } = useEdits(useBoard().slug, "file", stored);
   const [saved, setSaved] = useState<Saved>();
   const text = draft ?? fileOf(stored, stored.automations);
   return (
     <>
       <div className="panel padded">
         <AdminForm
+          key={discards}
           onSubmit={() => save(text, "Save again to replace the whole set with them.").then(setSaved)}
-          aside={draft !== null && <Button onClick={() => edit(null)}>Discard edits</Button>}
+          aside={draft !== null && <Button onClick={discard}>Discard edits</Button>}
         >
           <TextArea
             name="automations"

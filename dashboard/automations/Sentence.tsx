@@ -2,10 +2,13 @@ import type { Automation } from "../../protocol/automations.ts";
 import { joined, sayAction, sayCondition, sayTrigger } from "./sentences.tsx";
 
 export function Sentence({ automation: { trigger, conditions, actions } }: { automation: Automation }) {
-  const steps = actions.map((action, index) => [
-    index > 0 && (action.needsSuccess || action.type.endsWith("AgentMemory") ? ", then " : ", then in any case "),
-    sayAction(action),
-  ]);
+  // KittyClaw's files have two of these after every run, and they do nothing.
+  const steps = actions
+    .filter(({ type }) => !type.endsWith("AgentMemory"))
+    .map((action, index) => [
+      index > 0 && (action.needsSuccess ? ", then " : ", then in any case "),
+      sayAction(action),
+    ]);
   return (
     <dl className="sentence">
       <dt>When</dt>

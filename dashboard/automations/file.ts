@@ -1,4 +1,5 @@
 /** The set of automations as one file, which is how it is saved and tried. */
+import { useState } from "react";
 import type { Reply } from "../../protocol/operations.ts";
 import { isRefusal } from "../api/errors.ts";
 import { apiWithText, change } from "../api/queries.ts";
@@ -18,6 +19,9 @@ export function useEdits(slug: string, key: string, { revision }: Stored) {
   const [draft, keepDraft] = useDraft(`${slug}/automations/${key}`);
   const [began, keepBegan] = useDraft(`${slug}/automations-revision/${key}`);
 
+  /** As a form's key, it clears the complaints about edits that are gone. */
+  const [discards, setDiscards] = useState(0);
+
   function edit(text: string | null) {
     keepDraft(text);
     keepBegan(text === null ? null : (began ?? String(revision)));
@@ -35,5 +39,10 @@ export function useEdits(slug: string, key: string, { revision }: Stored) {
     }
   }
 
-  return { draft, edit, save };
+  function discard() {
+    edit(null);
+    setDiscards(discards + 1);
+  }
+
+  return { draft, edit, save, discard, discards };
 }

@@ -122,9 +122,8 @@ export function sayAction(action: Action): ReactNode {
     case "httpRequest":
       return say`send a ${action.method} request`;
     case "consolidateAgentMemory":
-      return <span className="soft">consolidate memory (does nothing)</span>;
     case "commitAgentMemory":
-      return <span className="soft">commit memory (does nothing)</span>;
+      return "do nothing";
     case "executePowerShell":
       return <span className="soft">PowerShell (never run)</span>;
   }

@@ -1,6 +1,6 @@
+import { BackLink } from "../ui/BackLink.tsx";
 import "./ledger.css";
 import { useQuery } from "@tanstack/react-query";
-import { ArrowLeft } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import type { Job } from "../../protocol/jobs.ts";
@@ -24,10 +24,7 @@ export default function JobScreen({ id }: { id: number }) {
   const gone = isRefusal(query.error, "not-found") || isRefusal(query.error, "invalid-input");
   return (
     <div className="page job-page">
-      <Link href={`/boards/${slug}/ledger`} className="button back" data-look="quiet">
-        <ArrowLeft />
-        All jobs
-      </Link>
+      <BackLink href={`/boards/${slug}/ledger`}>All jobs</BackLink>
       {gone ? <Empty title="There is no such job">Check the address.</Empty> : <Pending query={query} />}
       {query.data && !gone && <JobBody job={query.data} />}
     </div>

@@ -13,6 +13,7 @@ const fieldNames = new Map([
 /** The causes that are missing here show in the assignment, move or comment just above the job. */
 const proposals: Partial<Record<Cause["kind"], string>> = {
   alert: "was asked to look into the alert",
+  "by-hand": "was called by an automation that a person ran",
   woke: "was called because the ticket's time had come",
   mention: "was called by a mention",
   "sub-tickets": "was called because sub-tickets changed",
@@ -33,9 +34,6 @@ export function narrate(event: BoardEvent): { who: string; did: string } | null 
       const did = proposals[event.data.cause];
       return did ? { who: event.data.agent ?? "A command", did } : null;
     }
-    case "automation.triggered":
-      if (event.data.cause !== "by-hand") return null;
-      return by(`ran the automation ${event.data.automationId}`);
     case "approval.asked":
       return by(`asked for approval: “${event.data.title}”`);
     case "approval.ended": {

@@ -55,7 +55,9 @@ export function Form({ submit, look = "primary", onSubmit, onCancel, done, aside
     const refused = fieldErrors(error);
     const shown = form.current?.querySelectorAll(".field-error > *").length ?? 0;
     setAllPlaced(refused.length > 0 && shown >= refused.length);
-    form.current?.querySelector<HTMLElement>("[aria-invalid=true]")?.focus();
+    const first = form.current?.querySelector<HTMLElement>("[aria-invalid=true]");
+    first?.focus();
+    first?.parentElement?.scrollIntoView({ block: "nearest" });
   }, [error]);
 
   return (

@@ -127,13 +127,22 @@ describe.skipIf(noBrowser)("automations in a browser", () => {
     await page.getByText("Transcript", { exact: true }).click();
     await page.getByText("audited 412 packages").waitFor();
 
-    await link(page, "Tickets").click();
+    await link(page, "Approvals").click();
+    await page.getByText("No migrations").last().waitFor();
+    await inspectScreen(page, "approvals-1440");
+
+    await page.goto(`/boards/${slug}`);
     await button(region(page, "Notices"), "Release brake").waitFor();
     await inspectBoth(page, "brake");
     await button(card(page, "Review", "Refunds time out"), "Release brake").click();
     await eventually(() => button(page, "Release brake").count()).toBe(0);
     expect(page.url()).not.toContain("/tickets/");
     expect((await api.claim({ slug, runner: "workshop" }))?.job.agent).toBe("qa-tester");
+
+    await card(page, "Review", "Refunds time out").click();
+    await page.getByText("owner released the brake").waitFor();
+    await page.getByLabel("Comment", { exact: true }).fill("@Auditor, is this safe?");
+    await page.getByText("Starts auditor on this ticket.").waitFor();
   });
 
   test("on a phone, an approval is answered with a tap, and one that has ended says so", async () => {

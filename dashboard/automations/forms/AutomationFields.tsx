@@ -59,6 +59,12 @@ export function AutomationFields({ place, isNew, value, onChange }: FieldsProps)
       </Clause>
       <Clause word="Then">
         <PartList part="action" {...parts("actions")} />
+        {value.actions.length > 0 && (
+          <p className="soft small">
+            Titles, comments and bodies can hold{" "}
+            {"{ticketId}, {ticketTitle}, {ticketStatus}, {assignee}, {eventText} and {date}"}.
+          </p>
+        )}
       </Clause>
     </>
   );

@@ -5,6 +5,7 @@ import type { Input, Reply } from "../../../protocol/operations.ts";
 import { numberInCursor, toPage } from "../../../protocol/paging.ts";
 import type { Comment } from "../../../protocol/tickets.ts";
 import { iso } from "../../../protocol/time.ts";
+import { namesMentioned } from "../../../protocol/words.ts";
 import type { BoardContext } from "../context.ts";
 import { appendEvent, pageOfEvents } from "../events/events.ts";
 import { allMembers, requireMember } from "./members.ts";
@@ -37,10 +38,8 @@ export function addComment(ctx: BoardContext, ticketId: number, body: string, no
   return show(row);
 }
 
-/** Members named with @, other than in code or in an e-mail address. */
 function mentionsIn(ctx: BoardContext, body: string): string[] {
-  const prose = body.replace(/`+[^`]*`+/g, "");
-  const named = new Set(prose.toLowerCase().match(/(?<=(?<![\w./@-])@)[a-z0-9][a-z0-9-]*/g));
+  const named = namesMentioned(body);
   return named.size === 0 ? [] : allMembers(ctx).flatMap(({ name }) => (named.has(name) ? [name] : []));
 }
 
