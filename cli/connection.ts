@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { type CallOptions, type Client, createClient } from "../protocol/client.ts";
+import { type CallOptions, type Client, type ClientOptions, createClient } from "../protocol/client.ts";
 import { routes } from "../protocol/operations.ts";
 import { Refusal } from "../protocol/refusal.ts";
 import { CommandFailure } from "./failure.ts";
@@ -51,8 +51,8 @@ export function findAdminConnection(data?: string): Partial<Connection> {
 }
 
 /** A client for a command that a person waits on: each call has a deadline, and each failure a remedy. */
-export function connect({ url, token }: Connection): Client {
-  const calls = Object.entries(createClient(routes, { url, token })).map(([name, call]) => [
+export function connect({ url, token }: Connection, fetch?: ClientOptions["fetch"]): Client {
+  const calls = Object.entries(createClient(routes, { url, token, fetch })).map(([name, call]) => [
     name,
     (input: never, options?: CallOptions) =>
       call(input, { signal: AbortSignal.timeout(CALL_TIMEOUT_MS), ...options }).catch((error: Error) => {

@@ -4,6 +4,7 @@ import manifest from "../package.json" with { type: "json" };
 import { Severity } from "../protocol/boards.ts";
 import { name, slug } from "../protocol/fields.ts";
 import { alert } from "./alert.ts";
+import { addAgentCommands, addAutomationCommands } from "./crew-commands.ts";
 import { skippableChecks } from "./doctor/report.ts";
 import { explain } from "./explain.ts";
 import {
@@ -123,6 +124,8 @@ Environment:
     .addHelpText("after", examples("signalbox sign-in", 'xdg-open "$(signalbox sign-in)"'))
     .action(async (flags) => (await import("./sign-in.ts")).signIn(flags));
 
+  addAutomationCommands(program);
+  addAgentCommands(program);
   addAlertingCommands(program);
   return program;
 }

@@ -43,3 +43,8 @@ export function namesMentioned(markdown: string): Set<string> {
   const prose = markdown.replace(/`+[^`]*`+/g, "");
   return new Set(prose.toLowerCase().match(/(?<=(?<![\w./@-])@)[a-z0-9][a-z0-9-]*/g));
 }
+
+export function fileSize(bytes: number): string {
+  const [unit, size] = Object.entries({ MB: 1e6, kB: 1e3 }).find(([, size]) => bytes >= size) ?? [];
+  return size ? `${Number((bytes / size).toFixed(1))} ${unit}` : plural(bytes, "byte");
+}

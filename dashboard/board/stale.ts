@@ -7,6 +7,9 @@ const ledger: RoutedName[] = ["getBoard", "listJobs", "getJob", "getTimeline", .
 const bySubject = new Map<string, RoutedName[]>([
   ["ticket", [...ledger, "listTickets", "getTicket", "dryRunAutomations"]],
   ["comment", ["getTimeline", ...firings]],
+  ["document", ["getTimeline", "listDocuments", "listDocumentRevisions", "getDocument"]],
+  ["attachment", ["getTimeline", "listAttachments"]],
+  ["notebook", ["getNotebook"]],
   ["job", ledger],
   ["automation", firings],
   ["approval", [...ledger, "listApprovals", "getApproval"]],

@@ -2,6 +2,7 @@ import { Plus, Trash2 } from "lucide-react";
 import type { Member } from "../../protocol/members.ts";
 import { change } from "../api/queries.ts";
 import { useBoard } from "../board/context.ts";
+import { NotebookButton } from "../documents/Notebook.tsx";
 import { useMe } from "../shell/me.ts";
 import { AdminForm } from "../ui/AdminForm.tsx";
 import { Avatar } from "../ui/Avatar.tsx";
@@ -54,11 +55,12 @@ function MemberRow({ member: { name, displayName, kind, profile } }: { member: M
         <ConfirmButton
           button={{ look: "quiet", icon: Trash2, label: `Remove ${name}` }}
           question={`Remove ${name} from this board?`}
-          consequence="Their tickets become unassigned."
+          consequence={`Their tickets become unassigned${profile ? ", and their notebook is deleted" : ""}.`}
           verb="Remove"
           action={() => change("deleteMember", { slug, name })}
         />
       )}
+      {profile && <NotebookButton agent={name} />}
       {(isAdmin || profile) && (
         <DialogButton title={`@${name}`} wide={profile !== null} button={{ label: `${verb} ${name}`, children: verb }}>
           {(close) => (

@@ -9,6 +9,7 @@ import type { Ticket } from "../../protocol/tickets.ts";
 import { isRefusal } from "../api/errors.ts";
 import { change, read, readAll, SLOW_POLL_MS } from "../api/queries.ts";
 import { useBoard } from "../board/context.ts";
+import { Papers } from "../documents/Papers.tsx";
 import { currentJob } from "../runs/signals.ts";
 import { useMe } from "../shell/me.ts";
 import { Button } from "../ui/Button.tsx";
@@ -41,7 +42,7 @@ export default function TicketDrawer({ id, onClose }: { id: number; onClose: () 
               <ConfirmButton
                 button={{ look: "quiet", icon: Trash2, label: "Delete ticket" }}
                 question={`Delete #${id}?`}
-                consequence="Its comments go with it and its jobs are cancelled. Its sub-tickets and its branch stay."
+                consequence="Its comments, documents and files go with it and its jobs are cancelled. Its sub-tickets and its branch stay."
                 verb="Delete"
                 action={() => change("deleteTicket", { slug, id }).then(onClose)}
               />
@@ -75,6 +76,7 @@ function TicketBody({ ticket }: { ticket: Ticket }) {
         {approvals.isError && <Pending query={approvals} />}
         {ticket.closing && <Notice aspect="moving" title={`${closingWords(board, ticket)}.`} />}
         <EditableText ticket={ticket} field="description" />
+        <Papers ticketId={ticket.id} />
         {jobs.data && runs.data ? (
           <Work ticket={ticket} jobs={jobs.data} runs={runs.data} />
         ) : (

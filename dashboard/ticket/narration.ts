@@ -28,6 +28,16 @@ export function narrate(event: BoardEvent): { who: string; did: string } | null 
       return by(`created this in ${event.data.status}${event.data.assignee ? ` for ${event.data.assignee}` : ""}`);
     case "ticket.changed":
       return by(describeEdit(event.data));
+    case "document.written": {
+      const { name, revision } = event.data;
+      return by(revision === 1 ? `wrote the document ${name}` : `wrote revision ${revision} of ${name}`);
+    }
+    case "document.deleted":
+      return by(`deleted the document ${event.data.name}`);
+    case "attachment.added":
+      return by(`attached ${event.data.name}`);
+    case "attachment.deleted":
+      return by(`deleted the file ${event.data.name}`);
     case "alert.received":
       return { who: "An alert", did: "was sent here for a diagnosis before a person is told" };
     case "job.proposed": {

@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import type { LogEntry } from "../../protocol/logs.ts";
 import type { Request } from "../../protocol/operations.ts";
 import type { ControlPlane } from "../support/control-plane.ts";
@@ -64,6 +65,16 @@ export async function fillBusyBoard({ api }: ControlPlane): Promise<string> {
     costUsd: 0.84,
   });
   await api.createComment({ slug, id: 1, body: "Looks right. I will try it on staging tomorrow.", note: true });
+  const findings = "# Where the cent goes\n\nThe cart rounds **each line**, and the invoice rounds the sum.";
+  const table =
+    "| Items | Cart | Invoice |\n|---|---|---|\n| 3 at $0.335 | $1.02 | $1.01 |\n| 7 at $0.145 | $1.05 | $1.02 |";
+  for (const body of [findings, `${findings}\n\n${table}`])
+    await api.putDocument({ slug, id: 1, name: "findings", body });
+  const files = {
+    "cart-icon.png": readFileSync(new URL("../../dashboard/public/icon-192.png", import.meta.url)),
+    "orders-with-a-different-total-since-the-first-of-march.csv": Buffer.from("1041,1.02,1.01\n".repeat(900)),
+  };
+  for (const [name, content] of Object.entries(files)) await api.createAttachment({ slug, id: 1, name, content });
   await api.completeRun({
     ...(await start("Move the image pipeline to AVIF", { labels: ["speed"] })),
     outcome: "permanent",

@@ -50,6 +50,13 @@ describe.skipIf(noBrowser)("access and settings in a browser", () => {
     await page.getByText("Agent · opus").waitFor();
     const programmer = (await api.listMembers({ slug })).items.find(({ name }) => name === "programmer");
     expect(programmer?.profile?.allowedTools).toEqual(["Read", "Bash(npm test)"]);
+    await button(page, "Notebook of programmer").click();
+    await button(page, "Edit").click();
+    await page.getByLabel("Notes").fill("Use tabs.");
+    await button(page, "Save").click();
+    await page.getByText("Last written by owner").waitFor();
+    expect(await api.getNotebook({ slug, name: "programmer" })).toMatchObject({ body: "Use tabs." });
+    await button(page, "Close").click();
 
     await open("Columns");
     await button(page, "Add column").click();

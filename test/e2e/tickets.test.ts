@@ -1,3 +1,4 @@
+import { readFile } from "node:fs/promises";
 import { describe, expect, test } from "vitest";
 import { button, card, column, eventually, noBrowser, useDashboard } from "../support/browser.ts";
 
@@ -99,6 +100,42 @@ describe.skipIf(noBrowser)("tickets in a browser", () => {
     expect(await text.locator("a[target=_blank]").allInnerTexts()).toEqual(["Image: pixel"]);
     const policy = (await page.request.get(page.url())).headers()["content-security-policy"];
     expect(policy).toMatch(/script-src 'self';.*frame-ancestors 'none'/);
+  });
+
+  test("a document keeps its revisions, and an uploaded page is downloaded and never shown", async () => {
+    const { api, slug } = await boardWith("Apples");
+    const plan = { slug, id: 1, name: "plan" };
+    const page = await dashboard.visit(`/boards/${slug}/tickets/1`);
+    await api.putDocument({ ...plan, body: "Pick them" });
+    await button(page, "plan").click();
+    const reader = page.getByRole("dialog", { name: "plan" });
+    await button(reader, "Edit").click();
+    await reader.getByLabel("Markdown").fill("Press them");
+    await api.putDocument({ ...plan, body: "Peel them" });
+    await button(reader, "Replace theirs").click();
+    await reader.locator(".markdown", { hasText: "Press them" }).waitFor();
+    await reader.getByLabel("Revision").selectOption("2");
+    await reader.getByText("Peel them").waitFor();
+    await button(reader, "Close").click();
+
+    const svg = `<svg xmlns="http://www.w3.org/2000/svg"><script>document.title = "ran"</script></svg>`;
+    await page.locator("input[type=file]").setInputFiles([
+      { name: "empty.txt", mimeType: "text/plain", buffer: Buffer.alloc(0) },
+      { name: "dessin é.svg", mimeType: "image/svg+xml", buffer: Buffer.from(svg) },
+      { name: "shot.png", mimeType: "image/png", buffer: await readFile("dashboard/public/icon-192.png") },
+    ]);
+    await page.getByText("empty.txt was not attached").waitFor();
+    await eventually(() => page.locator(".papers img").evaluate((image) => image.naturalWidth)).toBe(192);
+    const address = await page.getByRole("link", { name: "dessin é.svg", exact: true }).getAttribute("href");
+    const [download] = await Promise.all([
+      page.waitForEvent("download"),
+      page.evaluate((to) => location.assign(to), address),
+    ]);
+    expect(await readFile(await download.path(), "utf8")).toBe(svg);
+
+    await button(page, "Delete shot.png").click();
+    await button(page, "Delete").click();
+    await page.getByText("deleted the file shot.png").waitFor();
   });
 
   test("a board says when it is offline, and catches up afterwards", async () => {
