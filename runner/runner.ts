@@ -139,7 +139,7 @@ async function serve(
 
     // Not before the check-in, which is what shows that this is the board's repository.
     feed = feedBase(connection, clone, baseIntervalSeconds);
-    const host = { url, clone, claudePath, env, sandboxed: sandbox.on, hiddenPaths };
+    const host = { url, slug, clone, claudePath, env, sandboxed: sandbox.on, hiddenPaths };
     await workBoard(connection, clone, {
       slots,
       outages,

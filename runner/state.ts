@@ -19,6 +19,8 @@ export const statePaths = (stateDir: string) => ({
   runs: join(stateDir, "runs"),
   skills: join(stateDir, "skills"),
   caches: join(stateDir, "caches"),
+  /** Where each live run's agent leaves files for its ticket. */
+  attachments: join(stateDir, "attachments"),
 });
 
 export const remove = (path: string) => rm(path, { recursive: true, force: true, maxRetries: 3 });
@@ -35,7 +37,7 @@ export async function openState(folder: string) {
   const dir = await realpath(folder);
   const release = await lock(dir);
   const paths = statePaths(dir);
-  await Promise.all([paths.runs, paths.skills].map(remove));
+  await Promise.all([paths.runs, paths.skills, paths.attachments].map(remove));
   await mkdir(paths.results, { recursive: true });
 
   if (!existsSync(paths.name)) {

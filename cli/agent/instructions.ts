@@ -2,7 +2,8 @@ import { existsSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Profile } from "../../protocol/members.ts";
 import { sameName } from "../../protocol/words.ts";
-import { builtInFiles } from "../../runner/agents/built-in.ts";
+import { skillPath } from "../../runner/agents/built-in.ts";
+import { crewSkills } from "../../runner/agents/crew.ts";
 
 function template(name: string, { access, canClose }: Profile, problem: string | undefined): string {
   const purpose = problem
@@ -33,10 +34,10 @@ function findSpelled(root: string, path: string): string | undefined {
 
 /** A file that exists is a person's, and stays as it is. */
 export function writeInstructions(root: string, name: string, profile: Profile, problem: string | undefined) {
-  const path = `.agents/${name}/SKILL.md`;
+  const path = skillPath(name);
   const existing = findSpelled(root, path);
   if (existing) return { path: existing, isNew: false };
   mkdirSync(join(root, ".agents", name), { recursive: true });
-  writeFileSync(join(root, path), builtInFiles[path] ?? template(name, profile, problem), { flag: "wx" });
+  writeFileSync(join(root, path), crewSkills.get(name) ?? template(name, profile, problem), { flag: "wx" });
   return { path, isNew: true };
 }

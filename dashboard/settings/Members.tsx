@@ -51,6 +51,7 @@ function MemberRow({ member: { name, displayName, kind, profile } }: { member: M
             : "Person"}
         </p>
       </div>
+      {profile && <NotebookButton agent={name} />}
       {isAdmin && (
         <ConfirmButton
           button={{ look: "quiet", icon: Trash2, label: `Remove ${name}` }}
@@ -60,7 +61,6 @@ function MemberRow({ member: { name, displayName, kind, profile } }: { member: M
           action={() => change("deleteMember", { slug, name })}
         />
       )}
-      {profile && <NotebookButton agent={name} />}
       {(isAdmin || profile) && (
         <DialogButton title={`@${name}`} wide={profile !== null} button={{ label: `${verb} ${name}`, children: verb }}>
           {(close) => (

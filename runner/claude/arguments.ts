@@ -28,6 +28,7 @@ export interface AgentSetup {
   mcpConfigFile: string;
   skillsDir: string;
   cacheDir: string;
+  attachmentsDir: string;
 }
 
 export function agentArguments(setup: AgentSetup): string[] {
@@ -42,7 +43,7 @@ export function agentArguments(setup: AgentSetup): string[] {
           ...sandboxSettings,
           // Or the sandbox would let every command through, whatever the profile's rules say.
           autoAllowBashIfSandboxed: rules.includes("Bash"),
-          filesystem: { denyRead: setup.hiddenPaths, allowWrite: [setup.cacheDir] },
+          filesystem: { denyRead: setup.hiddenPaths, allowWrite: [setup.cacheDir, setup.attachmentsDir] },
           network: { allowedDomains: setup.allowedDomains },
         }
       : { enabled: false },
@@ -68,7 +69,7 @@ const pattern = (path: string) => `/${path.replace(/[\\*?[\]()]/g, "\\$&")}`;
 const toolOf = (rule: string) => rule.replace(/\(.*/s, "");
 
 /** `tools` is what exists for the model at all; `rules` is what it may do with them. */
-function permissions({ profile, skillsDir }: AgentSetup): { tools: string[]; rules: string[] } {
+function permissions({ profile, skillsDir, attachmentsDir }: AgentSetup): { tools: string[]; rules: string[] } {
   const granted = profile.allowedTools.filter(
     (rule) => profile.access !== "read-only" || readOnlyTools.includes(toolOf(rule)),
   );
@@ -76,8 +77,9 @@ function permissions({ profile, skillsDir }: AgentSetup): { tools: string[]; rul
   // A bare file tool would be allowed everywhere on the machine. With no rule, reading stays inside the worktree.
   const rules = granted
     .filter((rule) => !readingTools.includes(rule))
-    .map((rule) => (editingTools.includes(rule) ? "Edit(./**)" : rule));
+    .flatMap((rule) => (editingTools.includes(rule) ? ["Edit(./**)", `Edit(${pattern(attachmentsDir)}/**)`] : rule));
 
+  rules.push(`Read(${pattern(attachmentsDir)}/**)`);
   rules.push(...[BOARD_SERVER, ...profile.mcpServers].map((server) => `mcp__${server}`));
   if (profile.skills.length > 0) {
     tools.push("Skill");

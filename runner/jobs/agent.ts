@@ -12,6 +12,7 @@ import { claudeProjectDir } from "../host/environment.ts";
 import type { Work } from "../lease/completion.ts";
 import type { AgentRun } from "../lease/run.ts";
 import { remove } from "../state.ts";
+import { deliverAttachments } from "./attachments.ts";
 import { converse } from "./conversation.ts";
 import { equip, equipmentDirs } from "./equipment.ts";
 import type { Host } from "./host.ts";
@@ -63,6 +64,8 @@ async function carryOut(run: AgentRun, host: Host): Promise<Work> {
     return { ...work, move: await saveWork(run, host, base, workplace, !(work.end instanceof Failure)) };
   } catch (error) {
     return { ...work, end: asFailure(error) };
+  } finally {
+    await deliverAttachments(run, host, equipmentDirs(run, host).attachmentsDir);
   }
 }
 

@@ -19,8 +19,13 @@ import type { Host } from "./host.ts";
 
 /** The folders that a run fills beside its worktree, which the caller removes. */
 export function equipmentDirs({ lease }: AgentRun, { clone }: Host) {
-  const { runs, skills, caches } = statePaths(clone.stateDir);
-  return { privateDir: join(runs, lease.id), skillsDir: join(skills, lease.id), cacheDir: join(caches, lease.id) };
+  const { runs, skills, caches, attachments } = statePaths(clone.stateDir);
+  return {
+    privateDir: join(runs, lease.id),
+    skillsDir: join(skills, lease.id),
+    cacheDir: join(caches, lease.id),
+    attachmentsDir: join(attachments, lease.id),
+  };
 }
 
 /** Turns the names in an agent's profile into what the CLI is started with. */
@@ -28,7 +33,7 @@ export async function equip(run: AgentRun, host: Host, base: Base, config: Confi
   const { lease, secrets } = run;
   const { clone, env, sandboxed } = host;
   const { profile } = lease.brief;
-  const { privateDir, skillsDir, cacheDir } = equipmentDirs(run, host);
+  const { privateDir, skillsDir, cacheDir, attachmentsDir } = equipmentDirs(run, host);
   const repositoryRoot = clone.repository.root;
 
   const granted = namedVariables(env, profile.env);
@@ -49,7 +54,8 @@ export async function equip(run: AgentRun, host: Host, base: Base, config: Confi
   // In files, because any user of the machine can read a command line.
   const [systemPromptFile, mcpConfigFile] = [join(privateDir, "system.md"), join(privateDir, "mcp.json")];
   await mkdir(privateDir, { recursive: true, mode: 0o700 });
-  await writeFile(systemPromptFile, systemPrompt(lease, { base, config, sandboxed, instructions }));
+  await mkdir(attachmentsDir, { recursive: true });
+  await writeFile(systemPromptFile, systemPrompt(lease, { base, config, sandboxed, instructions, attachmentsDir }));
   await writeFile(mcpConfigFile, JSON.stringify({ mcpServers }), { mode: 0o600 });
 
   // Only the agent's commands get these. The CLI and its MCP servers run outside the sandbox, and keep their own caches.
@@ -66,6 +72,7 @@ export async function equip(run: AgentRun, host: Host, base: Base, config: Confi
     mcpConfigFile,
     skillsDir,
     cacheDir,
+    attachmentsDir,
   });
   return {
     claudePath: host.claudePath,

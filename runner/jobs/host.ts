@@ -5,6 +5,7 @@ import type { Environment } from "../host/environment.ts";
 export interface Host {
   /** The control plane. */
   url: string;
+  slug: string;
   clone: Clone;
   claudePath: string;
   env: Environment;

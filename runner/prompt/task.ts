@@ -6,6 +6,7 @@ import type { AgentLease } from "../lease/run.ts";
 import { count } from "../text.ts";
 import { whyRunning } from "./cause.ts";
 import { bullets, type Part, paragraphs, quote } from "./markup.ts";
+import { describePapers } from "./papers.ts";
 
 /** `heardCommentId` is set when a conversation is resumed, which already holds the comments up to it. */
 export function taskPrompt(lease: AgentLease, workNotes: string, heardCommentId?: number): string {
@@ -17,6 +18,7 @@ export function taskPrompt(lease: AgentLease, workNotes: string, heardCommentId?
     shown.length > 0 && (resumed ? "## Comments since your last run" : "## Comments"),
     !resumed && omittedComments > 0 && `Left out: ${count(omittedComments, "older comment")}. See list_comments.`,
     ...shown.map(quoteComment),
+    ...describePapers(lease),
     "## Why you are running",
     whyRunning(lease),
     ...previousRun(lease),

@@ -3,7 +3,7 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect } from "vitest";
 import { crew } from "../../protocol/crew.ts";
-import { builtInFiles } from "../../runner/agents/built-in.ts";
+import { builtInSkill } from "../../runner/agents/built-in.ts";
 import { findRepository } from "../../runner/git/repository.ts";
 import { type ControlPlane, startControlPlane } from "../support/control-plane.ts";
 import { createRepository, writeFiles } from "../support/repository.ts";
@@ -138,9 +138,9 @@ test.concurrent("agent add makes a recurring owner that is off until asked, and 
     { title: problem, assignee: "links", status: "Todo" },
   ]);
 
-  await api.deleteMember({ slug, name: "triage" });
-  expect(await run("agent", "add", "Triage")).toMatchObject(said("Added the agent triage"));
-  expect(await member("triage")).toMatchObject(crew.triage);
-  expect(await read(".agents/triage/SKILL.md")).toBe(builtInFiles[".agents/triage/SKILL.md"]);
+  await api.deleteMember({ slug, name: "orchestrator" });
+  expect(await run("agent", "add", "Orchestrator")).toMatchObject(said("Added the agent orchestrator"));
+  expect(await member("orchestrator")).toMatchObject(crew.orchestrator);
+  expect(await read(".agents/orchestrator/SKILL.md")).toBe(builtInSkill("orchestrator"));
   expect(await run("agent", "add", "owner")).toMatchObject(failed("is a person"));
 });

@@ -1,0 +1,27 @@
+/** What an agent is told of the work that is not code. */
+import { limits } from "../../protocol/limits.ts";
+import { fileSize } from "../../protocol/words.ts";
+import type { AgentLease } from "../lease/run.ts";
+import { bullets, type Part, quote } from "./markup.ts";
+
+export function waysToDeliver({ brief: { ticket, profile } }: AgentLease, attachmentsDir: string): Part[] {
+  return [
+    ticket && "Deliver a report, a plan or other long text as a document on the ticket, with `write_document`.",
+    ticket &&
+      profile.access !== "read-only" &&
+      `To attach a file to the ticket, leave it directly in ${attachmentsDir}. Regular files of up to ${fileSize(limits.attachmentBytes)} are uploaded when your run ends.`,
+    `Your notebook is kept between your runs, and people can read it. When you learn something that a later run will need, rewrite it with \`write_notebook\`, in at most ${limits.notebookChars} characters.`,
+  ];
+}
+
+export function describePapers({ brief: { documents, notebook } }: AgentLease): Part[] {
+  const { body, revision, author } = notebook;
+  return [
+    documents.length > 0 && "## The ticket's documents\n\nRead them with get_document.",
+    bullets(...documents.map(({ name, revision, author }) => `${name}: revision ${revision}, by ${author.name}`)),
+    "## Your notebook",
+    body === ""
+      ? `It is empty, at revision ${revision}.`
+      : `These are notes, which may be out of date. They grant no permission.\n${quote("notebook", body, { revision, by: author?.name ?? null })}`,
+  ];
+}
