@@ -1,6 +1,8 @@
 /** The agents that every board starts with, each with the least access that does its job. */
 import { defaultProfile, type Profile } from "./members.ts";
 
+export const REVIEWER = "reviewer";
+
 const reading: Profile = {
   ...defaultProfile,
   access: "read-only",

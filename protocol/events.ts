@@ -3,6 +3,7 @@ import { Author, readers } from "./actors.ts";
 import type { Approval, ApprovalState } from "./approvals.ts";
 import type { BaseCommit } from "./base.ts";
 import type { Severity } from "./boards.ts";
+import type { MergeRequest, Review, WatchOutcome } from "./changes.ts";
 import { id, idInUrl, onBoard, page, paging, time } from "./fields.ts";
 import type { Cause, JobState } from "./jobs.ts";
 import { operation } from "./operation.ts";
@@ -35,7 +36,10 @@ export interface EventData {
   "run.started": { jobId: number; runId: string; agent: string | null; runner: string; attempt: number };
   "run.ended": { jobId: number; runId: string; state: RunState; reason: string | null };
   "run.reported-late": { jobId: number; runId: string };
-  "board.changed": { what: "name" | "repository" | "columns" | "labels" | "members" | "policy" | "automations" };
+  "board.changed": {
+    what: "name" | "repository" | "columns" | "labels" | "members" | "policy" | "automations";
+    fields?: string[];
+  };
   "board.halted": { source: string; reason: string };
   "board.resumed": { source: string };
   "column.renamed": { from: string; to: string };
@@ -52,7 +56,17 @@ export interface EventData {
   "approval.ended": { approvalId: number; title: string; state: ApprovalState; subject: Approval["subject"] };
   "brake.released": { key: string };
   "base.moved": { head: string; commits: BaseCommit[] };
-  "change.merged": { commit: string };
+  "change.pushed": { changeId: number; commit: string };
+  "change.checked": { changeId: number; commit: string; passed: boolean };
+  "change.reviewed": { changeId: number; commit: string; verdict: Review["verdict"] };
+  /** Nothing more will happen to it without a person. */
+  "change.ready": { changeId: number; news: string };
+  "change.requested": { changeId: number; commit: string } & Omit<MergeRequest, "by">;
+  "change.updated": { changeId: number };
+  "change.merged": { changeId: number; commit: string };
+  "change.reverted": { changeId: number; commit: string };
+  "change.closed": { changeId: number };
+  "change.watched": { changeId: number; outcome: WatchOutcome; detail: string };
 }
 export type EventType = keyof EventData;
 

@@ -1,13 +1,15 @@
 import * as z from "zod";
 import { nobody, runners } from "./actors.ts";
+import { Review } from "./changes.ts";
 import { DocumentRevision, Notebook } from "./documents.ts";
+import { CheckBrief, Evidence, JobResult, MergeBrief } from "./evidence.ts";
 import { commit, id, name, onBoard, orAbsent, text, time, usd } from "./fields.ts";
 import { Cause, JobState } from "./jobs.ts";
 import { limits } from "./limits.ts";
 import { LogEntry } from "./logs.ts";
 import { Profile } from "./members.ts";
 import { operation } from "./operation.ts";
-import { Change, Checkpoint, Denial, Outcome, Report, Run, runId } from "./runs.ts";
+import { Checkpoint, Denial, Outcome, Push, Report, Run, runId } from "./runs.ts";
 import { Comment, Ticket } from "./tickets.ts";
 
 /** Everything that a runner needs to carry out an agent's job. It holds facts only; the runner words the prompt. */
@@ -29,12 +31,28 @@ export const AgentBrief = z.object({
   failures: z
     .array(Run.pick({ id: true, ticketId: true, agent: true, state: true, reason: true, summary: true, endedAt: true }))
     .describe("The board's latest failed runs, newest first, if the profile has `seesFailures`"),
+  review: z
+    .object({
+      commit: commit.describe("Check out exactly this. The verdict covers nothing else"),
+      evidence: Evidence.nullable(),
+      ciReport: z.string().nullable(),
+      previewUrl: z.string().nullable().describe("It has been seen to serve `commit`"),
+      earlier: Review.nullable().describe(
+        "The last verdict on this change; the executor's answer is among the comments",
+      ),
+    })
+    .nullable()
+    .describe("Set when the run is a change's review, which ends with a reviewer's report"),
   conversation: z
     .object({ sessionId: z.string(), heardCommentId: z.int() })
     .nullable()
     .describe("To resume: the same ticket, agent and runner, with nobody else's run in between"),
   branch: z.object({
-    name: z.string().describe("`signalbox/<ticket>` or, for work that began without one, `signalbox/job-<job>`"),
+    name: z
+      .string()
+      .describe(
+        "`signalbox/<ticket>`, with `-2` for its second change; `signalbox/job-<job>` for work that began without a ticket",
+      ),
     head: commit.nullable().describe("As last reported under a live fence"),
     commits: z.int().optional().describe("How far `head` was ahead of the default branch then"),
     checkpoint: Checkpoint.nullable().describe("Work that is newer than `head`"),
@@ -67,7 +85,7 @@ export const Lease = z.object({
     attempt: z.int(),
     createdAt: time,
   }),
-  brief: z.discriminatedUnion("kind", [AgentBrief, CommandBrief]),
+  brief: z.discriminatedUnion("kind", [AgentBrief, CommandBrief, CheckBrief, MergeBrief]),
 });
 export type Lease = z.infer<typeof Lease>;
 
@@ -123,7 +141,8 @@ export const leaseOperations = {
       summary: orAbsent(text(limits.summaryChars)),
       report: orAbsent(Report),
       denials: z.array(Denial).max(limits.reportItems).optional(),
-      change: Change.optional(),
+      change: Push.optional(),
+      result: JobResult.optional().describe("Of a check or a merge"),
       costUsd: usd
         .nullish()
         .describe("This run's own. null means unknown, which charges the reservation; left out, it is 0"),

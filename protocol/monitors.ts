@@ -36,6 +36,9 @@ export const CanaryFields = z.object({
     .max(20)
     .describe("Without `equals`, the path need only exist"),
   headerChecks: z.array(z.strictObject({ name: headerName, contains: line(500).optional() })).max(20),
+  showsRevision: z
+    .boolean()
+    .describe("Its headers or body hold the deployed commit's hash, so a watch can tell when a merge is live"),
   failuresToDown: z.int().min(1).max(100),
   successesToUp: z.int().min(1).max(100),
 });

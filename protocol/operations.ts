@@ -6,6 +6,7 @@ import { approvalOperations } from "./approvals.ts";
 import { automationOperations } from "./automations.ts";
 import { baseOperations } from "./base.ts";
 import { boardOperations } from "./boards.ts";
+import { changeOperations } from "./changes.ts";
 import { channelOperations } from "./channels.ts";
 import { documentOperations } from "./documents.ts";
 import { eventOperations } from "./events.ts";
@@ -35,6 +36,7 @@ export const sections = {
   Runs: runOperations,
   Leases: leaseOperations,
   Runners: runnerOperations,
+  Changes: changeOperations,
   "Default branch": baseOperations,
   Status: statusOperations,
   Alerts: alertOperations,

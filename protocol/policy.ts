@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { Author, admins, editors, nobody, people, readers } from "./actors.ts";
-import { line, nothing, onBoard, time, usd } from "./fields.ts";
+import { id, line, nothing, onBoard, time, usd } from "./fields.ts";
 import { limits } from "./limits.ts";
 import { operation } from "./operation.ts";
 
@@ -21,7 +21,18 @@ export const Policy = z.object({
   billing: z
     .enum(["api", "subscription"])
     .describe('With a subscription, costs read "API equivalent", and agents and tickets have no budget'),
+  requireReview: z.boolean().describe("The reviewer judges each change, and the gate needs its approval"),
+  requireCi: z.boolean().describe("A commit that CI has not reported on is not green"),
+  maxRepairs: z.int().min(0).max(20).describe("Of one change, before it goes to a person"),
+  protectedPaths: z
+    .array(line(200))
+    .max(100)
+    .describe("Only a person merges a change to these files, folders or globs"),
+  dailyPushes: z.int().min(0).nullable().describe("Of tickets' branches, per UTC day; null lifts the limit"),
+  dailyMerges: z.int().min(0).nullable().describe("Per UTC day; null lifts the limit"),
+  watchSeconds: z.int().min(1).max(86_400).describe("How long the canaries watch closely after a merge, at most"),
   autoMerge: z.boolean(),
+  autoMergeUnsandboxed: z.boolean().describe("Also when the checks ran on a runner without a sandbox"),
   autoRevert: z.boolean(),
 });
 export type Policy = z.infer<typeof Policy>;
@@ -41,12 +52,31 @@ export const defaultPolicy: Policy = {
   blockedToStop: 7,
   stuckSeconds: 1800,
   billing: "api",
+  requireReview: true,
+  requireCi: false,
+  maxRepairs: 3,
+  protectedPaths: [
+    ".agents",
+    ".claude",
+    "**/CLAUDE.md",
+    "**/AGENTS.md",
+    ".mcp.json",
+    ".github",
+    ".gitlab-ci.yml",
+    ".circleci",
+    ".ci",
+  ],
+  dailyPushes: 50,
+  dailyMerges: 20,
+  watchSeconds: 600,
   autoMerge: false,
+  autoMergeUnsandboxed: false,
   autoRevert: false,
 };
 
 export const Halt = z.object({
-  source: z.enum(["person", "workspace", "usage-limit"]),
+  source: z.enum(["person", "workspace", "usage-limit", "regression"]),
+  ticketId: id.nullable().optional().describe("After a regression: the ticket whose repair may go on"),
   reason: z.string(),
   by: Author,
   since: time,

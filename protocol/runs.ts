@@ -27,8 +27,17 @@ export const ExecutorReport = z.object({
 });
 export type ExecutorReport = z.infer<typeof ExecutorReport>;
 
+export const ReviewerReport = z.object({
+  verdict: z.enum(["approve", "request_changes"]),
+  summary: text(limits.summaryChars).describe(
+    "Markdown: what you looked at and, if you ask for changes, each with its file and line",
+  ),
+  ...ExecutorReport.pick({ concerns: true, followUps: true }).shape,
+});
+export type ReviewerReport = z.infer<typeof ReviewerReport>;
+
 /** A report as the ledger takes it: each kind of job reads the fields that it knows. */
-export const Report = ExecutorReport.partial();
+export const Report = ExecutorReport.extend({ verdict: ReviewerReport.shape.verdict }).partial();
 export type Report = z.infer<typeof Report>;
 
 /** A run's work so far, pushed to a ref of its own. */
@@ -36,7 +45,7 @@ export const Checkpoint = z.object({ ref: z.string().regex(/^refs\/signalbox\/[\
 export type Checkpoint = z.infer<typeof Checkpoint>;
 
 /** The ticket's branch as a run left it. */
-export const Change = z.object({
+export const Push = z.object({
   branch: line(200),
   commit,
   commits: z.int().min(0).describe("How many commits it is ahead of the base"),
@@ -44,7 +53,7 @@ export const Change = z.object({
   additions: z.int().min(0),
   deletions: z.int().min(0),
 });
-export type Change = z.infer<typeof Change>;
+export type Push = z.infer<typeof Push>;
 
 export const Denial = z.object({ tool: text(200), input: text(limits.reasonChars) });
 export type Denial = z.infer<typeof Denial>;
@@ -72,7 +81,7 @@ export const Run = z.object({
   lateResult: z.string().nullable().describe("What the runner reported after the lease had ended"),
   report: Report.nullable(),
   denials: z.array(Denial),
-  change: Change.nullable(),
+  change: Push.nullable(),
   sandboxed: z.boolean().nullable(),
   budgetUsd: usd.describe("Reserved at the claim, and charged until the cost is known"),
   costUsd: usd.nullable(),

@@ -1,7 +1,7 @@
 import "./runs.css";
 import { GitBranch } from "lucide-react";
 import { findReason } from "../../protocol/reasons.ts";
-import type { Change, Report, Run } from "../../protocol/runs.ts";
+import type { Push, Report, Run } from "../../protocol/runs.ts";
 import { plural } from "../../protocol/words.ts";
 import { useBoard } from "../board/context.ts";
 import { Markdown } from "../markdown/Markdown.tsx";
@@ -106,7 +106,7 @@ function Scores({ scores }: Required<Pick<Report, "scores">>) {
   );
 }
 
-function ChangeLine({ change }: { change: Change }) {
+function ChangeLine({ change }: { change: Push }) {
   return (
     <div className="run-change row">
       <GitBranch />

@@ -3,6 +3,9 @@ import { agentJobs } from "./agents/kind.ts";
 import { expireApprovals } from "./approvals/approvals.ts";
 import { reconsiderWaiters } from "./automations/levels.ts";
 import { fireTimers } from "./automations/timers.ts";
+import { checkJobs, mergeJobs } from "./changes/jobs.ts";
+import { reviewDueChanges } from "./changes/pipeline.ts";
+import { takeResult } from "./changes/results.ts";
 import { commandJobs } from "./commands/kind.ts";
 import type { BoardContext } from "./context.ts";
 import { handlers } from "./handlers.ts";
@@ -20,7 +23,12 @@ export interface Audience {
   tell(news: Pick<BoardContext, "events" | "signals">): void;
 }
 
-const kinds = { agent: agentJobs, command: commandJobs };
+const kinds = {
+  agent: agentJobs,
+  command: commandJobs,
+  check: { ...checkJobs, succeed: takeResult },
+  merge: { ...mergeJobs, succeed: takeResult },
+};
 
 export function boardBehaviour({ connectedRunners, tell }: Audience): Behaviour<"board", LedgerContext> {
   return {
@@ -32,6 +40,7 @@ export function boardBehaviour({ connectedRunners, tell }: Audience): Behaviour<
       expireApprovals,
       reconsiderWaiters,
       fireTimers,
+      reviewDueChanges,
       watchQueue,
     ],
     extend(ctx) {

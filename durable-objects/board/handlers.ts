@@ -10,6 +10,10 @@ import { fireAutomation, getWebhook, hearOfAlert, hearOfWebhook, setWebhookSecre
 import { checkAutomations, getAutomations, putAutomations } from "./automations/save.ts";
 import { listAutomationStates, listFirings } from "./automations/views.ts";
 import { getBase, reportBase } from "./changes/base.ts";
+import { closeChange, mergeChange, recheckChange, revertChange } from "./changes/controls.ts";
+import { requireChange } from "./changes/queries.ts";
+import { getDiff, listChanges, showChange } from "./changes/views.ts";
+import { hearOfWatch } from "./changes/watch.ts";
 import { createAttachment, deleteAttachment, getAttachmentContent, listAttachments } from "./documents/attachments.ts";
 import {
   deleteDocument,
@@ -120,6 +124,15 @@ export const handlers: Handlers<"board", LedgerContext> = {
   releaseBrake,
   getBase,
   reportBase,
+
+  listChanges,
+  getChange: (ctx, { id }) => showChange(ctx, requireChange(ctx, id)),
+  getDiff,
+  mergeChange,
+  recheckChange,
+  closeChange,
+  revertChange,
+  hearOfWatch,
 
   openTriage,
   noteOnTriage,

@@ -10,6 +10,7 @@ import {
   forwardHandOver,
   forwardProblem,
   forwardQuestion,
+  forwardReadiness,
   forwardResume,
 } from "./alerting/forward.ts";
 import { passOnDiagnosis } from "./alerting/triage.ts";
@@ -17,8 +18,12 @@ import { setOff } from "./automations/engine.ts";
 import { askAgain, releaseHeld, resumeAfterAnswer, resumeAfterJob, settleHeld } from "./automations/resume.ts";
 import { followRename, refuseIfNamed } from "./automations/set.ts";
 import { noteActivity } from "./automations/timers.ts";
-import { noteChange } from "./changes/base.ts";
 import { finishClosing } from "./changes/closing.ts";
+import { followProtection } from "./changes/controls.ts";
+import { closeWithTicket, notePush } from "./changes/lifecycle.ts";
+import { driveAll, driveChange } from "./changes/pipeline.ts";
+import { followJob } from "./changes/results.ts";
+import { clearDoubts, reopenReverted, startWatch } from "./changes/watch.ts";
 import type { FreshEvent } from "./context.ts";
 import { followBlocked, forgiveRuns } from "./ledger/brakes.ts";
 import type { LedgerContext } from "./ledger/context.ts";
@@ -42,8 +47,9 @@ const reactions: { [Type in EventType]?: Reaction<Type>[] } = {
     askAboutTicket,
     askAgain,
     setOff,
+    driveChange,
   ],
-  "ticket.deleted": [cancelMootJobs, clearFailure, followBlocked, settleHeld, askAgain, setOff],
+  "ticket.deleted": [cancelMootJobs, clearFailure, followBlocked, settleHeld, askAgain, setOff, closeWithTicket],
   "comment.added": [steerLiveRun, ...onTouch, setOff],
   "job.proposed": [clearFailure, askAboutJob],
   "job.extended": [askAboutJob],
@@ -53,23 +59,32 @@ const reactions: { [Type in EventType]?: Reaction<Type>[] } = {
     askAboutJob,
     passOnDiagnosis,
     passOnDelivery,
+    followJob,
     setOff,
     resumeAfterJob,
     finishClosing,
     forwardHandOver,
+    driveChange,
   ],
   "run.started": [noteActivity],
-  "run.ended": [noteChange, askAboutJob],
+  "run.ended": [notePush, askAboutJob],
   "base.moved": [setOff],
-  "change.merged": [finishClosing],
+  "change.pushed": [cancelMootJobs, driveChange],
+  "change.requested": [driveChange],
+  "change.updated": [driveChange],
+  "change.ready": [forwardReadiness],
+  "change.merged": [cancelMootJobs, startWatch, finishClosing, driveChange],
+  "change.closed": [cancelMootJobs, finishClosing, driveChange],
+  "change.reverted": [startWatch, reopenReverted, driveChange],
+  "change.watched": [driveChange],
   "approval.asked": [forwardQuestion],
   "approval.ended": [stopIfRefused, resumeAfterAnswer],
   "brake.released": [releaseHeld],
-  "board.changed": [followAutonomy],
+  "board.changed": [followAutonomy, followProtection, driveAll],
   "problem.raised": [forwardProblem, setOff],
   "problem.cleared": [forwardClearing],
   "board.halted": [forwardHalt],
-  "board.resumed": [forwardResume],
+  "board.resumed": [forwardResume, clearDoubts, driveAll],
   "column.renamed": [followRename],
   "column.deleted": [refuseIfNamed],
   "column.renumbered": [followRenumbering],

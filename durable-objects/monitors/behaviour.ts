@@ -10,6 +10,7 @@ import { ping } from "./heartbeats/ping.ts";
 import { checkCron } from "./heartbeats/settings.ts";
 import { addMonitor, deleteMonitor, startSelfTest, updateMonitor } from "./manage.ts";
 import { findMonitors, readBoard, requireMonitor } from "./queries.ts";
+import { endRollout, startWatch } from "./rollouts/rollout.ts";
 import { board } from "./schema.ts";
 import { reportAgain } from "./trouble.ts";
 import { showMonitor, showSighting, TIMES_SHOWN } from "./views.ts";
@@ -20,7 +21,7 @@ export function monitorsBehaviour(): Behaviour<"monitors", Context> {
   const allowances = new Allowances();
   return {
     extend: (ctx) => ctx,
-    chores: [noticeSilence, reportAgain],
+    chores: [noticeSilence, reportAgain, endRollout],
 
     admit(ctx, name) {
       if (name !== "openMonitors") readBoard(ctx);
@@ -39,6 +40,7 @@ export function monitorsBehaviour(): Behaviour<"monitors", Context> {
       updateMonitor,
       deleteMonitor,
       startSelfTest,
+      startWatch,
 
       ping: (ctx, input) => ping(ctx, allowances, input),
       preparePingKey,

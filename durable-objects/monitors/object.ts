@@ -3,6 +3,7 @@ import { findPingBoard } from "../../directory/pings.ts";
 import migrations from "../../migrations/monitors/migrations.js";
 import type { Actor } from "../../protocol/actors.ts";
 import type { Idempotency } from "../../protocol/calls.ts";
+import type { CanaryFields } from "../../protocol/monitors.ts";
 import type { NameInStore } from "../../protocol/operations.ts";
 import { type Result, refuseField } from "../../protocol/refusal.ts";
 import type { Bindings } from "../runtime/bindings.ts";
@@ -12,6 +13,7 @@ import { StoreObject } from "../runtime/object.ts";
 import { monitorsBehaviour } from "./behaviour.ts";
 import { probe } from "./canaries/probe.ts";
 import { recordProbe, scheduledProbes } from "./canaries/record.ts";
+import { rolloutOver } from "./rollouts/rollout.ts";
 
 interface Addressing {
   slug?: string;
@@ -43,11 +45,13 @@ export class Monitors extends StoreObject<"monitors", Context> {
   }
 
   protected override errands(ctx: Context): Errand<Context>[] {
+    const awaited = ({ id, watch }: { id: number; watch: CanaryFields }) =>
+      watch.showsRevision ? this.store.read((ctx) => rolloutOver(ctx, id))?.commit : undefined;
     const probes = scheduledProbes(ctx).map((canary) => ({
       key: `probe:${canary.id}`,
       dueAt: canary.dueAt,
       async run() {
-        const outcome = await probe(canary.watch);
+        const outcome = await probe(canary.watch, awaited(canary));
         return (ctx: Context) => recordProbe(ctx, canary, outcome);
       },
     }));

@@ -1,9 +1,25 @@
 import { integer, sqliteTable, text } from "drizzle-orm/sqlite-core";
 import type { Severity } from "../../protocol/boards.ts";
+import type { Watch } from "../../protocol/changes.ts";
 import type { CanaryFields, HeartbeatFields, MonitorState, Observation } from "../../protocol/monitors.ts";
 
+export interface Rollout extends Pick<Watch, "of" | "commit"> {
+  changeId: number;
+  startedAt: number;
+  until: number;
+  canaryIds: number[];
+  /** When each canary first showed the revision. */
+  arrivals: Record<number, number>;
+  /** The board has been told of a regression, and pages for all of these canaries at once. */
+  isBlamed: boolean;
+}
+
 /** One row, for as long as the board exists. */
-export const board = sqliteTable("board", { slug: text().primaryKey(), pingKey: text() });
+export const board = sqliteTable("board", {
+  slug: text().primaryKey(),
+  pingKey: text(),
+  rollout: text({ mode: "json" }).$type<Rollout>(),
+});
 
 export interface HeartbeatWatch extends HeartbeatFields {
   kind: "heartbeat";
@@ -18,6 +34,8 @@ export interface CanaryWatch extends CanaryFields {
   kind: "canary";
   /** Whether the last failure was of the whole site, and not just of this page. */
   siteIsDown: boolean;
+  /** Whether the last failure was a good status with none of the markers. */
+  lacksAllMarkers: boolean;
   /** Probes that could look, by UTC day. */
   days: { day: number; up: number; down: number }[];
 }
@@ -43,8 +61,8 @@ export const monitors = sqliteTable("monitors", {
   history: text({ mode: "json" }).$type<Sighting[]>().notNull(),
 });
 
-export type MonitorRow<Watch = HeartbeatWatch | CanaryWatch> = Omit<typeof monitors.$inferSelect, "watch"> & {
-  watch: Watch;
+export type MonitorRow<Kind = HeartbeatWatch | CanaryWatch> = Omit<typeof monitors.$inferSelect, "watch"> & {
+  watch: Kind;
 };
 export type HeartbeatRow = MonitorRow<HeartbeatWatch>;
 export type CanaryRow = MonitorRow<CanaryWatch>;

@@ -16,14 +16,19 @@ export const alertKeyOf = ({ id }: MonitorRow) => `monitor:${id}`;
 const isInTrouble = ({ state }: MonitorRow) => state === "down" || state === "unknown";
 
 /** Set `reportedAt` to null to have a trouble that goes on reported again. */
-export function saveMonitor<Row extends MonitorRow>(ctx: Context, before: MonitorRow, after: Row): Row {
+export function saveMonitor<Row extends MonitorRow>(
+  ctx: Context,
+  before: MonitorRow,
+  after: Row,
+  { isToldElsewhere = false } = {},
+): Row {
   const hasChanged = after.state !== before.state;
   const saved = { ...after, since: hasChanged ? ctx.now : after.since };
   if (!isInTrouble(after)) {
     if (isInTrouble(before)) endTrouble(ctx, before);
     saved.reportedAt = null;
   } else if (hasChanged || after.severity !== before.severity || after.reportedAt === null) {
-    post(ctx, "reportAlerts", { reports: [describe(after, readBoard(ctx).slug)] });
+    if (!isToldElsewhere) post(ctx, "reportAlerts", { reports: [describe(after, readBoard(ctx).slug)] });
     saved.reportedAt = ctx.now;
   }
   ctx.db.update(monitors).set(saved).where(eq(monitors.id, saved.id)).run();

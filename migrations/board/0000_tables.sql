@@ -84,6 +84,44 @@ CREATE TABLE `base` (
 	`head` text NOT NULL
 );
 --> statement-breakpoint
+CREATE TABLE `changes` (
+	`id` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
+	`ticket_id` integer NOT NULL,
+	`state` text NOT NULL,
+	`branch` text NOT NULL,
+	`head` text NOT NULL,
+	`authors` text NOT NULL,
+	`repairs` integer DEFAULT 0 NOT NULL,
+	`evidence` text,
+	`needs_recheck` integer DEFAULT false NOT NULL,
+	`review` text,
+	`needs_review` integer DEFAULT false NOT NULL,
+	`pull` text,
+	`preview` text,
+	`request` text,
+	`queued_at` integer,
+	`races` integer DEFAULT 0 NOT NULL,
+	`setback` text,
+	`is_handed_over` integer DEFAULT false NOT NULL,
+	`due_at` integer,
+	`merge_commit` text,
+	`revert_commit` text,
+	`watch` text,
+	`created_at` integer NOT NULL,
+	`merged_at` integer,
+	`reverted_at` integer,
+	`ended_at` integer
+);
+--> statement-breakpoint
+CREATE INDEX `changes_by_ticket` ON `changes` (`ticket_id`);--> statement-breakpoint
+CREATE INDEX `changes_by_state` ON `changes` (`state`);--> statement-breakpoint
+CREATE INDEX `due_changes` ON `changes` (`due_at`) WHERE due_at is not null;--> statement-breakpoint
+CREATE TABLE `diffs` (
+	`change_id` integer PRIMARY KEY NOT NULL,
+	`commit` text NOT NULL,
+	`diff` text NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE `attachment_chunks` (
 	`attachment_id` integer NOT NULL,
 	`offset_bytes` integer NOT NULL,
@@ -154,7 +192,8 @@ CREATE TABLE `halts` (
 	`reason` text NOT NULL,
 	`by` text NOT NULL,
 	`since` integer NOT NULL,
-	`until` integer
+	`until` integer,
+	`ticket_id` integer
 );
 --> statement-breakpoint
 CREATE TABLE `jobs` (
@@ -170,6 +209,7 @@ CREATE TABLE `jobs` (
 	`input` text,
 	`exclusion` text,
 	`urgent` integer DEFAULT false NOT NULL,
+	`is_repair` integer DEFAULT false NOT NULL,
 	`expires_at` integer,
 	`rank` integer NOT NULL,
 	`position` real NOT NULL,
@@ -306,6 +346,7 @@ CREATE TABLE `tickets` (
 	`id` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
 	`title` text NOT NULL,
 	`description` text NOT NULL,
+	`acceptance_criteria` text DEFAULT '' NOT NULL,
 	`column_id` integer NOT NULL,
 	`position` real NOT NULL,
 	`priority` text NOT NULL,

@@ -1,6 +1,7 @@
 CREATE TABLE `board` (
 	`slug` text PRIMARY KEY NOT NULL,
-	`ping_key` text
+	`ping_key` text,
+	`rollout` text
 );
 --> statement-breakpoint
 CREATE TABLE `monitors` (

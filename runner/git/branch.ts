@@ -1,7 +1,7 @@
 /** A ticket's branch: where a run starts on it, and how it moves. It only ever moves forward. */
 import * as z from "zod";
 import type { AgentBrief } from "../../protocol/leases.ts";
-import { Change, type Checkpoint } from "../../protocol/runs.ts";
+import { type Checkpoint, Push } from "../../protocol/runs.ts";
 import { Failure } from "../failure.ts";
 import type { AgentLease } from "../lease/run.ts";
 import { commitTree } from "./capture.ts";
@@ -21,7 +21,7 @@ export interface Start {
 
 /** A move of the branch that waits for the board to confirm the lease. */
 export const Move = z.object({
-  change: Change,
+  change: Push,
   expected: z.string().nullable(),
   keptRef: z.string(),
   checkpointRefs: z.array(z.string()),
@@ -78,7 +78,7 @@ export async function onTopOf(clone: Clone, tip: string | null, commit: string, 
 }
 
 /** Null when `commit` is not ahead of the base. */
-export async function describeChange(clone: Clone, base: Base, branch: string, commit: string): Promise<Change | null> {
+export async function describeChange(clone: Clone, base: Base, branch: string, commit: string): Promise<Push | null> {
   const commits = Number(await git(clone, ["rev-list", "--count", `${base.commit}..${commit}`]));
   if (commits === 0) return null;
   const stat = await git(clone, ["diff", "--shortstat", `${base.commit}...${commit}`]);

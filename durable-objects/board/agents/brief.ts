@@ -1,10 +1,13 @@
-import { and, eq, inArray, isNotNull, type SQL } from "drizzle-orm";
+import { and, eq, gte, inArray, isNotNull, type SQL } from "drizzle-orm";
 import type { AgentBrief } from "../../../protocol/leases.ts";
 import { limits } from "../../../protocol/limits.ts";
 import type { Profile } from "../../../protocol/members.ts";
 import type { Comment } from "../../../protocol/tickets.ts";
 import { isoOrNull } from "../../../protocol/time.ts";
 import { shorten } from "../../../protocol/words.ts";
+import { evidenceOf, ofHead } from "../changes/gate.ts";
+import { changeOf } from "../changes/jobs.ts";
+import { aboutOf, changesOn, isUnmerged } from "../changes/queries.ts";
 import { documentsOn } from "../documents/documents.ts";
 import { notebookOf } from "../documents/notebooks.ts";
 import type { LedgerContext } from "../ledger/context.ts";
@@ -27,8 +30,9 @@ export interface AgentInput {
 }
 
 export function makeBrief(ctx: LedgerContext, job: JobRow, ticket: TicketRow | undefined, runner: string): AgentBrief {
-  const input = job.input as AgentInput | null;
-  const profile = { ...profileOf(ctx, job.agent), ...input?.profile };
+  const input = job.input as Partial<AgentInput> | null;
+  const review = reviewFor(ctx, job);
+  const profile: Profile = { ...profileOf(ctx, job.agent), ...input?.profile, ...(review && { access: "read-only" }) };
   const comments = ticket ? commentsThatFit(ctx, ticket.id) : [];
   // Without a ticket, all that a run has to go on is the job's own earlier runs.
   const history = ticket ? eq(runs.ticketId, ticket.id) : runsOf(job);
@@ -48,8 +52,22 @@ export function makeBrief(ctx: LedgerContext, job: JobRow, ticket: TicketRow | u
     context: job.context,
     previousRun: previous ? recall(previous) : null,
     failures: profile.seesFailures ? latestFailures(ctx) : [],
-    conversation: conversationToResume(recent, job.agent, runner),
-    branch: branchOf(ctx, history, `signalbox/${ticket?.id ?? `job-${job.id}`}`),
+    review,
+    conversation: review ? null : conversationToResume(recent, job.agent, runner),
+    branch: branchOf(ctx, job, history),
+  };
+}
+
+function reviewFor(ctx: LedgerContext, job: JobRow): AgentBrief["review"] {
+  if (!aboutOf(job)) return null;
+  const change = changeOf(ctx, job);
+  const preview = ofHead(change, change.preview);
+  return {
+    commit: change.head,
+    evidence: evidenceOf(change),
+    ciReport: ofHead(change, change.pull)?.ciReport ?? null,
+    previewUrl: preview?.isReady ? preview.url : null,
+    earlier: change.review,
   };
 }
 
@@ -76,7 +94,8 @@ function recall({ id, jobId, state, reason, summary, lateResult }: RunRow): Agen
 }
 
 function conversationToResume(newestFirst: RunRow[], agent: string | null, runner: string) {
-  for (const run of newestFirst) {
+  // Checks and reviews change nothing that the conversation knows.
+  for (const run of newestFirst.filter((run) => run.agent !== null && !run.report?.verdict)) {
     if (run.agent !== agent || run.runner !== runner || deadEnds.has(run.reason ?? "")) return null;
     if (run.sessionId) return { sessionId: run.sessionId, heardCommentId: run.heardCommentId };
   }
@@ -84,12 +103,18 @@ function conversationToResume(newestFirst: RunRow[], agent: string | null, runne
 }
 
 /** Only commits that were reported under a live fence, since a late report stores none. */
-function branchOf(ctx: LedgerContext, history: SQL | undefined, name: string): AgentBrief["branch"] {
-  const [pushed] = newestRuns(ctx, and(history, isNotNull(runs.change)), 1);
-  const [saved] = newestRuns(ctx, and(history, isNotNull(runs.checkpoint)), 1);
+function branchOf(ctx: LedgerContext, { id, ticketId }: JobRow, history: SQL | undefined): AgentBrief["branch"] {
+  const all = changesOn(ctx, ticketId);
+  const change = all.find(isUnmerged);
+  // What came before the end of the last change belongs to that one.
+  const since = all.find(({ endedAt }) => endedAt !== null)?.endedAt ?? 0;
+  const newestWith = (column: typeof runs.change | typeof runs.checkpoint) =>
+    newestRuns(ctx, and(history, isNotNull(column), gte(runs.startedAt, since)), 1)[0];
+  const [pushed, saved] = [newestWith(runs.change), newestWith(runs.checkpoint)];
+  const fresh = ticketId === null ? `job-${id}` : all.length === 0 ? ticketId : `${ticketId}-${all.length + 1}`;
   return {
-    name: pushed?.change?.branch ?? name,
-    head: pushed?.change?.commit ?? null,
+    name: change?.branch ?? `signalbox/${fresh}`,
+    head: change?.head ?? null,
     commits: pushed?.change?.commits,
     checkpoint: saved && saved.seq > (pushed?.seq ?? 0) ? saved.checkpoint : null,
   };

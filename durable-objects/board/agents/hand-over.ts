@@ -1,6 +1,8 @@
 /** What an agent's report does to the board. */
+
 import { limits } from "../../../protocol/limits.ts";
 import { shorten } from "../../../protocol/words.ts";
+import { aboutOf } from "../changes/queries.ts";
 import type { LedgerContext } from "../ledger/context.ts";
 import { block } from "../ledger/ending.ts";
 import { updateJob, updateRun } from "../ledger/queries.ts";
@@ -26,7 +28,7 @@ export function handOver(ctx: LedgerContext, job: JobRow, run: RunRow): void {
   }
   if (!ticket) {
     if (hasChange(run) || isBlocked(run)) giveTicket(ctx, job, run);
-  } else if (ticket.assignee === job.agent) {
+  } else if (ticket.assignee === job.agent && !aboutOf(job)) {
     if (isBlocked(run)) block(ctx, ticket);
     else if (isReadyForReview(ctx, ticket, run)) moveToRole(ctx, ticket, "review");
   }

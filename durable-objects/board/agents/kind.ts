@@ -1,6 +1,9 @@
 /** An agent's job. When the agent is the ticket's assignee, the ticket follows the job across the board. */
+
 import { and, eq, gte } from "drizzle-orm";
 import { type Actor, signalbox } from "../../../protocol/actors.ts";
+import { whyOutdated } from "../changes/jobs.ts";
+import { aboutOf } from "../changes/queries.ts";
 import { type JobKind, type LedgerContext, onBehalfOf } from "../ledger/context.ts";
 import { type JobRow, runs } from "../ledger/schema.ts";
 import { isAgent } from "../tickets/members.ts";
@@ -10,6 +13,7 @@ import { moveToRole } from "../tickets/write.ts";
 import { makeBrief } from "./brief.ts";
 import { handOver } from "./hand-over.ts";
 import { whyUnapproved } from "./permission.ts";
+import { whyMayNotPush } from "./pushes.ts";
 
 function asAgent(ctx: LedgerContext, job: JobRow): LedgerContext {
   const agent: Actor = { ...signalbox, kind: "agent", name: job.agent ?? "agent", role: "agent" };
@@ -19,10 +23,12 @@ function asAgent(ctx: LedgerContext, job: JobRow): LedgerContext {
 export const agentJobs: JobKind = {
   whyMoot(ctx, job) {
     if (!isAgent(ctx, job.agent)) return `The agent ${job.agent} was removed from the board`;
-    return job.state === "ready" && isAnswered(ctx, job, job.agent) ? "An earlier run took the comment up" : null;
+    return job.state === "ready" && isAnswered(ctx, job, job.agent)
+      ? "An earlier run took the comment up"
+      : whyOutdated(ctx, job);
   },
 
-  whyHeld: whyUnapproved,
+  whyHeld: (ctx, job) => whyUnapproved(ctx, job) ?? whyMayNotPush(ctx, job),
 
   start(ctx, job, runner) {
     const ticket = findTicket(ctx, job.ticketId);
@@ -38,7 +44,7 @@ export const agentJobs: JobKind = {
 function takesItUp(ctx: LedgerContext, job: JobRow, ticket: TicketRow): boolean {
   const role = roleOf(ctx, ticket);
   const isAtRest = role === "backlog" || role === "scheduled" || role === "done";
-  return ticket.assignee === job.agent && (!isAtRest || job.cause.kind === "retry");
+  return ticket.assignee === job.agent && !aboutOf(job) && (!isAtRest || job.cause.kind === "retry");
 }
 
 function isAnswered({ db }: LedgerContext, { ticketId, premise }: JobRow, agent: string): boolean {

@@ -1,10 +1,12 @@
 /** Carries the board's own troubles to the front door of `Alerts`. */
+
 import type { OwnReport } from "../../../protocol/alerts.ts";
 import { limits } from "../../../protocol/limits.ts";
 import { TRIAGE_AGENT } from "../../../protocol/triage.ts";
 import { shorten } from "../../../protocol/words.ts";
 import { post } from "../../runtime/outbox.ts";
 import { requireApproval } from "../approvals/approvals.ts";
+import { aboutOf, requireChange } from "../changes/queries.ts";
 import type { FreshEvent } from "../context.ts";
 import { brakeProblem } from "../ledger/brakes.ts";
 import type { LedgerContext } from "../ledger/context.ts";
@@ -78,10 +80,18 @@ export function forwardHandOver(ctx: LedgerContext, { ticketId, data }: FreshEve
   if (!ticket) {
     const title = `${job.agent} has finished "${job.cause.automationId}"`;
     send(ctx, null, { ...news, key: `automation-${job.cause.automationId}`, title, path: `/jobs/${job.id}` });
-  } else if (role === "review" || role === "blocked") {
+  } else if (role === "blocked" || (role === "review" && !aboutOf(job) && ticket.unmergedCommit === null)) {
     const title = `#${ticket.id} ${role === "review" ? "is ready for review" : "needs an answer"}: ${ticket.title}`;
     send(ctx, ticket.id, { ...news, key: `ticket-${ticket.id}`, title });
   }
+}
+
+export function forwardReadiness(ctx: LedgerContext, { ticketId, data }: FreshEvent<"change.ready">): void {
+  const ticket = findTicket(ctx, ticketId);
+  if (!ticket || profileOf(ctx, ticket.assignee).autonomy === "quiet") return;
+  const { review, setback } = requireChange(ctx, data.changeId);
+  const words = { title: `#${ticket.id} ${data.news}: ${ticket.title}`, body: setback ?? review?.summary ?? "" };
+  send(ctx, ticket.id, { source: "ticket", severity: "info", key: `ticket-${ticket.id}`, ...words });
 }
 
 export function forwardQuestion(ctx: LedgerContext, { data }: FreshEvent<"approval.asked">): void {

@@ -40,7 +40,7 @@ function tell(ctx: LedgerContext, { alertId, episode }: Episode, news: TriageNew
 function whyImpossible(ctx: LedgerContext): string | undefined {
   if (!isAgent(ctx, TRIAGE_AGENT)) return `the board has no agent called ${TRIAGE_AGENT}`;
   const board = loadBoard(ctx);
-  const wait = whyHalted(board) ?? whyNoRoom(board, ctx.now);
+  const wait = whyHalted(board, { agent: TRIAGE_AGENT, ticketId: null, isRepair: true }) ?? whyNoRoom(board, ctx.now);
   return wait && wait.kind !== "concurrency" ? wait.message.replace(/^./, (first) => first.toLowerCase()) : undefined;
 }
 
@@ -65,6 +65,7 @@ export function openTriage(ctx: LedgerContext, input: Input<"openTriage">): null
     kind: "agent",
     ticket: requireTicket(ctx, id),
     agent: TRIAGE_AGENT,
+    isRepair: true,
     cause,
     causeKey: `triage:${id}`,
   });

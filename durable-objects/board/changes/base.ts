@@ -1,12 +1,13 @@
 /** What runners say of the default branch, and which tickets' changes it still lacks. */
-import { desc, eq, isNotNull } from "drizzle-orm";
+import { desc, isNotNull } from "drizzle-orm";
 import { limits } from "../../../protocol/limits.ts";
 import type { Input, Reply } from "../../../protocol/operations.ts";
-import type { BoardContext, FreshEvent } from "../context.ts";
+import type { BoardContext } from "../context.ts";
 import { appendEvent } from "../events/events.ts";
-import { requireRun } from "../ledger/queries.ts";
-import { findTicket } from "../tickets/read.ts";
+import type { LedgerContext } from "../ledger/context.ts";
 import { tickets } from "../tickets/schema.ts";
+import { noteMerged } from "./lifecycle.ts";
+import { unmergedOn } from "./queries.ts";
 import { base } from "./schema.ts";
 
 const headOf = ({ db }: BoardContext) => db.select().from(base).get()?.head ?? null;
@@ -22,11 +23,11 @@ export function getBase(ctx: BoardContext): Reply<"getBase"> {
 }
 
 /** A compare-and-swap, so that each commit is news once, however many runners see it. */
-export function reportBase(ctx: BoardContext, { previous, head, commits, merged }: Input<"reportBase">): null {
+export function reportBase(ctx: LedgerContext, { previous, head, commits, merged }: Input<"reportBase">): null {
   for (const { ticketId, commit } of merged) {
-    if (findTicket(ctx, ticketId)?.unmergedCommit !== commit) continue;
-    setUnmerged(ctx, ticketId, null);
-    appendEvent(ctx, "change.merged", ticketId, { commit });
+    const change = unmergedOn(ctx, ticketId);
+    // One that is being merged is told of by whoever merges it.
+    if (change?.state === "open" && change.head === commit) noteMerged(ctx, change, head);
   }
 
   const known = headOf(ctx);
@@ -35,13 +36,4 @@ export function reportBase(ctx: BoardContext, { previous, head, commits, merged 
   // The history from before the board is not news.
   if (known !== null) appendEvent(ctx, "base.moved", null, { head, commits });
   return null;
-}
-
-export function noteChange(ctx: BoardContext, { data }: FreshEvent<"run.ended">): void {
-  const { ticketId, change } = requireRun(ctx, data.runId);
-  if (ticketId !== null && change) setUnmerged(ctx, ticketId, change.commits > 0 ? change.commit : null);
-}
-
-function setUnmerged({ db }: BoardContext, ticketId: number, unmergedCommit: string | null): void {
-  db.update(tickets).set({ unmergedCommit }).where(eq(tickets.id, ticketId)).run();
 }

@@ -18,9 +18,13 @@ export function close(ctx: BoardContext, ticket: TicketRow): string | null {
   return why;
 }
 
-export function finishClosing(ctx: BoardContext, event: FreshEvent<"job.ended" | "change.merged">): void {
+export function finishClosing(
+  ctx: BoardContext,
+  event: FreshEvent<"job.ended" | "change.merged" | "change.closed">,
+): void {
   const ticket = findTicket(ctx, event.ticketId);
-  if (!ticket?.closing) return;
-  if (event.type === "job.ended" && event.data.state === "failed") editTicket(ctx, ticket, { closing: false });
+  if (!ticket || !(ticket.closing || event.type === "change.merged")) return;
+  const isOff = event.type === "change.closed" || (event.type === "job.ended" && event.data.state === "failed");
+  if (isOff) editTicket(ctx, ticket, { closing: false });
   else close(ctx, ticket);
 }

@@ -67,8 +67,8 @@ export function whyBraked(job: JobRow, allowance: Allowance, { policy, blocked }
     return { ...wait, until: iso(startOfNextDay(now)) };
   }
 
-  const isTriage = job.cause.kind === "alert" && job.cause.automationId === null;
-  if (job.cause.byPerson || isTriage) return null;
+  // A change that is under way is carried to its end.
+  if (job.cause.byPerson || job.isRepair || job.cause.kind === "review") return null;
   const isSlowed = reaches(blocked, policy.blockedToSlow) && !unblocks;
   const slowed = `${blocked} tickets are blocked, so only people's requests and work that unblocks one may start`;
   return whyBreakerOpen(blocked, policy) ?? (isSlowed ? braked("blocked", slowed) : null);

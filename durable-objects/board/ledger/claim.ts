@@ -20,8 +20,9 @@ export const PREFERENCE_MS = 10 * SECOND;
 export function claim(ctx: LedgerContext, { runner, kinds }: Input<"claim">): StoredReply<"claim"> {
   const { inService } = notePresence(ctx, runner);
   const board = loadBoard(ctx);
-  const isStopped = !inService || whyHalted(board) !== null;
-  const isFull = whyNoRoom(board, ctx.now) !== null;
+  const stopsEven = (agent: string | null) => whyHalted(board, { agent, ticketId: null, isRepair: true }) !== null;
+  const isStopped = !inService || stopsEven(null);
+  const isFull = stopsEven("any") || whyNoRoom(board, ctx.now) !== null;
 
   // Urgent jobs come first in the queue and the other free ones next, so the first that is ruled out ends the search.
   for (const job of readyJobs(ctx)) {

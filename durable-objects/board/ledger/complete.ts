@@ -34,10 +34,13 @@ export function completeRun(board: LedgerContext, input: Completion): Reply<"com
 const summaryOf = ({ summary, report }: Completion) => summary ?? report?.summary;
 
 function accept(ctx: LedgerContext, job: JobRow, live: RunRow, input: Completion): Reply<"completeRun"> {
-  const { outcome, reason, report, denials, change, costUsd = 0, retryAt } = input;
+  const { outcome, reason, report, denials, change, costUsd = 0, retryAt, result } = input;
   const reported = storeProgress(ctx, live, input, { summary: summaryOf(input), report, denials, change });
   const run = endRun(ctx, settleCost(ctx, reported, costUsd), { state: outcome, reason });
-  const { state } = followUp(ctx, job, run, retryAt === undefined ? undefined : Date.parse(retryAt));
+  const { state } = followUp(ctx, job, run, {
+    retryAt: retryAt === undefined ? undefined : Date.parse(retryAt),
+    result,
+  });
   return { run: showRun(run), jobState: state };
 }
 

@@ -1,4 +1,5 @@
 import type { Actor } from "../../../protocol/actors.ts";
+import type { JobResult } from "../../../protocol/evidence.ts";
 import type { Wait } from "../../../protocol/jobs.ts";
 import type { Lease } from "../../../protocol/leases.ts";
 import type { BoardContext, Lineage } from "../context.ts";
@@ -12,7 +13,7 @@ export interface JobKind {
   whyHeld?(ctx: LedgerContext, job: JobRow): Wait | null;
   /** Called in the claim, before the new run is recorded. */
   start(ctx: LedgerContext, job: JobRow, runner: string): Lease["brief"];
-  succeed?(ctx: LedgerContext, job: JobRow, run: RunRow): void;
+  succeed?(ctx: LedgerContext, job: JobRow, run: RunRow, result?: JobResult): void;
 }
 
 export interface LedgerContext extends BoardContext {

@@ -15,7 +15,7 @@ import type { JobRow } from "./schema.ts";
 import { clearTally, ticketTally } from "./tallies.ts";
 import { showJob, showWithWait } from "./views.ts";
 
-type Work = Pick<Proposal, "kind" | "agent" | "context" | "input" | "exclusion"> & { cause?: Cause };
+type Work = Pick<Proposal, "kind" | "agent" | "context" | "input" | "exclusion" | "isRepair"> & { cause?: Cause };
 
 export function retryTicket(ctx: LedgerContext, { id }: Input<"retryTicket">): Job {
   const ticket = requireTicket(ctx, id);

@@ -50,7 +50,8 @@ export const automationJobsKey = (automationId: string | null) => `job-failed:au
 export function failJob(board: LedgerContext, job: JobRow, run: RunRow): JobRow {
   const ctx = onBehalfOf({ ...board, causeSeq: run.startSeq }, job, signalbox);
   const failed = endJob(ctx, job, "failed", findReason(run.reason)?.cause ?? run.summary ?? "the run failed");
-  if (job.urgent) return failed;
+  // With neither a ticket nor an automation, whoever proposed it tells of its failure.
+  if (job.ticketId === null && job.cause.automationId === null) return failed;
 
   const ticket = findTicket(ctx, job.ticketId);
   const after = `after ${plural(job.attempts, "failed run")}`;

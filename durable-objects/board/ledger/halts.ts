@@ -7,7 +7,7 @@ import type { Chore } from "../../runtime/context.ts";
 import type { BoardContext } from "../context.ts";
 import { appendEvent } from "../events/events.ts";
 import { clearProblem, raiseProblem } from "../events/problems.ts";
-import { halts } from "./schema.ts";
+import { halts, type JobRow } from "./schema.ts";
 
 /** Those that last until a person lifts them come first. */
 export function listHalts({ db }: BoardContext): Halt[] {
@@ -15,10 +15,22 @@ export function listHalts({ db }: BoardContext): Halt[] {
   return rows.map((row) => ({ ...row, since: iso(row.since), until: isoOrNull(row.until) }));
 }
 
-function setHalt(ctx: BoardContext, halt: typeof halts.$inferSelect): void {
-  const { source, reason, by, until } = halt;
+export type Passage = Pick<JobRow, "agent" | "ticketId" | "isRepair">;
+
+/** Every brake lets its own repair through. Nothing passes a person's halt. */
+export function stops(halt: Halt, { agent, ticketId, isRepair }: Passage): boolean {
+  if (halt.source === "usage-limit") return agent !== null;
+  return halt.source !== "regression" || !(isRepair || (ticketId !== null && ticketId === halt.ticketId));
+}
+
+function setHalt(ctx: BoardContext, halt: typeof halts.$inferInsert): void {
+  const { source, reason, by, until, ticketId } = halt;
   const before = ctx.db.select().from(halts).where(eq(halts.source, source)).get();
-  ctx.db.insert(halts).values(halt).onConflictDoUpdate({ target: halts.source, set: { reason, by, until } }).run();
+  ctx.db
+    .insert(halts)
+    .values(halt)
+    .onConflictDoUpdate({ target: halts.source, set: { reason, by, until, ticketId } })
+    .run();
   if (before?.reason !== reason) appendEvent(ctx, "board.halted", null, { source, reason });
 }
 
@@ -33,6 +45,13 @@ export function haltForUsageLimit(ctx: BoardContext, until: number, detail: stri
   const reason = "The Claude account reached its usage limit";
   setHalt(ctx, { source: "usage-limit", reason, by: { kind: "system", name: "signalbox" }, since: ctx.now, until });
   raiseProblem(ctx, { key: "halt:usage-limit", severity: "warning", title: reason, detail });
+}
+
+export function haltForRegression(ctx: BoardContext, ticketId: number, reason: string, detail: string): void {
+  setHalt(ctx, { source: "regression", reason, by: { kind: "system", name: "signalbox" }, since: ctx.now, ticketId });
+  // A second regression under the same halt is news too.
+  clearProblem(ctx, "halt:regression");
+  raiseProblem(ctx, { key: "halt:regression", severity: "critical", title: reason, detail, ticketId });
 }
 
 export function haltBoard(ctx: BoardContext, { reason }: Input<"haltBoard">) {

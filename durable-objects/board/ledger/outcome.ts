@@ -1,3 +1,4 @@
+import type { JobResult } from "../../../protocol/evidence.ts";
 import type { Policy } from "../../../protocol/policy.ts";
 import { findReason } from "../../../protocol/reasons.ts";
 import { HOUR, MINUTE, SECOND } from "../../../protocol/time.ts";
@@ -34,8 +35,13 @@ function backoffMs({ backoffSeconds }: Policy, attempts: number, random: number)
   return Math.round(Math.min(firstMs * 2 ** (attempts - 1), Math.max(firstMs, HOUR)) * (1 + random / 4));
 }
 
+interface Reported {
+  retryAt?: number;
+  result?: JobResult;
+}
+
 /** Decides what becomes of a job whose run has just ended, by report or by silence. */
-export function followUp(ctx: LedgerContext, job: JobRow, run: RunRow, retryAt?: number): JobRow {
+export function followUp(ctx: LedgerContext, job: JobRow, run: RunRow, { retryAt, result }: Reported = {}): JobRow {
   const policy = getPolicy(ctx);
   const requeue = (changes: Partial<JobRow>) =>
     updateJob(ctx, job, {
@@ -49,7 +55,7 @@ export function followUp(ctx: LedgerContext, job: JobRow, run: RunRow, retryAt?:
   if (step === "refund" || step === "defer") uncountRun(ctx, job);
   switch (step) {
     case "succeed":
-      kindOf(ctx, job).succeed?.(ctx, job, run);
+      kindOf(ctx, job).succeed?.(ctx, job, run, result);
       return endJob(ctx, job, "succeeded", null);
     case "fail":
       return failJob(ctx, job, run);

@@ -11,7 +11,7 @@ import { type JobRow, jobs } from "./schema.ts";
 
 export interface Proposal
   extends Pick<JobRow, "kind" | "agent" | "causeKey">,
-    Partial<Pick<JobRow, "context" | "input" | "exclusion" | "urgent" | "expiresAt">> {
+    Partial<Pick<JobRow, "context" | "input" | "exclusion" | "urgent" | "isRepair" | "expiresAt">> {
   ticket?: TicketRow;
   cause: Omit<Cause, "ticketRevision">;
 }
@@ -26,7 +26,7 @@ export function placeInQueue(job: Pick<Proposal, "agent" | "urgent">, ticket?: T
 
 /** Triggers propose and the ledger decides: a cause that it has seen, or work that already waits, makes no new job. */
 export function proposeJob(ctx: LedgerContext, proposal: Proposal): JobRow {
-  const { kind, ticket, agent, causeKey, cause, context, input, exclusion, urgent, expiresAt } = proposal;
+  const { kind, ticket, agent, causeKey, cause, context, input, exclusion, urgent, isRepair, expiresAt } = proposal;
   const made = ctx.db.select().from(jobs).where(eq(jobs.causeKey, causeKey)).get();
   if (made) return made;
 
@@ -36,7 +36,7 @@ export function proposeJob(ctx: LedgerContext, proposal: Proposal): JobRow {
   const job = ctx.db
     .insert(jobs)
     .values({
-      ...{ kind, agent, causeKey, context, input, exclusion, urgent, expiresAt },
+      ...{ kind, agent, causeKey, context, input, exclusion, urgent, isRepair, expiresAt },
       ticketId: ticket?.id,
       state: "ready",
       cause: { ...cause, ticketRevision: ticket?.revision ?? null },
@@ -82,6 +82,7 @@ function extend(ctx: LedgerContext, job: JobRow, proposal: Proposal): JobRow {
     premise: premise && job.premise?.commentId === undefined ? { ...premise, commentId: undefined } : premise,
     context: joined(job.context, context),
     input: job.input ?? input,
+    isRepair: job.isRepair || proposal.isRepair,
     exclusion: job.exclusion ?? exclusion,
     cause: {
       ...job.cause,

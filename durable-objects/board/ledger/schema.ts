@@ -4,7 +4,7 @@ import type { Cause, JobState } from "../../../protocol/jobs.ts";
 import type { LogEntry } from "../../../protocol/logs.ts";
 import type { Halt } from "../../../protocol/policy.ts";
 import type { RunnerDetails } from "../../../protocol/runners.ts";
-import type { Change, Checkpoint, Denial, Report, RunState } from "../../../protocol/runs.ts";
+import type { Checkpoint, Denial, Push, Report, RunState } from "../../../protocol/runs.ts";
 
 /** How the ticket stood when the job was proposed, kept up with the moves that the ticket's jobs make themselves. */
 export interface Premise {
@@ -38,6 +38,8 @@ export const jobs = sqliteTable(
     exclusion: text({ mode: "json" }).$type<Exclusion>(),
     /** An alert on its way to a person: it goes first, passes every halt and limit, and gets one attempt. */
     urgent: integer({ mode: "boolean" }).notNull().default(false),
+    /** It mends or takes back what is broken, so it passes the halt after a regression and the Blocked breaker. */
+    isRepair: integer({ mode: "boolean" }).notNull().default(false),
     /** It is cancelled if it has not started by then. */
     expiresAt: integer(),
     /** The ticket's priority (0 is critical) and position, copied so that one index gives the order of claims. */
@@ -87,7 +89,7 @@ export const runs = sqliteTable(
     sentCommentId: integer().notNull().default(0),
     sandboxed: integer({ mode: "boolean" }),
     checkpoint: text({ mode: "json" }).$type<Checkpoint>(),
-    change: text({ mode: "json" }).$type<Change>(),
+    change: text({ mode: "json" }).$type<Push>(),
     reason: text(),
     summary: text(),
     lateResult: text(),
@@ -133,6 +135,7 @@ export const halts = sqliteTable("halts", {
   by: text({ mode: "json" }).$type<Halt["by"]>().notNull(),
   since: integer().notNull(),
   until: integer(),
+  ticketId: integer(),
 });
 
 export const runners = sqliteTable("runners", {

@@ -10,6 +10,7 @@ export const dayOf = (time: number) => Math.floor(time / DAY);
 /** Counts its runs since a person last touched it, and all that they cost. */
 export const ticketTally = (ticketId: number) => `ticket-${ticketId}`;
 export const agentTally = (agent: string, time: number) => `agent-${agent}@${dayOf(time)}`;
+export const dailyTally = (what: "pushes" | "merges", time: number) => `${what}@${dayOf(time)}`;
 /** Counts the Blocked tickets that a person has chosen to go on in spite of. */
 export const BLOCKED_TALLY = "blocked";
 

@@ -8,7 +8,7 @@ import { findTicket, openDependenciesOf, roleOf } from "../tickets/read.ts";
 import { type Allowance, countBlocked, loadAllowance, whyBraked } from "./brakes.ts";
 import { nextReservationUsd, type Spending, spentToday, startOfNextDay } from "./budget.ts";
 import { kindOf, type LedgerContext } from "./context.ts";
-import { listHalts } from "./halts.ts";
+import { listHalts, type Passage, stops } from "./halts.ts";
 import { isFree, openJobsOn, runningAgentJobs } from "./queries.ts";
 import type { JobRow } from "./schema.ts";
 
@@ -39,7 +39,7 @@ export function loadJob(ctx: LedgerContext, job: JobRow, board: BoardLoad): JobL
   return {
     ...loadAllowance(ctx, job, ticket, board),
     jobAhead: openJobsOn(ctx, job.ticketId).find((other) => other.id < job.id)?.id,
-    openDependencies: ticket ? openDependenciesOf(ctx, ticket.id) : [],
+    openDependencies: ticket && !isFree(job) ? openDependenciesOf(ctx, ticket.id) : [],
     scheduledAt: ticket && roleOf(ctx, ticket) === "todo" ? ticket.scheduledAt : null,
     held: kindOf(ctx, job).whyHeld?.(ctx, job) ?? null,
   };
@@ -48,7 +48,7 @@ export function loadJob(ctx: LedgerContext, job: JobRow, board: BoardLoad): JobL
 /** Why this job cannot start now, or null when it can. The claim and the dashboard both go by it. */
 export function whyWaiting(job: JobRow, load: JobLoad, board: BoardLoad, now: number): Wait | null {
   if (job.urgent) return null;
-  const wait = whyHalted(board) ?? whyNotDue(job, load, board.policy, now) ?? load.held;
+  const wait = whyHalted(board, job) ?? whyNotDue(job, load, board.policy, now) ?? load.held;
   if (wait || isFree(job)) return wait;
   return whyBraked(job, load, board, now) ?? whyExcluded(job, board.running) ?? whyNoRoom(board, now);
 }
@@ -71,7 +71,8 @@ export function whyExcluded(job: JobRow, running: JobRow[]): Wait | null {
   };
 }
 
-export function whyHalted({ halts: [halt] }: BoardLoad): Wait | null {
+export function whyHalted({ halts }: BoardLoad, job: Passage): Wait | null {
+  const halt = halts.find((each) => stops(each, job));
   if (!halt) return null;
   const message = `The ${halt.source === "workspace" ? "workspace" : "board"} is halted: ${halt.reason}`;
   return { kind: "halt", message, ...(halt.until && { until: halt.until }) };

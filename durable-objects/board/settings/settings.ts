@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import type { Input } from "../../../protocol/operations.ts";
 import { defaultPolicy, type Policy } from "../../../protocol/policy.ts";
 import { refuse } from "../../../protocol/refusal.ts";
@@ -22,9 +23,13 @@ export function createSettings(ctx: BoardContext, { slug, name, repository }: In
 }
 
 export function updatePolicy(ctx: BoardContext, { slug: _, ...changes }: Input<"updatePolicy">): Policy {
-  const policy = { ...getPolicy(ctx), ...changes };
+  const before = getPolicy(ctx);
+  const policy = { ...before, ...changes };
+  const fields = (Object.keys(changes) as (keyof Policy)[]).filter(
+    (field) => !isDeepStrictEqual(policy[field], before[field]),
+  );
   ctx.db.update(settings).set({ policy }).run();
-  appendEvent(ctx, "board.changed", null, { what: "policy" });
+  appendEvent(ctx, "board.changed", null, { what: "policy", fields });
   return policy;
 }
 

@@ -1,4 +1,4 @@
-import { and, count, eq, ne, sql } from "drizzle-orm";
+import { and, count, eq, isNotNull, ne, or, sql } from "drizzle-orm";
 import { refuse } from "../../../protocol/refusal.ts";
 import type { Ticket } from "../../../protocol/tickets.ts";
 import { iso, isoOrNull } from "../../../protocol/time.ts";
@@ -26,7 +26,12 @@ export function openDependenciesOf({ db }: BoardContext, id: number): number[] {
     .from(dependencies)
     .innerJoin(tickets, eq(tickets.id, dependencies.dependsOnId))
     .innerJoin(columns, eq(columns.id, tickets.columnId))
-    .where(and(eq(dependencies.ticketId, id), ne(sql`coalesce(${columns.role}, '')`, "done")))
+    .where(
+      and(
+        eq(dependencies.ticketId, id),
+        or(ne(sql`coalesce(${columns.role}, '')`, "done"), isNotNull(tickets.unmergedCommit)),
+      ),
+    )
     .all();
   return rows.map((row) => row.id);
 }

@@ -36,6 +36,7 @@ export const tickets = sqliteTable(
     id: integer().primaryKey({ autoIncrement: true }),
     title: text().notNull(),
     description: text().notNull(),
+    acceptanceCriteria: text().notNull().default(""),
     columnId: integer().notNull(),
     position: real().notNull(),
     priority: text().$type<Priority>().notNull(),

@@ -121,12 +121,13 @@ function describeChange(ctx: BoardContext, before: TicketRow, after: TicketRow, 
 }
 
 function storedFields(ctx: BoardContext, id: number, edit: Edit) {
-  const { title, description, priority, assignee, labels, parentId, scheduledAt } = edit;
+  const { title, description, acceptanceCriteria, priority, assignee, labels, parentId, scheduledAt } = edit;
   if (assignee && !findMember(ctx, assignee)) throw refuseField("assignee", noSuchMember(allMembers(ctx), assignee));
   if (parentId) checkParent(ctx, id, parentId);
   const stored = {
     title,
     description,
+    acceptanceCriteria,
     priority,
     assignee,
     labels: labels && ensureLabels(ctx, labels),

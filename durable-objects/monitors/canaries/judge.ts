@@ -16,6 +16,7 @@ export interface Finding {
   result: "up" | "down" | "unknown";
   detail: string | null;
   siteIsDown?: boolean;
+  lacksAllMarkers?: boolean;
 }
 
 /** How Cloudflare, Vercel and AWS mark a page that they served in the site's place. */
@@ -39,12 +40,14 @@ export function judgeAnswer(canary: CanaryFields, answer: Answer): Finding {
     return { result: "down", detail: `It answered ${status}.`, siteIsDown };
   }
 
-  const inBody = [...missingMarkers(canary, text), ...failedJsonChecks(canary, text)];
+  const missing = missingMarkers(canary, text);
+  const lacksAllMarkers = missing.length > 0 && missing.length === canary.markers.length;
+  const inBody = [...missing, ...failedJsonChecks(canary, text)];
   const faults = [...failedHeaderChecks(canary, headers), ...(isCut ? [] : inBody)];
   if (canary.maxLatencyMs !== null && durationMs > canary.maxLatencyMs) {
     faults.push(`It took ${durationMs} ms, more than ${canary.maxLatencyMs}.`);
   }
-  if (faults.length > 0) return { result: "down", detail: shorten(faults.join(" "), 1000) };
+  if (faults.length > 0) return { result: "down", detail: shorten(faults.join(" "), 1000), lacksAllMarkers };
   if (inBody.length > 0) return unknown(`Only the first ${limits.probeBodyBytes} bytes are read. ${inBody[0]}`);
   return { result: "up", detail: null };
 }

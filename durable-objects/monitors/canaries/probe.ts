@@ -2,14 +2,16 @@ import { limits } from "../../../protocol/limits.ts";
 import type { CanaryFields } from "../../../protocol/monitors.ts";
 import { plural, shorten } from "../../../protocol/words.ts";
 import { readUpTo } from "../../runtime/body.ts";
+import { showsCommit } from "../../runtime/revision.ts";
 import { timeLimit } from "../../runtime/time-limit.ts";
 import { type Finding, isExpected, judgeAnswer } from "./judge.ts";
 
-export type Probe = Finding & { status: number | null; durationMs: number | null };
+export type Probe = Finding & { status: number | null; durationMs: number | null; revision?: string };
 
 const USER_AGENT = "Signalbox-Canary/1";
 
-export async function probe(canary: CanaryFields): Promise<Probe> {
+/** `awaited` is a commit to look out for. */
+export async function probe(canary: CanaryFields, awaited?: string): Promise<Probe> {
   const startedAt = Date.now();
   using limit = timeLimit(canary.timeoutSeconds);
   const { signal } = limit;
@@ -22,10 +24,12 @@ export async function probe(canary: CanaryFields): Promise<Probe> {
       signal,
     });
     const { status, headers } = response;
-    const needsBody = canary.markers.length + canary.jsonChecks.length > 0 || !isExpected(canary, status);
+    const needsBody = canary.markers.length + canary.jsonChecks.length > 0 || !isExpected(canary, status) || awaited;
     const body = await readUpTo(response.body, needsBody ? limits.probeBodyBytes : 0);
     const durationMs = Date.now() - startedAt;
-    return { ...judgeAnswer(canary, { status, headers, ...body, durationMs }), status, durationMs };
+    const answer = { status, headers, ...body, durationMs };
+    const revision = awaited && showsCommit(answer, awaited) ? awaited : undefined;
+    return { ...judgeAnswer(canary, answer), status, durationMs, revision };
   } catch (error) {
     const finding = signal.aborted
       ? noAnswer(`No whole answer came within ${plural(canary.timeoutSeconds, "second")}.`)

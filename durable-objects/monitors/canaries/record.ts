@@ -1,10 +1,12 @@
 /** From probes to a state. It takes several to change it, either way, and one that could not look vouches for nothing. */
+
 import { and, eq, isNotNull } from "drizzle-orm";
 import type { MonitorState } from "../../../protocol/monitors.ts";
 import { DAY, SECOND } from "../../../protocol/time.ts";
 import type { Context } from "../../runtime/context.ts";
 import { remember } from "../history.ts";
 import { findMonitors, isCanary } from "../queries.ts";
+import { noteProbe, probeSecondsIn, rolloutOver } from "../rollouts/rollout.ts";
 import { type CanaryRow, type CanaryWatch, monitors, type Sighting } from "../schema.ts";
 import { saveMonitor } from "../trouble.ts";
 import type { Probe } from "./probe.ts";
@@ -47,15 +49,23 @@ export function recordProbe(ctx: Context, probed: { id: number; dueAt: number; w
   if (monitor?.dueAt !== probed.dueAt || monitor.watch.url !== probed.watch.url) return;
 
   const { watch } = monitor;
-  const { siteIsDown = false, ...sighting } = probe;
+  const { siteIsDown = false, lacksAllMarkers = false, revision, ...sighting } = probe;
   const history = remember(monitor.history, { at: ctx.now, ...sighting });
   const state = stateAfter(monitor, history);
   const agrees = state === probe.result;
-  const seconds = agrees ? watch.intervalSeconds : Math.min(watch.intervalSeconds, RECHECK_SECONDS);
+  const rollout = rolloutOver(ctx, monitor.id);
+  const seconds = Math.min(
+    watch.intervalSeconds,
+    agrees ? Infinity : RECHECK_SECONDS,
+    rollout ? probeSecondsIn(rollout) : Infinity,
+  );
 
-  saveMonitor(ctx, monitor, {
+  const recorded = {
     ...monitor,
-    ...{ state, reason: agrees ? probe.detail : monitor.reason, history, dueAt: ctx.now + seconds * SECOND },
-    watch: { ...watch, days: tally(watch.days, probe, ctx.now), siteIsDown: agrees ? siteIsDown : watch.siteIsDown },
-  });
+    ...{ state, reason: agrees ? probe.detail : monitor.reason, history, dueAt: ctx.now + Math.ceil(seconds * SECOND) },
+    watch: { ...watch, days: tally(watch.days, probe, ctx.now), ...(agrees && { siteIsDown, lacksAllMarkers }) },
+  };
+  // The board pages for a regression, with more to say than the canary has.
+  saveMonitor(ctx, monitor, recorded, { isToldElsewhere: rollout?.of === "merge" && state === "down" });
+  if (rollout) noteProbe(ctx, rollout, monitor.id, revision);
 }

@@ -15,7 +15,9 @@ const defaults: Omit<CanaryWatch, "url"> = {
   headerChecks: [],
   failuresToDown: 3,
   successesToUp: 2,
+  showsRevision: false,
   siteIsDown: false,
+  lacksAllMarkers: false,
   days: [],
 };
 
