@@ -54,7 +54,7 @@ export const AgentBrief = z.object({
         "`signalbox/<ticket>`, with `-2` for its second change; `signalbox/job-<job>` for work that began without a ticket",
       ),
     head: commit.nullable().describe("As last reported under a live fence"),
-    commits: z.int().optional().describe("How far `head` was ahead of the default branch then"),
+    last: Push.pick({ commit: true, commits: true }).nullable().describe("The ticket's last push, merged since or not"),
     checkpoint: Checkpoint.nullable().describe("Work that is newer than `head`"),
   }),
 });

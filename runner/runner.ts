@@ -2,7 +2,6 @@ import { setMaxListeners } from "node:events";
 import { resolve } from "node:path";
 import manifest from "../package.json" with { type: "json" };
 import { createClient } from "../protocol/client.ts";
-import { defaultProfile } from "../protocol/members.ts";
 import { routes } from "../protocol/operations.ts";
 import { type BaseFeed, feedBase } from "./base-feed.ts";
 import { detectSandbox } from "./claude/sandbox.ts";
@@ -159,9 +158,8 @@ function runJob(run: Run, host: Host): Promise<Work> {
   const { brief } = run.lease;
   const withBrief = <Brief>(brief: Brief): Run<Brief> => ({ ...run, lease: { ...run.lease, brief } });
   if (brief.kind === "command") return runCommandJob(withBrief(brief), host);
-  // An older control plane sends no `env`, `failures` or `boards`.
-  const profile = { ...defaultProfile, ...brief.profile };
-  return runAgent(withBrief(Object.assign({ env: {}, failures: [] }, brief, { profile })), host);
+  if (brief.kind === "agent") return runAgent(withBrief(brief), host);
+  throw new Error(`This runner did not ask for a job of the kind ${brief.kind}.`);
 }
 
 function whileAwake(host: Host, log: Logger) {

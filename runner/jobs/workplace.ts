@@ -84,7 +84,7 @@ export async function prepareWorkplace(run: AgentRun, host: Host, base: Base, co
 /** What the branch adds or, once it is merged or deleted, what it last added: a finished ticket can still be judged. */
 async function findDiff(run: AgentRun, clone: Clone, { base, ahead }: EarlierWork, head: string): Promise<Diff | null> {
   if (ahead > 0) return readDiff(clone, base.commit, head);
-  const { head: last, commits } = run.lease.brief.branch;
+  const { commit: last, commits } = run.lease.brief.branch.last ?? {};
   if (!last || !commits || !(await obtain(clone, last))) return null;
   const fork = await findCommit(clone, `${last}~${commits}`);
   return fork === null ? null : readDiff(clone, fork, last);

@@ -115,7 +115,7 @@ function branchOf(ctx: LedgerContext, { id, ticketId }: JobRow, history: SQL | u
   return {
     name: change?.branch ?? `signalbox/${fresh}`,
     head: change?.head ?? null,
-    commits: pushed?.change?.commits,
+    last: newestRuns(ctx, and(history, isNotNull(runs.change)), 1)[0]?.change ?? null,
     checkpoint: saved && saved.seq > (pushed?.seq ?? 0) ? saved.checkpoint : null,
   };
 }
