@@ -63,7 +63,8 @@ export async function prepareWorkplace(run: AgentRun, host: Host, base: Base, co
   // It may be a merge that was just made there.
   await fetchCommits(clone, join(worktree.cwd, ".git"), [head]);
   const ahead = Number(await git(clone, ["rev-list", "--count", `${base.commit}..${head}`]));
-  const earlier = { base, ahead, unmerged };
+  const behind = Number(await git(clone, ["rev-list", "--count", `${head}..${base.commit}`]));
+  const earlier = { base, ahead, behind, unmerged };
   const notes = writes
     ? notesForWriter(earlier)
     : notesForReader(earlier, await findDiff(run, clone, earlier, head), start.taken);

@@ -46,6 +46,9 @@ function inTheWorktree({ brief }: AgentLease, { base, config, sandboxed }: Surro
   const hosts = config.allowedDomains.length > 0 ? `only ${code(config.allowedDomains)}` : "no host";
   const forCommands = [
     config.checks.length > 0 && `The repository's checks are ${code(config.checks)}.`,
+    access === "write" &&
+      config.checks.length > 0 &&
+      "After your run, the runner runs them itself on your change, merged with the default branch. Only that result counts, and a failure comes back to you.",
     config.copy.length > 0 && `Never commit or quote ${code(config.copy)}.`,
     sandboxed &&
       `Commands run in a sandbox. They can write only in this folder, the one for attachments and the package caches, and reach ${hosts}.`,

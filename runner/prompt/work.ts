@@ -8,13 +8,16 @@ import { code, paragraphs, quote } from "./markup.ts";
 export interface EarlierWork {
   base: Base;
   ahead: number;
+  behind: number;
   /** A commit of an earlier run that could not be merged into the branch. */
   unmerged: string | null;
 }
 
-export const notesForWriter = ({ base, ahead, unmerged }: EarlierWork) =>
+export const notesForWriter = ({ base, ahead, behind, unmerged }: EarlierWork) =>
   paragraphs(
     ahead > 0 && `The branch already has ${count(ahead, "commit")} that ${base.branch} lacks. Build on that work.`,
+    behind > 0 &&
+      `${base.branch} has ${count(behind, "commit")} that the branch lacks. There is no remote to fetch from, but the local ${base.branch} is up to date: if you need them, run \`git merge ${base.branch}\`.`,
     unmerged && `Earlier work, in commit ${unmerged}, conflicts with commits added to the branch since. Merge it.`,
   );
 
