@@ -16,6 +16,11 @@ const causes: Record<Cause["kind"], (by: string) => string> = {
   commit: () => "A commit reached the default branch",
   idle: () => "The board went quiet",
   webhook: () => "A webhook was called",
+  check: () => "A change needed its checks",
+  review: () => "A change needed a review",
+  repair: () => "A change needed repair",
+  merge: () => "A change passed the gate",
+  revert: () => "A change was to be reverted",
 };
 
 export const describeCause = ({ kind, by }: Cause) => causes[kind]?.(by) ?? kind;

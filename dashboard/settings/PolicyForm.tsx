@@ -5,12 +5,14 @@ import { AdminForm } from "../ui/AdminForm.tsx";
 import { Input, Select } from "../ui/Field.tsx";
 import type { Fields } from "../ui/Form.tsx";
 import { SectionHead } from "../ui/Sections.tsx";
+import { MergingFields, readMerging, type Switch } from "./MergingFields.tsx";
 
-type Limit = Exclude<keyof Policy, "billing" | "autoMerge" | "autoRevert">;
+type Limit = Exclude<keyof Policy, "billing" | "protectedPaths" | Switch>;
+type Group = "brakes" | "merging";
 
-const liftableBrake = { liftable: true, isBrake: true } as const;
+const liftableBrake = { liftable: true, group: "brakes" } as const;
 
-const limitFields: Record<Limit, { label: string; hint: string; liftable?: true; isBrake?: true }> = {
+const limitFields: Record<Limit, { label: string; hint: string; liftable?: true; group?: Group }> = {
   runBudgetUsd: { label: "Budget per run ($)", hint: "A run can overshoot it by one response." },
   dailyBudgetUsd: { label: "Budget per day ($)", hint: "Per UTC day. Empty means no limit.", liftable: true },
   dailyRuns: { label: "Runs per day", hint: "Per UTC day. Empty means no limit.", liftable: true },
@@ -21,7 +23,7 @@ const limitFields: Record<Limit, { label: string; hint: string; liftable?: true;
   stuckSeconds: { label: "Stuck after (seconds)", hint: "A job that waits this long is reported." },
   runsPerTicket: { label: "Runs per ticket", hint: "Since a person last touched it.", ...liftableBrake },
   ticketBudgetUsd: { label: "Budget per ticket ($)", hint: "For all of its runs.", ...liftableBrake },
-  chainDepth: { label: "Chain depth", hint: "Automations that set each other off in a row.", isBrake: true },
+  chainDepth: { label: "Chain depth", hint: "Automations that set each other off in a row.", group: "brakes" },
   blockedToSlow: {
     label: "Slow at Blocked tickets",
     hint: "From so many, agents' own work must unblock one.",
@@ -32,8 +34,27 @@ const limitFields: Record<Limit, { label: string; hint: string; liftable?: true;
     hint: "From so many, only people's requests start.",
     ...liftableBrake,
   },
+  maxRepairs: { label: "Repairs per change", hint: "After the last, the ticket is blocked.", group: "merging" },
+  watchSeconds: {
+    label: "Watch after a merge (seconds)",
+    hint: "How long the canaries watch closely, at most.",
+    group: "merging",
+  },
+  dailyPushes: {
+    label: "Pushes per day",
+    hint: "Of tickets' branches. Empty means no limit.",
+    liftable: true,
+    group: "merging",
+  },
+  dailyMerges: {
+    label: "Merges per day",
+    hint: "Per UTC day. Empty means no limit.",
+    liftable: true,
+    group: "merging",
+  },
 };
 const limitNames = Object.keys(limitFields) as Limit[];
+const limitsIn = (group?: Group) => limitNames.filter((name) => limitFields[name].group === group);
 
 export function PolicyForm() {
   const { slug, policy } = useBoard();
@@ -42,6 +63,7 @@ export function PolicyForm() {
       slug,
       billing: fields.choice<Policy["billing"]>("billing"),
       ...Object.fromEntries(limitNames.map((name) => [name, fields.numberOrNull(name)])),
+      ...readMerging(fields),
     });
   const input = (name: Limit) => {
     const { label, hint, liftable } = limitFields[name];
@@ -59,11 +81,11 @@ export function PolicyForm() {
   };
   return (
     <>
-      <SectionHead title="Policy">The bounds on spend and retries. No agent can change them.</SectionHead>
+      <SectionHead title="Policy">The bounds on spend, retries and merges. No agent can change them.</SectionHead>
       <div className="panel padded">
         <AdminForm onSubmit={save}>
           <div className="field-grid">
-            {limitNames.filter((name) => !limitFields[name].isBrake).map(input)}
+            {limitsIn().map(input)}
             <Select
               name="billing"
               label="Billing"
@@ -82,7 +104,17 @@ export function PolicyForm() {
                 Each holds work that may be running away, and raises one alert. Releasing it gives a fresh allowance.
               </p>
             </div>
-            <div className="field-grid">{limitNames.filter((name) => limitFields[name].isBrake).map(input)}</div>
+            <div className="field-grid">{limitsIn("brakes").map(input)}</div>
+          </section>
+          <section className="stack subgroup" aria-label="Review and merging">
+            <div>
+              <h3>Review and merging</h3>
+              <p className="soft small">
+                What a change needs before it is merged, and what may happen without a person.
+              </p>
+            </div>
+            <MergingFields policy={policy} />
+            <div className="field-grid">{limitsIn("merging").map(input)}</div>
           </section>
         </AdminForm>
       </div>
