@@ -51,7 +51,7 @@ const reactions: { [Type in EventType]?: Reaction<Type>[] } = {
   ],
   "ticket.deleted": [cancelMootJobs, clearFailure, followBlocked, settleHeld, askAgain, setOff, closeWithTicket],
   "comment.added": [steerLiveRun, ...onTouch, setOff],
-  "job.proposed": [clearFailure, askAboutJob],
+  "job.proposed": [cancelMootJobs, clearFailure, askAboutJob],
   "job.extended": [askAboutJob],
   "job.retried": onTouch,
   "job.ended": [

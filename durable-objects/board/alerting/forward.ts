@@ -8,7 +8,6 @@ import { post } from "../../runtime/outbox.ts";
 import { requireApproval } from "../approvals/approvals.ts";
 import { aboutOf, requireChange } from "../changes/queries.ts";
 import type { FreshEvent } from "../context.ts";
-import { brakeProblem } from "../ledger/brakes.ts";
 import type { LedgerContext } from "../ledger/context.ts";
 import { findRun, isFree, requireJob } from "../ledger/queries.ts";
 import { readSettings } from "../settings/settings.ts";
@@ -41,8 +40,8 @@ const keyFor = (ctx: LedgerContext, ticketId: number | null, key: string) =>
   triageOn(ctx, ticketId) ? "triage-failing" : key;
 
 export function forwardProblem(ctx: LedgerContext, { ticketId, data }: FreshEvent<"problem.raised">): void {
-  // A problem with no ticket keeps agents from running, and so does a brake. And triage never looks into its own work.
-  const ticket = data.key.startsWith(brakeProblem("")) ? undefined : findTicket(ctx, ticketId);
+  // Only a failed job is for an agent to look into: the rest takes a person's decision. Triage never looks into its own work.
+  const ticket = data.key.startsWith("job-failed:") ? findTicket(ctx, ticketId) : undefined;
   const skipTriage = !ticket || ticket.assignee === TRIAGE_AGENT || ticket.createdBy.name === TRIAGE_AGENT;
   const { severity, title, detail: body } = data;
   send(ctx, ticketId, { key: keyFor(ctx, ticketId, data.key), severity, title, body, skipTriage });
@@ -89,8 +88,8 @@ export function forwardHandOver(ctx: LedgerContext, { ticketId, data }: FreshEve
 export function forwardReadiness(ctx: LedgerContext, { ticketId, data }: FreshEvent<"change.ready">): void {
   const ticket = findTicket(ctx, ticketId);
   if (!ticket || profileOf(ctx, ticket.assignee).autonomy === "quiet") return;
-  const { review, setback } = requireChange(ctx, data.changeId);
-  const words = { title: `#${ticket.id} ${data.news}: ${ticket.title}`, body: setback ?? review?.summary ?? "" };
+  const { review } = requireChange(ctx, data.changeId);
+  const words = { title: `#${ticket.id} ${data.news}: ${ticket.title}`, body: review?.summary ?? "" };
   send(ctx, ticket.id, { source: "ticket", severity: "info", key: `ticket-${ticket.id}`, ...words });
 }
 

@@ -1,4 +1,5 @@
 /** The jobs that a change needs, and their kinds. */
+
 import type { CheckBrief, MergeBrief } from "../../../protocol/evidence.ts";
 import type { Cause } from "../../../protocol/jobs.ts";
 import { limits } from "../../../protocol/limits.ts";
@@ -6,6 +7,7 @@ import { shorten } from "../../../protocol/words.ts";
 import { randomId } from "../../runtime/context.ts";
 import type { JobKind, LedgerContext } from "../ledger/context.ts";
 import { type Proposal, proposeJob } from "../ledger/propose.ts";
+import { openJobsOn } from "../ledger/queries.ts";
 import type { JobRow } from "../ledger/schema.ts";
 import { getPolicy } from "../settings/settings.ts";
 import { findTicket } from "../tickets/read.ts";
@@ -40,7 +42,11 @@ export function whyOutdated(ctx: LedgerContext, job: JobRow): string | null {
   if (!about || about.task === "revert") return null;
   const change = requireChange(ctx, about.changeId);
   if (!isUnmerged(change)) return `The change is ${change.state}`;
-  return change.head === about.commit ? null : "The change has a newer commit";
+  if (change.head !== about.commit) return "The change has a newer commit";
+  const isOvertaken = openJobsOn(ctx, job.ticketId).some(
+    ({ agent }) => agent !== null && change.authors.includes(agent),
+  );
+  return isOvertaken && job.state === "ready" && about.task !== "merge" ? "Its author has more to do" : null;
 }
 
 export const changeOf = (ctx: LedgerContext, job: JobRow) => requireChange(ctx, aboutOf(job)?.changeId ?? 0);

@@ -34,6 +34,11 @@ const isOpen = eq(changes.state, "open");
 const isQueued = and(isOpen, isNotNull(changes.queuedAt));
 
 export function driveChange(ctx: LedgerContext, event: FreshEvent): void {
+  // What a job has brought is taken in at its `job.ended`, which may be still to come.
+  const isEarly = ctx.events.some(
+    ({ type, seq, ticketId }) => type === "job.ended" && ticketId === event.ticketId && seq > event.seq,
+  );
+  if (isEarly) return;
   const change = unmergedOn(ctx, event.ticketId);
   if (change?.state === "open") advance(ctx, change);
   if (change || event.type.startsWith("change.")) mergeNext(ctx);
@@ -63,7 +68,7 @@ function advance(ctx: LedgerContext, change: ChangeRow): void {
 
   const next = nextFor(change, circumstancesOf(ctx, change));
   if (next.step !== "wait" && change.dueAt !== null) updateChange(ctx, change, { dueAt: null });
-  if (next.step !== "wait" && next.step !== "repair") clearProblem(ctx, stuckKey(change));
+  if (next.step !== "wait" && next.step !== "repair" && !change.setback) clearProblem(ctx, stuckKey(change));
 
   if (next.step === "wait") keepWaiting(ctx, change, next.what);
   if (next.step === "check") proposeFor(ctx, change, "check", { kind: "check", ticket });
@@ -112,11 +117,15 @@ function offer(ctx: LedgerContext, change: ChangeRow): void {
     updateChange(ctx, change, { dueAt: startOfNextDay(ctx.now) });
   }
   if (isWanted && obstacles.every(({ passedBy }) => passedBy === "time")) return;
-  handOver(
-    ctx,
-    change,
-    obstacles.some(({ passedBy }) => passedBy === "reason") ? "is ready for review" : "is ready to merge",
-  );
+  if (change.setback === null) {
+    handOver(
+      ctx,
+      change,
+      obstacles.some(({ passedBy }) => passedBy === "reason") ? "is ready for review" : "is ready to merge",
+    );
+  } else {
+    giveUp(ctx, change, `#${change.ticketId} was not merged`, change.setback);
+  }
 }
 
 function handOver(ctx: LedgerContext, change: ChangeRow, news: string): void {

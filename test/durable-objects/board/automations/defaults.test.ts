@@ -137,11 +137,10 @@ test("an agent closes its own ticket if its profile allows, once its run has end
   const [code, overruled] = [await board.todo(), await board.todo()];
   await board.work(closing({ change: change() }));
   expect(await board.getTicket(code)).toMatchObject({ status: "Review", closing: true, unmerged: true });
-  await board.moveTicket({ id: overruled.id, status: "Backlog" });
+  expect((await board.moveTicket({ id: overruled.id, status: "Backlog" })).closing).toBe(false);
   const { unmerged } = await board.getBase();
   await board.reportBase({ previous: null, head: "b".repeat(40), commits: [], merged: unmerged });
   expect(await board.getTicket(code)).toMatchObject({ status: "Done", closing: false, unmerged: false });
-  expect(await board.statusOf(overruled)).toBe("Backlog");
 });
 
 test("the auditor is given the failures, and no other agent is", async () => {
