@@ -12,8 +12,13 @@ export interface RunnerFlags {
   slots?: number;
 }
 
+/** Where this machine keeps Signalbox's tokens. */
+export const ownSecrets = (dataFolder = defaultDataFolder()) => [
+  ...new Set([attachmentsFolder(), defaultDataFolder(), dataFolder]),
+];
+
 export function startAttachedRunner(attachment: Attachment, flags: RunnerFlags, log: Log) {
-  const { url, token, board, repository, dataFolder = defaultDataFolder() } = attachment;
+  const { url, token, board, repository, dataFolder } = attachment;
   return startRunner({
     url,
     token,
@@ -23,7 +28,7 @@ export function startAttachedRunner(attachment: Attachment, flags: RunnerFlags, 
     claudePath: flags.claude,
     name: flags.name,
     slots: flags.slots,
-    hiddenPaths: [...new Set([attachmentsFolder(), defaultDataFolder(), dataFolder])],
+    hiddenPaths: ownSecrets(dataFolder),
     env: process.env,
     log,
   });

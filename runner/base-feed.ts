@@ -1,6 +1,6 @@
 /**
  * Tells the board when the default branch moves, for its `gitCommit` triggers and the tickets that wait for a merge.
- * Only the remote is polled. The board is asked at the start, after a move and after an agent's run.
+ * Only the remote is polled. The board is asked at the start, after a move, and after an agent's run or a merge.
  */
 import { SECOND } from "../protocol/time.ts";
 import { type Clone, fetchBase } from "./git/clone.ts";

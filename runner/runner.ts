@@ -13,8 +13,10 @@ import { findRepository } from "./git/repository.ts";
 import { stayAwake } from "./host/awake.ts";
 import type { Environment } from "./host/environment.ts";
 import { runAgent } from "./jobs/agent.ts";
+import { runCheckJob } from "./jobs/check.ts";
 import { runCommandJob } from "./jobs/command.ts";
 import type { Host } from "./jobs/host.ts";
+import { runMergeJob } from "./jobs/merge.ts";
 import { workBoard } from "./lease/claims.ts";
 import type { Work } from "./lease/completion.ts";
 import { type Connection, isFinal, untilAnswered } from "./lease/connection.ts";
@@ -36,7 +38,7 @@ export interface RunnerOptions {
   env: Environment;
   /** By default the host's name and a suffix, kept in the state folder. */
   name?: string;
-  /** How many agents it runs at once. Commands have slots of their own. */
+  /** How many agents it runs at once. Commands, checks and merges have slots of their own. */
   slots?: number;
   /** How often it asks the remote whether the default branch has moved. */
   baseIntervalSeconds?: number;
@@ -143,7 +145,7 @@ async function serve(
       slots,
       outages,
       job: whileAwake(host, log),
-      onAgentEnded: feed.lookAgain,
+      onMayHavePushed: feed.lookAgain,
       onFatal,
     });
   } catch (error) {
@@ -158,8 +160,9 @@ function runJob(run: Run, host: Host): Promise<Work> {
   const { brief } = run.lease;
   const withBrief = <Brief>(brief: Brief): Run<Brief> => ({ ...run, lease: { ...run.lease, brief } });
   if (brief.kind === "command") return runCommandJob(withBrief(brief), host);
-  if (brief.kind === "agent") return runAgent(withBrief(brief), host);
-  throw new Error(`This runner did not ask for a job of the kind ${brief.kind}.`);
+  if (brief.kind === "check") return runCheckJob(withBrief(brief), host);
+  if (brief.kind === "merge") return runMergeJob(withBrief(brief), host);
+  return runAgent(withBrief(brief), host);
 }
 
 function whileAwake(host: Host, log: Logger) {

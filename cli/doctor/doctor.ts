@@ -2,14 +2,17 @@ import { CONFIG_PATH, type Config, readConfig } from "../../runner/agents/config
 import { probeClaude } from "../../runner/claude/probe.ts";
 import { detectSandbox } from "../../runner/claude/sandbox.ts";
 import { checkClaude } from "../../runner/claude/version.ts";
-import { probePush } from "../../runner/git/clone.ts";
+import { type Base, probePush } from "../../runner/git/clone.ts";
 import { findRepository, type Repository } from "../../runner/git/repository.ts";
 import { findUnseen } from "../../runner/git/unseen.ts";
-import { inTrialWorktree, type Trial } from "../../runner/trial.ts";
-import { resolveAttachment } from "../attachment.ts";
+import type { Machine } from "../../runner/jobs/confinement.ts";
+import { createSecrets } from "../../runner/secrets.ts";
+import { inTrialWorktree, type Trial, trySetup } from "../../runner/trial.ts";
+import { readAttachment, resolveAttachment } from "../attachment.ts";
 import { requireSameRepository } from "../boards.ts";
 import { connect } from "../connection.ts";
 import { CommandFailure } from "../failure.ts";
+import { ownSecrets } from "../runner.ts";
 import { openScratchClone, type ScratchClone } from "../scratch-clone.ts";
 import { untilAskedToStop } from "../terminal.ts";
 import { createReport, type Report } from "./report.ts";
@@ -99,26 +102,35 @@ async function checkWorktree(report: Report, scratch: ScratchClone | undefined):
     return [`On ${base.branch}: ${has}`, { clone, base, config }];
   });
   await report.check("worktree", configured, async ({ clone, base, config }) => {
-    await inTrialWorktree(clone, base, config, (trial) => {
-      if (trial.notices.length > 0) throw new CommandFailure(trial.notices.join("\n"));
-      return tryCommands(report, config, trial);
-    });
+    const { env } = process;
+    const hiddenPaths = ownSecrets(readAttachment(clone.repository.root)?.dataFolder);
+    await tryCommands(report, { clone, env, sandboxed: (await detectSandbox(env)).on, hiddenPaths }, base, config);
     const copied = config.copy.length > 0 ? ` with ${config.copy.join(", ")}` : "";
     return [`Made a fresh worktree${copied}, and removed it`, true];
   });
 }
 
-async function tryCommands(report: Report, config: Config, trial: Trial): Promise<void> {
-  const tryCommand = (name: string, command: string | undefined, run: Trial["run"]) =>
+/** Setup is tried both ways: as before an agent's run, and as before a change's checks, where it has less to go on. */
+async function tryCommands(report: Report, machine: Machine, base: Base, config: Config): Promise<void> {
+  const tryCommand = (name: string, command: string | undefined, run: Trial["run"], hint = "") =>
     report.check(name, command, async (command) => {
       report.print("started", name, command);
       const { ok, exitCode, output } = await run(command);
       if (ok) return [command, true];
       throw new CommandFailure(
-        `\`${command}\` ended with exit code ${exitCode}. Mend it, or correct ${CONFIG_PATH}.\n${output}`,
+        `\`${command}\` ended with exit code ${exitCode}. Mend it, or correct ${CONFIG_PATH}.${hint}\n${output}`,
       );
     });
+  const { setup, checks } = config;
+  const plan = { commit: base.commit, config, secrets: createSecrets(machine.env) };
+  const hint = machine.sandboxed
+    ? "\nIt ran in the sandbox, where it writes only in the worktree and reaches only allowedDomains."
+    : "";
 
-  const isSetUp = config.setup ? await tryCommand("setup", config.setup, trial.setUp) : (await trial.setUp()).ok;
-  for (const command of config.checks) await tryCommand("checks", isSetUp ? command : undefined, trial.run);
+  await inTrialWorktree(machine, base, plan, async ({ notices, run }) => {
+    if (notices.length > 0) throw new CommandFailure(notices.join("\n"));
+    let isSetUp = !setup || (await tryCommand("setup", setup, () => trySetup(machine, base, plan)));
+    if (setup && isSetUp && checks.length > 0) isSetUp = await tryCommand("checks", setup, run, hint);
+    for (const command of checks) await tryCommand("checks", isSetUp ? command : undefined, run, hint);
+  });
 }

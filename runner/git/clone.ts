@@ -51,8 +51,8 @@ function configVariables(env: Environment, settings: [string, string][]): Enviro
   return { ...Object.fromEntries(pairs), GIT_CONFIG_COUNT: String(first + settings.length) };
 }
 
-async function listRemote(clone: Clone, patterns: string[]) {
-  const listing = await git(clone, ["ls-remote", "--symref", "origin", ...patterns]);
+async function listRemote(at: Place, patterns: string[], remote = "origin") {
+  const listing = await git(at, ["ls-remote", "--symref", remote, ...patterns]);
   const tips = [...listing.matchAll(/^([0-9a-f]+)\t(.+)$/gm)].map(
     ([, commit = "", ref = ""]) => [ref, commit] as const,
   );
@@ -71,18 +71,24 @@ export async function fetchRefs(clone: Clone, patterns: string[]): Promise<Map<s
   return tips;
 }
 
-export async function fetchBase(clone: Clone): Promise<Base> {
-  const { tips, head } = await listRemote(clone, ["HEAD", "refs/heads/main", "refs/heads/master"]);
+/** Asks the remote, and fetches nothing. */
+export async function findBase(at: Place, repository: Repository, remote?: string): Promise<Base> {
+  const { tips, head } = await listRemote(at, ["HEAD", "refs/heads/main", "refs/heads/master"], remote);
   const usual = ["main", "master"].find((name) => tips.has(`refs/heads/${name}`));
   // With no remote, HEAD is only the branch that the user happens to have checked out.
-  const branch = clone.repository.remote ? (head ?? usual) : (usual ?? head);
+  const branch = repository.remote ? (head ?? usual) : (usual ?? head);
   const commit = tips.get(`refs/heads/${branch}`) ?? tips.get("HEAD");
   if (!branch || !commit) {
     throw new Failure("git-failed", "The repository has no default branch. Push one: `git push -u origin main`.");
   }
-  await fetchCommits(clone, "origin", [commit]);
-  await git(clone, ["update-ref", `refs/heads/${LAST_BASE}`, commit]);
   return { branch, commit };
+}
+
+export async function fetchBase(clone: Clone): Promise<Base> {
+  const base = await findBase(clone, clone.repository);
+  await fetchCommits(clone, "origin", [base.commit]);
+  await git(clone, ["update-ref", `refs/heads/${LAST_BASE}`, base.commit]);
+  return base;
 }
 
 /** What `fetchBase` last found, under the clone's own name for it. This needs no network. */

@@ -40,12 +40,16 @@ export function hostedIdentity(remote: string): string | null {
   return `${url.hostname}${url.pathname}`.toLowerCase().replace(/(\.git)?\/*$/, "");
 }
 
-async function remoteUrl(at: Place, flags: string[]): Promise<string | null> {
+export async function remoteName(at: Place): Promise<string | undefined> {
   const names = (await git(at, ["remote"])).split("\n").filter(Boolean);
   if (names.length > 1 && !names.includes("origin")) {
     throw new Failure("git-failed", `${at.cwd} has the remotes ${names.join(", ")}. Name the one to push to "origin".`);
   }
-  const name = names.includes("origin") ? "origin" : names[0];
+  return names.includes("origin") ? "origin" : names[0];
+}
+
+async function remoteUrl(at: Place, flags: string[]): Promise<string | null> {
+  const name = await remoteName(at);
   if (!name) return null;
   const url = await git(at, ["remote", "get-url", ...flags, "--", name]);
   return /^[^/]*:/.test(url) ? url : resolve(at.cwd, url);

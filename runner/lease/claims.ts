@@ -11,16 +11,16 @@ import { type LiveRun, type Run, resumeDelivery, startRun } from "./run.ts";
 
 const POLL_WITH_DOORBELL_MS = 15 * 60_000;
 const POLL_WITHOUT_DOORBELL_MS = 5000;
-/** Apart from the agents' slots, so that an alert never waits for an agent. */
-const COMMAND_SLOTS = 4;
+/** Each kind has its own, apart from the agents', so that neither an alert nor a revert waits for slower work. */
+const OTHER_SLOTS = { command: 4, check: 2, merge: 1 };
 
 interface Claiming {
   /** For agents. */
   slots: number;
   outages: OutageWatch;
   job(run: Run): Promise<Work>;
-  /** Called once the board has the run's result. */
-  onAgentEnded(): void;
+  /** Called once the board has the result of a run that may have pushed. */
+  onMayHavePushed(): void;
   /** Must abort `connection.stopping`. */
   onFatal(error: unknown): void;
 }
@@ -29,7 +29,7 @@ interface Claiming {
 export async function workBoard(
   connection: Connection,
   clone: Clone,
-  { slots, outages, job, onAgentEnded, onFatal }: Claiming,
+  { slots, outages, job, onMayHavePushed, onFatal }: Claiming,
 ): Promise<void> {
   const { client, slug, runner, log, stopping } = connection;
   const undelivered = await loadResults(connection, clone);
@@ -49,14 +49,14 @@ export async function workBoard(
       .finally(() => {
         live.delete(run.id);
         ring();
-        if (run.job?.kind !== "command") onAgentEnded();
+        if (run.job?.kind !== "command" && run.job?.kind !== "check") onMayHavePushed();
       });
     live.set(run.id, { ...run, done });
   }
 
   function kindsWithRoom(): string[] {
     const taken = (kind: string) => [...live.values()].filter((run) => run.job?.kind === kind).length;
-    const room = { agent: slots, command: COMMAND_SLOTS };
+    const room = { agent: slots, ...OTHER_SLOTS };
     return Object.entries(room).flatMap(([kind, most]) => (taken(kind) < most ? [kind] : []));
   }
 
@@ -96,6 +96,7 @@ export async function workBoard(
 }
 
 function describeJob({ job, brief }: Lease): string {
-  const who = brief.kind === "command" ? `the command "${brief.command}"` : job.agent;
+  const task = brief.kind === "merge" ? brief.action : brief.kind;
+  const who = brief.kind === "command" ? `the command "${brief.command}"` : (job.agent ?? `the ${task}`);
   return job.ticketId === null ? `${who}` : `${who} on ticket #${job.ticketId}, attempt ${job.attempt}`;
 }

@@ -1,3 +1,4 @@
+import type { JobResult } from "../../protocol/evidence.ts";
 import { limits } from "../../protocol/limits.ts";
 import type { Request } from "../../protocol/operations.ts";
 import { reasons } from "../../protocol/reasons.ts";
@@ -18,6 +19,8 @@ export interface Work {
   costUsd: number | null;
   denials: Denial[];
   move?: Move;
+  /** Of a check or a merge, masked and within its limits. */
+  result?: JobResult;
 }
 
 export function describeFailure({ reason, message, retryAt }: Failure, secrets: Secrets) {
@@ -26,7 +29,7 @@ export function describeFailure({ reason, message, retryAt }: Failure, secrets: 
 }
 
 /** The same as fields of a completion: masked, and cut so that the board cannot refuse it. */
-export function describeWork({ end, costUsd, denials }: Work, secrets: Secrets) {
+export function describeWork({ end, costUsd, denials, result }: Work, secrets: Secrets) {
   const clean = (text: string, maxChars: number) => fit(secrets.mask(text), maxChars);
   const cleanLine = (text: string, maxChars: number) =>
     clean(text, maxChars)
@@ -34,6 +37,7 @@ export function describeWork({ end, costUsd, denials }: Work, secrets: Secrets) 
       .trim();
   const common = {
     costUsd,
+    result,
     denials: denials
       .slice(0, limits.reportItems)
       .map(({ tool, input }) => ({ tool: clean(tool, 200), input: clean(input, limits.reasonChars) })),

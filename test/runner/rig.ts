@@ -96,7 +96,7 @@ async function createRig(plane: ControlPlane, options: RigOptions) {
   }
 
   const { slug } = await api.createBoard({ name: "Sample", slug: randomUUID() });
-  await api.updatePolicy({ slug, backoffSeconds: 0, maxAttempts: 1, ...policy });
+  await api.updatePolicy({ slug, backoffSeconds: 0, maxAttempts: 1, requireReview: false, ...policy });
   if (profile) await api.updateMember({ slug, name: "programmer", profile });
   if (!triage) await api.deleteMember({ slug, name: "triage" });
   const credential = await api.createToken({ name: `runner ${slug}`, role: "runner", board: slug });
@@ -121,7 +121,9 @@ async function createRig(plane: ControlPlane, options: RigOptions) {
   await addCommand("caffeinate", `exec ${bin}/systemd-inhibit`);
   if (!sandbox) for (const name of ["bwrap", "sandbox-exec"]) await addCommand(name, "echo not permitted >&2; exit 1");
 
-  const runs = async (ticketId: number) => (await api.listRuns({ slug, ticketId })).items.toReversed();
+  /** The agents' runs, oldest first, without the checks that follow each push. */
+  const runs = async (ticketId: number) =>
+    (await api.listRuns({ slug, ticketId })).items.filter(({ agent }) => agent !== null).toReversed();
 
   return {
     ...{ plane, api, slug, dir, home, repository, model, proxy, credential, logged, addCommand, runs, close },

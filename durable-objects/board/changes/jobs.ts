@@ -12,7 +12,7 @@ import type { JobRow } from "../ledger/schema.ts";
 import { getPolicy } from "../settings/settings.ts";
 import { findTicket } from "../tickets/read.ts";
 import type { TicketRow } from "../tickets/schema.ts";
-import { evidenceOf } from "./gate.ts";
+import { evidenceOf, ofHead } from "./gate.ts";
 import { type About, aboutOf, isUnmerged, requireChange } from "./queries.ts";
 import type { ChangeRow } from "./schema.ts";
 
@@ -71,7 +71,7 @@ export const mergeJobs: JobKind = {
     return {
       ...{ kind: "merge", action, branch, commit: head, mergeCommit },
       base: request?.passed.includes("checks") ? null : (evidenceOf(change)?.base ?? null),
-      forkPoint: change.evidence?.forkPoint ?? null,
+      forkPoint: ofHead(change, change.evidence)?.forkPoint ?? null,
       message: `${action === "revert" ? "Revert" : "Merge"} ticket ${subject}`,
     };
   },
