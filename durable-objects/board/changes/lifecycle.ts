@@ -59,7 +59,7 @@ export function hearOfMerge(ctx: LedgerContext, change: ChangeRow, result: Merge
   else if (result.kind === "refused") setBack(ctx, change, result.why);
   else if (change.races >= MAX_RACES) setBack(ctx, change, "The default branch keeps moving while the checks run");
   else {
-    updateChange(ctx, change, { state: "open", needsRecheck: true, races: change.races + 1 });
+    updateChange(ctx, change, { state: "open", needsRecheck: true, races: change.races + 1, isHandedOver: false });
     appendEvent(ctx, "change.updated", change.ticketId, { changeId: change.id });
   }
 }
