@@ -138,6 +138,12 @@ export const reasons = {
     cause: "the ticket's branch already exists, with work that this board knows nothing of",
     advice: "It may be another board's. Rename, merge or delete that branch, then retry.",
   },
+  "secret-found": {
+    outcome: "retryable",
+    cause: "its change holds what looks like a secret",
+    advice:
+      "Retry to have it removed. If it is a made-up key, list its file under `secretFixtures` in `.agents/signalbox.json`.",
+  },
   "runner-error": {
     outcome: "retryable",
     cause: "the runner itself failed",

@@ -13,9 +13,14 @@ const placeholder =
 /** A word, perhaps in camel case or with a number after it; a number; or something as short as k8s. */
 const plainPart = /^((\p{Lu}?\p{Ll}{2,15}(\p{Lu}\p{Ll}{2,15})*|\p{Lu}{2,15})\d{0,4}|\d{0,8}|\w{1,3})$/u;
 const urlPassword = /(?<=:\/\/[^\s/:@]{0,100}:)[^\s/@]{1,500}(?=@)/g;
-const secretShapes = [
+const tokenShapes = [
+  // A GitHub App's token may be its id and a JWT, whose dots would end the next shape early.
+  /\bghs_\d+_[\w-]+\.[\w-]+\.[\w-]+/g,
   /\b(?:gh[pousr]_|github_pat_|glpat-|npm_|sk-ant-|sk-proj-|[rs]k_live_|xox[abprs]-)(?=[\w-]{0,60}\d)[\w-]{20,}/g,
   /\b(?:AKIA|ASIA)[A-Z0-9]{16}\b/g,
+];
+const secretShapes = [
+  ...tokenShapes,
   /-----BEGIN [A-Z ]*PRIVATE KEY-----[\s\S]{0,10000}?-----END [A-Z ]*PRIVATE KEY-----/g,
   urlPassword,
 ];
@@ -30,6 +35,46 @@ const isPlain = (value: string) => value.split(/[\s._:/@,~[\]-]/).every((part) =
 function secretsIn([name, value]: Setting): string[] {
   const whole = isSecretName(name) || !isPlain(value) ? [value] : [];
   return [...whole, ...(value.match(urlPassword) ?? [])].filter((secret) => !placeholder.test(secret));
+}
+
+/** Captures a line from well inside: the heading is in any program that reads keys, and all keys of a kind start alike. */
+const privateKeyData = /-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----[\s\S]{0,200}?(?:([A-Za-z0-9+/]{60,})\W{0,40}){1,4}/g;
+const sampleToken = /EXAMPLE|(.)\1{7}/i;
+
+export interface Sighting {
+  value: string;
+  lineIndex: number;
+  /** `given` is the value of a setting; the others are known by their shape. */
+  kind: "given" | "token" | "private-key";
+}
+
+/** The secrets in code. A false alarm here stops work, so this asks for more than masking does. */
+export function findSecrets(text: string, settings: Setting[]): Sighting[] {
+  const lines = text.split("\n");
+  const given = [...new Set(settings.flatMap(unmistakableIn))].flatMap((value) =>
+    lines.flatMap((line, lineIndex) => (line.includes(value) ? { value, lineIndex, kind: "given" as const } : [])),
+  );
+  const shaped = (kind: Sighting["kind"], shape: RegExp) =>
+    Array.from(text.matchAll(shape), ({ 0: whole, 1: value = whole, index }) => ({
+      value,
+      kind,
+      lineIndex: text.slice(0, index).split("\n").length - 1,
+    }));
+  const tokens = tokenShapes.flatMap((shape) => shaped("token", shape));
+  const realTokens = tokens.filter(({ value }) => !isPlain(value) && !sampleToken.test(value));
+  return [...given, ...realTokens, ...shaped("private-key", privateKeyData)];
+}
+
+/** Short values and words turn up in code by chance, unless their name leaves no doubt. */
+function unmistakableIn([name, value]: Setting): string[] {
+  if (/PUBLIC|PUBLISHABLE/i.test(name)) return [];
+  const isNamed = /(SECRET|PASS(WORD|WD|PHRASE)?|TOKEN|(API|SECRET|PRIVATE)[_-]?KEY)\W*$/i.test(name);
+  const isAddress = value.includes("://") && !isSecretName(name);
+  const minChars = isNamed || isAddress ? 8 : 16;
+  return (isAddress ? (value.match(urlPassword) ?? []) : secretsIn([name, value]))
+    .flatMap((secret) => secret.split("\n"))
+    .filter((line) => !line.startsWith("-----"))
+    .filter((line) => (isPlain(line) ? isNamed && line.length >= 12 : line.length >= minChars));
 }
 
 export interface Secrets {

@@ -8,7 +8,7 @@ export const CONFIG_PATH = ".agents/signalbox.json";
 
 const command = z.string("Use a shell command in quotes").trim().min(1, "Must not be blank");
 
-const copyPath = z
+const repositoryPath = z
   .string()
   .trim()
   .transform((path) => posix.normalize(path.replaceAll("\\", "/")).replace(/\/$/, ""))
@@ -47,7 +47,8 @@ const Config = z
     commands: z.record(z.string(), command).default({}),
     outageCommand: z.string('Use the name of one of "commands"').optional(),
     outageSeconds: z.int("Use a whole number of seconds").min(1).max(86_400).default(600),
-    copy: list(copyPath),
+    copy: list(repositoryPath),
+    secretFixtures: list(repositoryPath),
     allowedDomains: list(domain),
     mcpServers: z.record(z.string(), McpServer).default({}),
   })

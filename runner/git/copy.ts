@@ -14,6 +14,7 @@ const SETTINGS_FILES = 100;
 export async function copyIgnoredFiles(clone: Clone, worktree: Place, paths: string[], secrets: Secrets) {
   const copied: string[] = [];
   const notices: string[] = [];
+  const settings: Setting[] = [];
   const tracked = paths.length > 0 ? await listGit(worktree, ["ls-files", "-z"]) : [];
 
   for (const path of paths) {
@@ -24,11 +25,12 @@ export async function copyIgnoredFiles(clone: Clone, worktree: Place, paths: str
     else if (!existsSync(source)) notices.push(`${path} was not copied, because the checkout does not have it.`);
     else {
       await cp(source, join(worktree.cwd, path), { recursive: true, dereference: true });
-      secrets.addSettings(await settingsUnder(join(worktree.cwd, path)));
+      settings.push(...(await settingsUnder(join(worktree.cwd, path))));
       copied.push(path);
     }
   }
-  return { copied, notices };
+  secrets.addSettings(settings);
+  return { copied, notices, settings };
 }
 
 async function settingsUnder(path: string): Promise<Setting[]> {

@@ -16,6 +16,7 @@ export interface Place {
 const settings = [
   "core.hooksPath=/dev/null",
   "core.fsmonitor=false",
+  "core.quotePath=false",
   "core.filesRefLockTimeout=5000",
   "gc.autoDetach=false",
 ];
@@ -61,8 +62,8 @@ export async function git(at: Place, args: string[], input?: string): Promise<st
 }
 
 /** For the commands that answer "no" or "none" with exit code 1. */
-export async function askGit(at: Place, args: string[]): Promise<string | null> {
-  const { stdout, exitCode, failure } = await runGit(at, args);
+export async function askGit(at: Place, args: string[], input?: string): Promise<string | null> {
+  const { stdout, exitCode, failure } = await runGit(at, args, input);
   if (exitCode === 1) return null;
   if (failure) throw failure;
   return stdout;

@@ -21,6 +21,7 @@ import { copyIgnoredFiles } from "../git/copy.ts";
 import { type Diff, readDiff } from "../git/diff.ts";
 import { findCommit, git, type Place } from "../git/git.ts";
 import { obtain } from "../git/history.ts";
+import { describeLeaks, isClean, type Screen, screenWork } from "../git/leaks.ts";
 import { checkOut, createWorktree, ignoreLeftovers, mergeInto } from "../git/worktree.ts";
 import { describeResult } from "../host/command.ts";
 import { namedVariables } from "../host/environment.ts";
@@ -35,11 +36,14 @@ import type { Host } from "./host.ts";
 /** How long a runner that is stopping waits for the remote. The work is safe in the clone either way. */
 const PARTING_PUSH_MS = 20_000;
 
+/** The screen holds secrets, so it stays out of the record on disk. */
+type ScreenedRecord = WorkRecord & { screen: Screen };
+
 export interface Workplace {
   dir: string;
   start: Start;
   /** Null without write access: nothing is ever taken from that worktree. */
-  record: WorkRecord | null;
+  record: ScreenedRecord | null;
   /** What the agent should know of the work that is already there. */
   notes: string;
 }
@@ -72,14 +76,24 @@ export async function prepareWorkplace(run: AgentRun, host: Host, base: Base, co
 
   // Setup runs outside the sandbox, so it must see nothing that an agent wrote.
   await checkOut(clone, worktree, base.commit);
-  const { copied, notices } = await copyIgnoredFiles(clone, worktree, config.copy, run.secrets);
+  const { copied, notices, settings } = await copyIgnoredFiles(clone, worktree, config.copy, run.secrets);
   for (const text of notices) run.transcript.add({ kind: "notice", text });
   await requireSetup(run, host, worktree, config.setup);
   await checkOut(clone, worktree, head);
   const ignored = await ignoreLeftovers(worktree, [...copied, ...(host.sandboxed ? sandboxPlaceholders : [])]);
   const record = writes ? { name, author, start: head, keptRef: keptRef(run.lease), copied, ignored } : null;
   if (record) await recordWork(clone, record);
-  return { dir: worktree.cwd, start, record, notes: paragraphs(notes, notesOnSetup(earlier, config)) };
+  const screen = {
+    published: start.tip ? [base.commit, start.tip] : [base.commit],
+    settings: [...settings, ...Object.entries(namedVariables(host.env, brief.profile.env))],
+    fixtures: config.secretFixtures,
+  };
+  return {
+    dir: worktree.cwd,
+    start,
+    record: record && { ...record, screen },
+    notes: paragraphs(notes, notesOnSetup(earlier, config)),
+  };
 }
 
 /** What the branch adds or, once it is merged or deleted, what it last added: a finished ticket can still be judged. */
@@ -105,10 +119,13 @@ async function requireSetup(run: AgentRun, host: Host, { cwd }: Place, command: 
 async function checkpoint(
   { lease, keeper }: AgentRun,
   clone: Clone,
-  record: WorkRecord,
+  record: ScreenedRecord,
   commit: string,
 ): Promise<void> {
   if (commit === (keeper.progress.checkpoint?.commit ?? record.start)) return;
+  if (!(await isClean(clone, record.screen, commit))) {
+    throw new Failure("secret-found", "a commit holds what looks like a secret.");
+  }
   const made = { ref: checkpointRef(lease, lease.id), commit };
   await pushCheckpoint(clone, made);
   keeper.progress.checkpoint = made;
@@ -123,7 +140,7 @@ export async function checkpointUntil(
   signal: AbortSignal,
   run: AgentRun,
   clone: Clone,
-  record: WorkRecord,
+  record: ScreenedRecord,
 ): Promise<void> {
   let failing = false;
   try {
@@ -151,7 +168,13 @@ export async function saveWork(
 ) {
   if (!record) return undefined;
   const { brief } = run.lease;
-  const commit = await captureAndRemove(clone, record);
+  const { commit, leaks } = await screenWork(
+    clone,
+    record.screen,
+    await captureAndRemove(clone, record),
+    record.author,
+  );
+  if (finished && leaks.length > 0) throw new Failure("secret-found", describeLeaks(leaks));
   // The board would not trust a checkpoint that came after the lease.
   if (!run.keeper.lost.aborted) {
     const signal = run.signal.aborted ? AbortSignal.timeout(PARTING_PUSH_MS) : run.signal;

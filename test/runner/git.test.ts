@@ -1,31 +1,18 @@
 import { existsSync } from "node:fs";
 import { rm, symlink } from "node:fs/promises";
 import { join } from "node:path";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { parseConfig } from "../../runner/agents/config.ts";
 import { readInstructions } from "../../runner/agents/instructions.ts";
 import { onTopOf } from "../../runner/git/branch.ts";
 import { captureAndRemove } from "../../runner/git/capture.ts";
-import { fetchBase, openClone, probePush } from "../../runner/git/clone.ts";
+import { fetchBase, probePush } from "../../runner/git/clone.ts";
 import { isMerged } from "../../runner/git/history.ts";
-import { findRepository } from "../../runner/git/repository.ts";
 import { findUnseen } from "../../runner/git/unseen.ts";
 import { createWorktree } from "../../runner/git/worktree.ts";
 import { inTrialWorktree } from "../../runner/trial.ts";
-import { createRepository, git, makeTempDir, writeFiles } from "../support/repository.ts";
-
-async function cloned(files: Record<string, string>) {
-  const dir = await makeTempDir();
-  onTestFinished(() => rm(dir, { recursive: true }));
-  const repository = await createRepository(dir, { files });
-  const env = { PATH: process.env.PATH, HOME: dir, SOME_TOKEN: "not-for-commands" };
-  const clone = await openClone(await findRepository(repository.dir, env), join(dir, "state dir"), env);
-  const base = await fetchBase(clone);
-  const work = { name: "1", author: "programmer", start: base.commit, keptRef: "refs/kept/1", copied: [], ignored: [] };
-  const openWorktree = async () =>
-    (await createWorktree(clone, base, { ...work, branch: "b", commit: base.commit })).cwd;
-  return { dir, repository, clone, base, work, openWorktree };
-}
+import { git, writeFiles } from "../support/repository.ts";
+import { cloned } from "./cloned.ts";
 
 test("uncommitted work of every kind is captured, without obeying the worktree's own git settings", async () => {
   const { dir, clone, work, openWorktree } = await cloned({
