@@ -5,6 +5,7 @@ import { checkClaude } from "../../runner/claude/version.ts";
 import { type Base, probePush } from "../../runner/git/clone.ts";
 import { findRepository, type Repository } from "../../runner/git/repository.ts";
 import { findUnseen } from "../../runner/git/unseen.ts";
+import { probeGuard } from "../../runner/guard/probe.ts";
 import type { Machine } from "../../runner/jobs/confinement.ts";
 import { createSecrets } from "../../runner/secrets.ts";
 import { inTrialWorktree, type Trial, trySetup } from "../../runner/trial.ts";
@@ -85,6 +86,10 @@ async function checkClaudeCode(report: Report, claudePath: string): Promise<void
     const { on, detail } = await detectSandbox(env);
     if (!on) throw new CommandFailure(`${detail}\nA runner still works without it; --skip sandbox accepts that.`);
     return [detail || "Claude's sandbox starts here", true];
+  });
+  await report.check("guard", version, async () => {
+    await probeGuard(claudePath, env);
+    return ["Claude Code was refused `git reset --hard`, and ran a harmless command", true];
   });
   await report.check("login", version, async () => {
     report.print("started", "login", "Making one small model call");

@@ -2,7 +2,7 @@ import { styleText } from "node:util";
 import { explain } from "../explain.ts";
 import { indent, printable } from "../terminal.ts";
 
-export const skippableChecks = ["control-plane", "push", "sandbox", "login", "worktree", "checks"] as const;
+export const skippableChecks = ["control-plane", "push", "sandbox", "guard", "login", "worktree", "checks"] as const;
 
 const NAME_COLUMNS = 15;
 const marks = {

@@ -2,6 +2,7 @@ import * as z from "zod";
 import type { Profile } from "../../protocol/members.ts";
 import { ExecutorReport } from "../../protocol/runs.ts";
 import { SKILL_PLUGIN } from "../agents/skills.ts";
+import { guardSettings } from "../guard/settings.ts";
 
 /** The name under which agents see the board's MCP endpoint. */
 export const BOARD_SERVER = "board";
@@ -36,6 +37,7 @@ export function agentArguments(setup: AgentSetup): string[] {
   const { tools, rules } = permissions(setup);
   const option = (flag: string, value: string | null) => (value === null ? [] : [flag, value]);
   const settings = {
+    ...guardSettings(),
     permissions: { deny: setup.hiddenPaths.flatMap((path) => [`Read(${pattern(path)})`, `Read(${pattern(path)}/**)`]) },
     disableSkillShellExecution: !tools.includes("Bash"),
     sandbox: setup.sandboxed

@@ -92,6 +92,13 @@ const faults: [fault: string, check: string, reason: RegExp, cause: (patient: Pa
     },
   ],
   [
+    "a claude that loads no hooks",
+    "guard",
+    /guard is not loaded/,
+    async ({ given, home, program }) =>
+      Object.assign(given, { claude: await program(join(home, "wrapped"), `exec ${claudePath} --safe-mode "$@"`) }),
+  ],
+  [
     "a key that the API refuses",
     "login",
     /Invalid API key/,
@@ -133,7 +140,9 @@ describe.concurrent("doctor fails when a capability is missing", () => {
   test.for(faults)("%s", async ([, check, reason, cause], { machine }) => {
     const patient = await healthy(machine);
     await cause(patient);
-    const { exitCode, stdout, failed } = await patient.doctor(...["login", "sandbox"].filter((slow) => slow !== check));
+    const { exitCode, stdout, failed } = await patient.doctor(
+      ...["login", "sandbox", "guard"].filter((slow) => slow !== check),
+    );
 
     expect({ exitCode, failed }).toEqual({ exitCode: 1, failed: [check] });
     expect(stdout.slice(stdout.indexOf("FAIL"))).toMatch(reason);
@@ -143,7 +152,7 @@ describe.concurrent("doctor fails when a capability is missing", () => {
 test("doctor points out an edit to .agents/ that the runner cannot see yet", async ({ machine }) => {
   const { dir, doctor, model } = await healthy(machine);
   await writeFiles(dir, config({ checks: [] }));
-  expect(await doctor("login", "sandbox")).toMatchObject({
+  expect(await doctor("login", "sandbox", "guard")).toMatchObject({
     exitCode: 0,
     stdout: expect.stringMatching(/^warn +config.*\.agents/m),
   });
