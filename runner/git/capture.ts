@@ -1,14 +1,21 @@
 /**
  * Takes an agent's work out of its worktree. Every command here runs in the clone, so nothing that the agent wrote
  * into its own `.git` is ever obeyed. A record beside the worktree lets a restarted runner do the same after a crash.
+ * What is taken is also kept as a snapshot, which outlives the ticket's branch.
  */
 import { existsSync } from "node:fs";
-import { readdir, readFile, writeFile } from "node:fs/promises";
+import { lstat, readdir, readFile, writeFile } from "node:fs/promises";
+import { join } from "node:path";
 import * as z from "zod";
+import { Failure } from "../failure.ts";
 import { remove, statePaths, writeDurably } from "../state.ts";
 import { type Clone, fetchCommits } from "./clone.ts";
-import { git, runGit } from "./git.ts";
+import { git, listGit, type Place, runGit } from "./git.ts";
+import { type Contents, type Moment, snapshotRef } from "./snapshots.ts";
 import { authorName, worktreeDir } from "./worktree.ts";
+
+/** A larger uncommitted file in the user's checkout is data, and a copy at every change would fill the disk. */
+const CHECKOUT_FILE_BYTES = 50_000_000;
 
 const WorkRecord = z.object({
   name: z.string(),
@@ -25,6 +32,9 @@ export type WorkRecord = z.infer<typeof WorkRecord>;
 const recordPath = (clone: Clone, name: string) => `${worktreeDir(clone, name)}.json`;
 
 const gitDir = (clone: Clone, name: string) => `${worktreeDir(clone, name)}/.git`;
+
+export const isUnder = (path: string, folders: string[]) =>
+  folders.some((folder) => `${path}/`.startsWith(`${folder}/`));
 
 export const recordWork = (clone: Clone, work: WorkRecord) =>
   writeDurably(recordPath(clone, work.name), JSON.stringify(work));
@@ -57,31 +67,99 @@ export async function captureAndRemove(clone: Clone, work: WorkRecord): Promise<
   const dir = worktreeDir(clone, work.name);
   const head = await captureCommits(clone, work);
   const [index, excludes] = [`${dir}.index`, `${dir}.exclude`];
-  const at = { ...clone, cwd: dir, env: { ...clone.env, GIT_WORK_TREE: dir, GIT_INDEX_FILE: index } };
+  const at = await openIndex(clone, dir, index, head);
 
-  await remove(`${index}.lock`);
   await writeFile(excludes, `${work.ignored.join("\n")}\n`);
-  await git(at, ["read-tree", head]);
   // Deletions first, since a file may have taken the place of a folder, or a folder of a file.
   const deleted = await git(at, ["diff-files", "-z", "--name-only", "--diff-filter=D", "--ignore-submodules=dirty"]);
   await git(at, ["update-index", "--force-remove", "-z", "--stdin"], deleted);
   const changed = await git(at, ["ls-files", "-z", "--modified", "--others", "--exclude-standard", "-X", excludes]);
-  const isCopied = (path: string) => work.copied.some((copied) => `${path}/`.startsWith(`${copied}/`));
-  const paths = changed.split("\0").filter((path) => path && !isCopied(path));
-  await git(at, ["update-index", "--add", "--replace", "-z", "--stdin"], paths.join("\0"));
-  const tree = await git(at, ["write-tree"]);
-
-  const clean = tree === (await git(clone, ["rev-parse", `${head}^{tree}`]));
+  const paths = changed.split("\0").filter((path) => path && !isUnder(path, work.copied));
   const subject = `Save work on ${work.name.replace(/^\d/, "ticket $&")}`;
-  const commit = clean ? head : await commitTree(clone, work.author, tree, [head], subject);
+  const commit = await commitFiles(clone, at, paths, { head, author: work.author, subject });
   if (commit !== work.start) await git(clone, ["update-ref", work.keptRef, commit]);
+  const refs = await captureRefs(clone, gitDir(clone, work.name));
+  await keepSnapshot(clone, { work: work.name, moment: "after", folder: "worktree", files: commit, ...refs });
   // The record goes first: a half-removed worktree must never be taken for the agent's work.
   await remove(recordPath(clone, work.name));
   await Promise.all([dir, index, excludes].map(remove));
   return commit;
 }
 
-/** Does the same for a worktree that an earlier run left behind, if there is one. */
+/** The clone's git over the files in `dir`, with an index of its own that starts as `head`. */
+async function openIndex(clone: Clone, dir: string, index: string, head: string): Promise<Place> {
+  const at = { ...clone, cwd: dir, env: { ...clone.env, GIT_WORK_TREE: dir, GIT_INDEX_FILE: index } };
+  await remove(`${index}.lock`);
+  await git(at, ["read-tree", head]);
+  return at;
+}
+
+/** Gives `head` itself when nothing differs from it. */
+async function commitFiles(
+  clone: Clone,
+  at: Place,
+  paths: string[],
+  { head, author, subject }: { head: string; author: string; subject: string },
+): Promise<string> {
+  await git(at, ["update-index", "--add", "--replace", "-z", "--stdin"], paths.join("\0"));
+  const tree = await git(at, ["write-tree"]);
+  const clean = tree === (await git(clone, ["rev-parse", `${head}^{tree}`]));
+  return clean ? head : commitTree(clone, author, tree, [head], subject);
+}
+
+/** Fetches a repository's HEAD, branches and newest stash, as far as they are whole. */
+async function captureRefs(clone: Clone, from: string): Promise<Pick<Contents, "branch" | "refs">> {
+  const { stdout } = await runGit(clone, ["ls-remote", "--symref", from]);
+  const listed = [...stdout.matchAll(/^(\w+)\t(HEAD|refs\/stash|refs\/heads\/.+)$/gm)];
+  const tips = [...new Set(listed.map(([, commit = ""]) => commit))];
+  const whole = new Set(tips);
+  // One broken branch fails the fetch of all, and must not cost the others.
+  await fetchCommits(clone, from, tips).catch(async () => {
+    for (const tip of tips) await fetchCommits(clone, from, [tip]).catch(() => whole.delete(tip));
+  });
+  return {
+    branch: /^ref: (refs\/heads\/.+)\tHEAD$/m.exec(stdout)?.[1] ?? null,
+    refs: Object.fromEntries(listed.flatMap(([, commit = "", ref]) => (whole.has(commit) ? [[ref, commit]] : []))),
+  };
+}
+
+export async function keepSnapshot(clone: Clone, contents: Contents): Promise<void> {
+  const parents = [...new Set([contents.files, ...Object.values(contents.refs)])];
+  const manifest = JSON.stringify({ takenAt: new Date(), ...contents });
+  const commit = await commitTree(clone, "runner", `${contents.files}^{tree}`, parents, manifest);
+  await git(clone, ["update-ref", snapshotRef(commit), commit]);
+}
+
+/**
+ * Keeps the user's checkout as it is now, since an agent without a sandbox can reach it. Nothing in it is written.
+ * Agents can read the clone's objects, so what is `hidden` from them is left out.
+ */
+export async function snapshotCheckout(clone: Clone, work: string, moment: Moment, hidden: string[]): Promise<void> {
+  const { root } = clone.repository;
+  const refs = await captureRefs(clone, root);
+  const head = refs.refs.HEAD;
+  if (!head) throw new Failure("git-failed", `${root} has no commit checked out that can be read.`);
+
+  // Only its own git knows its sparse checkout and its ignore rules, and which files it need not read.
+  const status = ["status", "--porcelain", "-z", "--no-renames", "-uall", "--ignore-submodules=all"];
+  const entries = await listGit(clone.checkout, status);
+  const [deleted, changed]: [string[], string[]] = [[], []];
+  for (const entry of entries) {
+    const path = entry.slice(3);
+    if (isUnder(join(root, path), [...hidden, clone.stateDir])) continue;
+    if (/^([^U]D|D )/.test(entry)) deleted.push(path);
+    else if ((await lstat(join(root, path))).size <= CHECKOUT_FILE_BYTES) changed.push(path);
+  }
+
+  const index = `${worktreeDir(clone, work)}.checkout-index`;
+  const at = await openIndex(clone, root, index, head);
+  await git(at, ["update-index", "--force-remove", "-z", "--stdin"], deleted.join("\0"));
+  const files = await commitFiles(clone, at, changed, { head, author: "runner", subject: "Save uncommitted files" });
+  await remove(index);
+  await keepSnapshot(clone, { work, moment, folder: "checkout", files, ...refs });
+}
+
+/** Does as `captureAndRemove` for a worktree that an earlier run left behind, if there is one. */
 export async function salvage(clone: Clone, name: string): Promise<void> {
   const path = recordPath(clone, name);
   if (existsSync(path) && existsSync(worktreeDir(clone, name))) {

@@ -4,7 +4,7 @@
  */
 import { findSecrets, type Sighting } from "../secrets.ts";
 import type { Setting } from "../settings.ts";
-import { commitTree } from "./capture.ts";
+import { commitTree, isUnder } from "./capture.ts";
 import type { Clone } from "./clone.ts";
 import { askGit, git } from "./git.ts";
 
@@ -78,7 +78,7 @@ async function findLeaks(clone: Clone, screen: Screen, commit: string): Promise<
   const diff = ["diff-tree", "--stdin", "--root", "-c", "-M", "--patch", "--unified=0", "--no-commit-id"];
   const leaks: Leak[] = [];
   for (const { path, lines } of additionsIn(await git(clone, diff, `${commits}\n`))) {
-    const isFixture = screen.fixtures.some((fixture) => `${path}/`.startsWith(`${fixture}/`));
+    const isFixture = isUnder(path, screen.fixtures);
     for (const sighting of findSecrets(lines.map(({ text }) => text).join("\n"), screen.settings)) {
       if ((isFixture && sighting.kind !== "given") || (await isPublished(clone, screen, sighting))) continue;
       const line = lines[sighting.lineIndex]?.number ?? 0;

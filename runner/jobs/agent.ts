@@ -16,6 +16,7 @@ import { deliverAttachments } from "./attachments.ts";
 import { converse } from "./conversation.ts";
 import { equip, equipmentDirs } from "./equipment.ts";
 import type { Host } from "./host.ts";
+import { snapshotAfter } from "./snapshots.ts";
 import { checkpointUntil, prepareWorkplace, saveWork } from "./workplace.ts";
 
 /** The shape alone. Text that breaks a limit is mended on its way out, which beats failing a finished run. */
@@ -65,6 +66,7 @@ async function carryOut(run: AgentRun, host: Host): Promise<Work> {
   } catch (error) {
     return { ...work, end: asFailure(error) };
   } finally {
+    await snapshotAfter(run, host);
     await deliverAttachments(run, host, equipmentDirs(run, host).attachmentsDir);
   }
 }

@@ -32,6 +32,7 @@ import { paragraphs } from "../prompt/markup.ts";
 import { type EarlierWork, notesForReader, notesForWriter, notesOnSetup } from "../prompt/work.ts";
 import { equipmentDirs } from "./equipment.ts";
 import type { Host } from "./host.ts";
+import { snapshotBefore } from "./snapshots.ts";
 
 /** How long a runner that is stopping waits for the remote. The work is safe in the clone either way. */
 const PARTING_PUSH_MS = 20_000;
@@ -74,6 +75,7 @@ export async function prepareWorkplace(run: AgentRun, host: Host, base: Base, co
     : notesForReader(earlier, await findDiff(run, clone, earlier, head), start.taken);
   if (brief.profile.access === "read-only") return { dir: worktree.cwd, start, record: null, notes };
 
+  await snapshotBefore(run, host, start, head);
   // Setup runs outside the sandbox, so it must see nothing that an agent wrote.
   await checkOut(clone, worktree, base.commit);
   const { copied, notices, settings } = await copyIgnoredFiles(clone, worktree, config.copy, run.secrets);
