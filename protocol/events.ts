@@ -37,7 +37,7 @@ export interface EventData {
   "run.ended": { jobId: number; runId: string; state: RunState; reason: string | null };
   "run.reported-late": { jobId: number; runId: string };
   "board.changed": {
-    what: "name" | "repository" | "columns" | "labels" | "members" | "policy" | "automations";
+    what: "name" | "repository" | "forge" | "columns" | "labels" | "members" | "policy" | "automations";
     fields?: string[];
   };
   "board.halted": { source: string; reason: string };

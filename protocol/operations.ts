@@ -10,6 +10,7 @@ import { changeOperations } from "./changes.ts";
 import { channelOperations } from "./channels.ts";
 import { documentOperations } from "./documents.ts";
 import { eventOperations } from "./events.ts";
+import { forgeOperations } from "./forges.ts";
 import { jobOperations } from "./jobs.ts";
 import { leaseOperations } from "./leases.ts";
 import { memberOperations } from "./members.ts";
@@ -37,6 +38,7 @@ export const sections = {
   Leases: leaseOperations,
   Runners: runnerOperations,
   Changes: changeOperations,
+  GitHub: forgeOperations,
   "Default branch": baseOperations,
   Status: statusOperations,
   Alerts: alertOperations,

@@ -3,6 +3,7 @@ import { Author, admins, editors, nobody, people, readers } from "./actors.ts";
 import { id, line, nothing, onBoard, time, usd } from "./fields.ts";
 import { limits } from "./limits.ts";
 import { operation } from "./operation.ts";
+import { PreviewSource } from "./previews.ts";
 
 export const Policy = z.object({
   leaseSeconds: z.int().min(2).max(3600),
@@ -23,6 +24,9 @@ export const Policy = z.object({
     .describe('With a subscription, costs read "API equivalent", and agents and tickets have no budget'),
   requireReview: z.boolean().describe("The reviewer judges each change, and the gate needs its approval"),
   requireCi: z.boolean().describe("A commit that CI has not reported on is not green"),
+  preview: PreviewSource.nullable().describe(
+    'The review waits until this serves the commit: an address with {branch}, {commit} or {ticketId}, or "deployments" on GitHub',
+  ),
   maxRepairs: z.int().min(0).max(20).describe("Of one change, before it goes to a person"),
   protectedPaths: z
     .array(line(200))
@@ -54,6 +58,7 @@ export const defaultPolicy: Policy = {
   billing: "api",
   requireReview: true,
   requireCi: false,
+  preview: null,
   maxRepairs: 3,
   protectedPaths: [
     ".agents",

@@ -11,6 +11,7 @@ import { openApiDocument } from "./docs/openapi.ts";
 import { referencePage } from "./docs/page.ts";
 import { limitBody } from "./input.ts";
 import { receiveAlerts, receiveWebhook } from "./intake/alertmanager.ts";
+import { receiveFromGitHub } from "./intake/github.ts";
 import { receivePing } from "./intake/healthchecks.ts";
 import { receiveHook } from "./intake/webhook.ts";
 import { serveMcp } from "./mcp.ts";
@@ -53,6 +54,7 @@ app.all("/mcp", serveMcp);
 app.post("/api/v2/alerts", receiveAlerts);
 app.post("/api/v1/alertmanager", receiveWebhook);
 app.post("/api/v1/hooks/:slug/:id", receiveHook);
+app.post("/api/v1/github/:slug", receiveFromGitHub);
 app.route("/api/v1", api);
 
 app.notFound((c) => answerProblem(c, refuse("not-found", "There is no such route. See /api/docs.")));

@@ -7,7 +7,7 @@ import type { Fields } from "../ui/Form.tsx";
 import { SectionHead } from "../ui/Sections.tsx";
 import { MergingFields, readMerging, type Switch } from "./MergingFields.tsx";
 
-type Limit = Exclude<keyof Policy, "billing" | "protectedPaths" | Switch>;
+type Limit = Exclude<keyof Policy, "billing" | "protectedPaths" | "preview" | Switch>;
 type Group = "brakes" | "merging";
 
 const liftableBrake = { liftable: true, group: "brakes" } as const;

@@ -1,4 +1,5 @@
 import { useBoard } from "../board/context.ts";
+import { GitHub } from "../github/GitHub.tsx";
 import { Sections } from "../ui/Sections.tsx";
 import { Columns } from "./Columns.tsx";
 import { General } from "./General.tsx";
@@ -10,6 +11,7 @@ const sections = [
   { path: "general", name: "General", content: <General /> },
   { path: "members", name: "Members", content: <Members /> },
   { path: "policy", name: "Policy", content: <PolicyForm /> },
+  { path: "github", name: "GitHub", content: <GitHub /> },
   { path: "columns", name: "Columns", content: <Columns /> },
   { path: "labels", name: "Labels", content: <Labels /> },
 ];

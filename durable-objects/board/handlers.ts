@@ -11,6 +11,14 @@ import { checkAutomations, getAutomations, putAutomations } from "./automations/
 import { listAutomationStates, listFirings } from "./automations/views.ts";
 import { getBase, reportBase } from "./changes/base.ts";
 import { closeChange, mergeChange, recheckChange, revertChange } from "./changes/controls.ts";
+import {
+  connectGitHub,
+  disconnectGitHub,
+  getGitHub,
+  getGitHubWebhook,
+  hearFromGitHub,
+  testGitHub,
+} from "./changes/forges/github/connection.ts";
 import { requireChange } from "./changes/queries.ts";
 import { getDiff, listChanges, showChange } from "./changes/views.ts";
 import { hearOfWatch } from "./changes/watch.ts";
@@ -133,6 +141,13 @@ export const handlers: Handlers<"board", LedgerContext> = {
   closeChange,
   revertChange,
   hearOfWatch,
+
+  getGitHub,
+  connectGitHub,
+  testGitHub,
+  disconnectGitHub,
+  getGitHubWebhook,
+  hearFromGitHub,
 
   openTriage,
   noteOnTriage,

@@ -9,6 +9,8 @@ import type { Errand } from "../runtime/errands.ts";
 import { StoreObject } from "../runtime/object.ts";
 import { automationErrands } from "./automations/errands.ts";
 import { boardBehaviour } from "./behaviour.ts";
+import { gitHubErrands } from "./changes/forges/github/errands.ts";
+import { previewErrands } from "./changes/previews/errands.ts";
 import type { LedgerContext } from "./ledger/context.ts";
 import { holdsLease } from "./ledger/lease.ts";
 import { findRun } from "./ledger/queries.ts";
@@ -33,7 +35,7 @@ export class Board extends StoreObject<"board", LedgerContext> {
   }
 
   protected override errands(ctx: LedgerContext): Errand<LedgerContext>[] {
-    return [...super.errands(ctx), ...automationErrands(ctx, this.env)];
+    return [...super.errands(ctx), ...automationErrands(ctx, this.env), ...gitHubErrands(ctx), ...previewErrands(ctx)];
   }
 
   /** Opens a socket. Only the Worker can reach this, and it has checked the credential that it names. */

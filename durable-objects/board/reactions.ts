@@ -22,6 +22,7 @@ import { finishClosing } from "./changes/closing.ts";
 import { followProtection } from "./changes/controls.ts";
 import { closeWithTicket, notePush } from "./changes/lifecycle.ts";
 import { driveAll, driveChange } from "./changes/pipeline.ts";
+import { followPreviewPolicy, previewPush } from "./changes/previews/previews.ts";
 import { followJob } from "./changes/results.ts";
 import { clearDoubts, reopenReverted, startWatch } from "./changes/watch.ts";
 import type { FreshEvent } from "./context.ts";
@@ -69,7 +70,7 @@ const reactions: { [Type in EventType]?: Reaction<Type>[] } = {
   "run.started": [noteActivity],
   "run.ended": [notePush, askAboutJob],
   "base.moved": [setOff],
-  "change.pushed": [cancelMootJobs, driveChange],
+  "change.pushed": [cancelMootJobs, previewPush, driveChange],
   "change.requested": [driveChange],
   "change.updated": [driveChange],
   "change.ready": [forwardReadiness],
@@ -80,7 +81,7 @@ const reactions: { [Type in EventType]?: Reaction<Type>[] } = {
   "approval.asked": [forwardQuestion],
   "approval.ended": [stopIfRefused, resumeAfterAnswer],
   "brake.released": [releaseHeld],
-  "board.changed": [followAutonomy, followProtection, driveAll],
+  "board.changed": [followAutonomy, followProtection, followPreviewPolicy, driveAll],
   "problem.raised": [forwardProblem, setOff],
   "problem.cleared": [forwardClearing],
   "board.halted": [forwardHalt],

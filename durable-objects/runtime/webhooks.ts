@@ -5,3 +5,7 @@ export function signWebhook(secret: string, id: string, timestamp: string, body:
   const key = secret.startsWith("whsec_") ? Buffer.from(secret.slice("whsec_".length), "base64") : secret;
   return `v1,${createHmac("sha256", key).update(`${id}.${timestamp}.`).update(body).digest("base64")}`;
 }
+
+/** As in `X-Hub-Signature-256`. */
+export const signAsGitHub = (secret: string, body: Buffer) =>
+  `sha256=${createHmac("sha256", secret).update(body).digest("hex")}`;

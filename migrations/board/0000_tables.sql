@@ -79,6 +79,44 @@ CREATE TABLE `waiters` (
 --> statement-breakpoint
 CREATE INDEX `due_waiters` ON `waiters` (`due_at`) WHERE due_at is not null;--> statement-breakpoint
 CREATE INDEX `waiters_in_line` ON `waiters` (`gate`,`rank`,`position`) WHERE gate is not null;--> statement-breakpoint
+CREATE TABLE `github_connections` (
+	`id` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
+	`repository` text NOT NULL,
+	`api_url` text NOT NULL,
+	`credential` text NOT NULL,
+	`installation` text,
+	`webhook_secret` text NOT NULL,
+	`origin` text NOT NULL,
+	`findings` text,
+	`visited_at` integer DEFAULT 0 NOT NULL,
+	`limited_until` integer DEFAULT 0 NOT NULL,
+	`heard_at` integer
+);
+--> statement-breakpoint
+CREATE TABLE `github_pulls` (
+	`change_id` integer PRIMARY KEY NOT NULL,
+	`due_at` integer NOT NULL,
+	`calls` integer DEFAULT 0 NOT NULL,
+	`quiet` integer DEFAULT 0 NOT NULL,
+	`failures` integer DEFAULT 0 NOT NULL,
+	`title` text,
+	`has_had_ci` integer DEFAULT false NOT NULL,
+	`heard` text DEFAULT '[]' NOT NULL,
+	`revert_number` integer,
+	`memory` text DEFAULT '{}' NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE `preview_looks` (
+	`id` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
+	`change_id` integer NOT NULL,
+	`url` text NOT NULL,
+	`commit` text NOT NULL,
+	`tries` integer DEFAULT 0 NOT NULL,
+	`due_at` integer NOT NULL,
+	`ends_at` integer NOT NULL
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `preview_looks_changeId_unique` ON `preview_looks` (`change_id`);--> statement-breakpoint
 CREATE TABLE `base` (
 	`id` integer PRIMARY KEY NOT NULL,
 	`head` text NOT NULL
@@ -97,6 +135,7 @@ CREATE TABLE `changes` (
 	`review` text,
 	`needs_review` integer DEFAULT false NOT NULL,
 	`pull` text,
+	`remarks` text DEFAULT '[]' NOT NULL,
 	`preview` text,
 	`request` text,
 	`queued_at` integer,

@@ -1,9 +1,8 @@
 /** An automation's webhook. It takes a Standard Webhooks signature or GitHub's, and nothing unsigned. */
-import { createHmac } from "node:crypto";
 import type { Context } from "hono";
 import { hash, sameSecret } from "../../directory/secrets.ts";
 import { callerFor, dispatch } from "../../durable-objects/runtime/dispatch.ts";
-import { signWebhook } from "../../durable-objects/runtime/webhooks.ts";
+import { signAsGitHub, signWebhook } from "../../durable-objects/runtime/webhooks.ts";
 import { type Actor, signalbox } from "../../protocol/actors.ts";
 import { refuse, unwrap } from "../../protocol/refusal.ts";
 import { MINUTE, SECOND } from "../../protocol/time.ts";
@@ -32,7 +31,7 @@ function deliveryOf(c: Context, secret: string, body: Buffer): string {
   // GitHub signs neither a time nor its delivery's id, so only the body tells a replay from news.
   const fromGitHub = c.req.header("X-Hub-Signature-256");
   if (fromGitHub !== undefined) {
-    if (sameSecret(fromGitHub, `sha256=${createHmac("sha256", secret).update(body).digest("hex")}`)) return fromGitHub;
+    if (sameSecret(fromGitHub, signAsGitHub(secret, body))) return fromGitHub;
     throw unsigned("X-Hub-Signature-256 does not match.");
   }
 

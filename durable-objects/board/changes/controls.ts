@@ -14,6 +14,7 @@ import { circumstancesOf } from "./circumstances.ts";
 import { forgeOf } from "./forges/forge.ts";
 import { gate } from "./gate.ts";
 import { noteClosed, startRevert } from "./lifecycle.ts";
+import { awaitPreview } from "./previews/previews.ts";
 import { changesIn, requireChange, updateChange } from "./queries.ts";
 import type { ChangeRow } from "./schema.ts";
 import { showChange } from "./views.ts";
@@ -61,6 +62,7 @@ export function recheckChange(ctx: LedgerContext, { id }: Input<"recheckChange">
   if (openJobsOn(ctx, ticket.id).length > 0)
     throw refuse("conflict", `Ticket #${ticket.id} has a job. Wait for it, or stop it.`);
   moveToRole(ctx, ticket, "review");
+  awaitPreview(ctx, change);
   appendEvent(ctx, "change.updated", ticket.id, { changeId: id });
   return showChange(
     ctx,

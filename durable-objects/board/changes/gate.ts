@@ -26,6 +26,10 @@ export const ofHead = <Said extends { commit: string }>({ head }: ChangeRow, sai
 export const evidenceOf = (change: ChangeRow) => (change.needsRecheck ? null : ofHead(change, change.evidence));
 export const reviewOf = (change: ChangeRow) => (change.needsReview ? null : ofHead(change, change.review));
 
+/** A merge goes ahead only while the default branch is still here. Null takes it as it is. */
+export const baseToMergeOn = (change: ChangeRow) =>
+  change.request?.passed.includes("checks") ? null : (evidenceOf(change)?.base ?? null);
+
 export function ciOf(change: ChangeRow, { requireCi }: Policy) {
   if (!change.pull) return requireCi ? "pending" : "none";
   const ci = ofHead(change, change.pull)?.ci ?? "pending";
@@ -88,6 +92,7 @@ function judgeChecks(change: ChangeRow, policy: Policy): Finding {
 
 function judgeVerdict(change: ChangeRow, { policy, noReviewer }: Circumstances): Finding {
   const review = reviewOf(change);
+  if (change.remarks.length > 0) return [false, "Comments on the pull request have not been answered"];
   if (review?.verdict === "approve") return [true, `${review.reviewer} approved this commit`];
   if (review?.verdict === "request_changes") return [false, `${review.reviewer} asked for changes`];
   if (!policy.requireReview) return [true, "This board asks for no review"];

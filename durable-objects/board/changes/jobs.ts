@@ -12,7 +12,7 @@ import type { JobRow } from "../ledger/schema.ts";
 import { getPolicy } from "../settings/settings.ts";
 import { findTicket } from "../tickets/read.ts";
 import type { TicketRow } from "../tickets/schema.ts";
-import { evidenceOf, ofHead } from "./gate.ts";
+import { baseToMergeOn, ofHead } from "./gate.ts";
 import { type About, aboutOf, isUnmerged, requireChange } from "./queries.ts";
 import type { ChangeRow } from "./schema.ts";
 
@@ -65,12 +65,12 @@ export const mergeJobs: JobKind = {
 
   start(ctx, job): MergeBrief {
     const change = changeOf(ctx, job);
-    const { ticketId, branch, head, mergeCommit, request } = change;
+    const { ticketId, branch, head, mergeCommit } = change;
     const action = aboutOf(job)?.task === "revert" ? "revert" : "merge";
     const subject = `#${ticketId}: ${findTicket(ctx, ticketId)?.title ?? branch}`;
     return {
       ...{ kind: "merge", action, branch, commit: head, mergeCommit },
-      base: request?.passed.includes("checks") ? null : (evidenceOf(change)?.base ?? null),
+      base: baseToMergeOn(change),
       forkPoint: ofHead(change, change.evidence)?.forkPoint ?? null,
       message: `${action === "revert" ? "Revert" : "Merge"} ticket ${subject}`,
     };

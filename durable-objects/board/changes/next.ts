@@ -8,6 +8,8 @@ export interface Objection {
   task: string;
   /** In the words of a check or a reviewer. */
   detail: string;
+  /** It passes on the change's remarks, which are said once. */
+  hasRemarks?: boolean;
 }
 
 export type Next =
@@ -38,6 +40,7 @@ function objectionsTo(change: ChangeRow): [kind: string, Objection][] {
   const { conflicts = [], checks = [] } = evidenceOf(change) ?? {};
   const [pull, review] = [ofHead(change, change.pull), reviewOf(change)];
   const failed = checks.filter(({ exitCode }) => exitCode !== 0);
+  const asked = [...change.remarks, ...(review?.verdict === "request_changes" ? [review.summary] : [])];
 
   const found: Record<string, Objection | false> = {
     mergeable: (conflicts.length > 0 || pull?.mergeable === false) && {
@@ -51,9 +54,10 @@ function objectionsTo(change: ChangeRow): [kind: string, Objection][] {
         .join("\n\n"),
     },
     ci: pull?.ci === "failed" && { task: "CI failed on your change. Mend the cause.", detail: pull.ciReport },
-    verdict: review?.verdict === "request_changes" && {
+    verdict: asked.length > 0 && {
       task: "The reviewer asked for changes. Make them or, where you disagree, give your reasons in your report.",
-      detail: review.summary,
+      detail: asked.join("\n\n"),
+      hasRemarks: true,
     },
   };
   return Object.entries(found).filter((entry): entry is [string, Objection] => entry[1] !== false);

@@ -86,13 +86,18 @@ function keepWaiting(ctx: LedgerContext, change: ChangeRow, what: string): void 
   }
 }
 
-function repair(ctx: LedgerContext, change: ChangeRow, ticket: TicketRow, { task, detail }: Objection): void {
+function repair(
+  ctx: LedgerContext,
+  change: ChangeRow,
+  ticket: TicketRow,
+  { task, detail, hasRemarks }: Objection,
+): void {
   const { assignee, id } = ticket;
   const rested = updateChange(ctx, change, { request: null, queuedAt: null });
   if (!isAgent(ctx, assignee) || profileOf(ctx, assignee).access !== "write") {
     handOver(ctx, rested, "needs repair");
   } else if (change.repairs < getPolicy(ctx).maxRepairs) {
-    updateChange(ctx, change, { repairs: change.repairs + 1 });
+    updateChange(ctx, change, { repairs: change.repairs + 1, remarks: hasRemarks ? [] : change.remarks });
     proposeRepair(ctx, ticket, task, detail);
   } else if (!change.isHandedOver) {
     const title = `Ticket #${id} is blocked after ${plural(change.repairs, "repair")}`;

@@ -23,6 +23,8 @@ export const changes = sqliteTable(
     /** The executor has answered the verdict without changing the commit, or a person wants another. */
     needsReview: integer({ mode: "boolean" }).notNull().default(false),
     pull: text({ mode: "json" }).$type<Pull>(),
+    /** What people have asked for on the pull request, until a repair takes it to the executor. */
+    remarks: text({ mode: "json" }).$type<string[]>().notNull().default([]),
     preview: text({ mode: "json" }).$type<Preview>(),
     request: text({ mode: "json" }).$type<MergeRequest>(),
     /** Its place in the line for merging, which it keeps while it is checked again. */

@@ -2,6 +2,7 @@ import type { LedgerContext } from "../../ledger/context.ts";
 import type { TicketRow } from "../../tickets/schema.ts";
 import type { ChangeRow } from "../schema.ts";
 import { plainGit } from "./git.ts";
+import { findConnection, gitHub } from "./github/forge.ts";
 
 /** Where the repository is hosted. A forge only sets things going; what comes of it goes to `lifecycle.ts`. */
 export interface Forge {
@@ -12,4 +13,4 @@ export interface Forge {
   close(ctx: LedgerContext, change: ChangeRow): void;
 }
 
-export const forgeOf = (_: LedgerContext): Forge => plainGit;
+export const forgeOf = (ctx: LedgerContext): Forge => (findConnection(ctx) ? gitHub : plainGit);
