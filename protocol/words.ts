@@ -40,7 +40,7 @@ export const percent = (share: number) => `${Math.floor(share * 1000 + 1e-9) / 1
 
 /** The names that follow an @, other than in code or in an e-mail address. */
 export function namesMentioned(markdown: string): Set<string> {
-  const prose = markdown.replace(/`+[^`]*`+/g, "");
+  const prose = markdown.replace(/^(`{3,})[^`\n]*\n.*?^\1/gms, "").replace(/`+[^`]*`+/g, "");
   return new Set(prose.toLowerCase().match(/(?<=(?<![\w./@-])@)[a-z0-9][a-z0-9-]*/g));
 }
 

@@ -4,6 +4,7 @@ import { Link } from "wouter";
 import type { BoardProblem, Severity } from "../../protocol/boards.ts";
 import { plural } from "../../protocol/words.ts";
 import { change, read } from "../api/queries.ts";
+import { RegressionRemedy } from "../change/RegressionRemedy.tsx";
 import { Button } from "../ui/Button.tsx";
 import { sentence } from "../ui/format.ts";
 import type { Aspect } from "../ui/Lamp.tsx";
@@ -34,6 +35,7 @@ export function Banners({ offline, withTroubles }: { offline: boolean; withTroub
         <HaltNotice
           key={halt.source}
           halt={halt}
+          remedy={halt.ticketId ? <RegressionRemedy ticketId={halt.ticketId} /> : null}
           resume={() => (halt.source === "workspace" ? change("resumeWorkspace", {}) : change("resumeBoard", { slug }))}
         />
       ))}

@@ -1,4 +1,5 @@
 import { OctagonPause, Play } from "lucide-react";
+import type { ReactNode } from "react";
 import type { Halt } from "../../protocol/policy.ts";
 import { useMe } from "../shell/me.ts";
 import { ActionButton } from "../ui/Button.tsx";
@@ -32,7 +33,14 @@ export function HaltButton({ verb, what, halt }: HaltButtonProps) {
   );
 }
 
-export function HaltNotice({ halt, resume }: { halt: Halt; resume: () => Promise<unknown> }) {
+interface HaltNoticeProps {
+  halt: Halt;
+  resume: () => Promise<unknown>;
+  /** What to do before resuming. */
+  remedy?: ReactNode;
+}
+
+export function HaltNotice({ halt, resume, remedy }: HaltNoticeProps) {
   const everywhere = halt.source === "workspace";
   const button = (
     <ActionButton icon={Play} action={resume}>
@@ -43,7 +51,12 @@ export function HaltNotice({ halt, resume }: { halt: Halt; resume: () => Promise
     <Notice
       aspect="stop"
       title={everywhere ? "Every board is halted." : "This board is halted."}
-      action={useMe().canEdit && button}
+      action={
+        <>
+          {remedy}
+          {useMe().canEdit && button}
+        </>
+      }
     >
       {sentence(halt.reason)}{" "}
       <span className="soft">

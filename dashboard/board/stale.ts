@@ -2,7 +2,7 @@ import type { EventType } from "../../protocol/events.ts";
 import type { RoutedName } from "../../protocol/operations.ts";
 
 const firings: RoutedName[] = ["listFirings", "listAutomationStates"];
-const ledger: RoutedName[] = ["getBoard", "listJobs", "getJob", "getTimeline", ...firings];
+const ledger: RoutedName[] = ["getBoard", "listJobs", "getJob", "getTimeline", "listChanges", ...firings];
 
 const bySubject = new Map<string, RoutedName[]>([
   ["ticket", [...ledger, "listTickets", "getTicket", "dryRunAutomations"]],
@@ -13,6 +13,7 @@ const bySubject = new Map<string, RoutedName[]>([
   ["job", ledger],
   ["automation", firings],
   ["approval", [...ledger, "listApprovals", "getApproval"]],
+  ["change", [...ledger, "getDiff", "listTickets", "getTicket", "getMonitor", "listMonitors"]],
   ["brake", ledger],
   ["run", [...ledger, "listRuns", "getRunLog", "listRunners"]],
   ["runner", ["getBoard", "listJobs", "getJob", "listRunners"]],

@@ -1,8 +1,9 @@
-import { CalendarClock, CornerDownRight, GitBranch, Link2, ListChecks } from "lucide-react";
+import { CalendarClock, CornerDownRight, Link2, ListChecks } from "lucide-react";
 import type { Job } from "../../protocol/jobs.ts";
 import type { Ticket } from "../../protocol/tickets.ts";
 import { ReleaseButton } from "../board/Brakes.tsx";
 import { isAgent, roleOf, useBoard } from "../board/context.ts";
+import { ChangeMark } from "../change/ChangeMark.tsx";
 import { useHeardLog } from "../runs/log.ts";
 import { jobSignal } from "../runs/signals.ts";
 import { describeCall } from "../runs/tool-calls.ts";
@@ -51,12 +52,7 @@ export function Card({ ticket, job }: { ticket: Ticket; job: Job | undefined }) 
             <Time at={scheduledAt} />
           </span>
         )}
-        {ticket.unmerged && !ticket.closing && (
-          <span className="card-fact">
-            <GitBranch />
-            Unmerged
-          </span>
-        )}
+        {ticket.unmerged && !ticket.closing && <ChangeMark ticketId={ticket.id} job={job} />}
         {ticket.labels.map((name) => (
           <LabelChip key={name} name={name} />
         ))}

@@ -48,7 +48,7 @@ export function Filters() {
     <search className="ledger-filters">
       {select("state", "State", states)}
       {select("agent", "Agent", Object.fromEntries(agents.map(({ name }) => [name, name])))}
-      {select("kind", "Kind", { agent: "Agent", command: "Command" })}
+      {select("kind", "Kind", { agent: "Agent", command: "Command", check: "Check", merge: "Merge or revert" })}
       {select("automationId", "Automation", Object.fromEntries(automations.map(({ id }) => [id, id])))}
       <div className="field">
         <span>Ticket</span>

@@ -26,4 +26,8 @@ const causes: Record<Cause["kind"], (by: string) => string> = {
 export const describeCause = ({ kind, by }: Cause) => causes[kind]?.(by) ?? kind;
 
 /** Who or what does a job. */
-export const doerOf = ({ agent, command, kind }: Job) => agent ?? (command ? `Command ${command}` : kind);
+export function doerOf({ agent, command, kind, cause }: Job): string {
+  if (kind === "check") return "The check";
+  if (kind === "merge") return cause.kind === "revert" ? "The revert" : "The merge";
+  return agent ?? (command ? `Command ${command}` : kind);
+}

@@ -1,5 +1,6 @@
 import type { Canary } from "../../protocol/monitors.ts";
 import { useMe } from "../shell/me.ts";
+import { Check } from "../ui/Check.tsx";
 import { Input, TextArea } from "../ui/Field.tsx";
 import type { Fields } from "../ui/Form.tsx";
 import { readSpan, Span } from "../ui/Span.tsx";
@@ -16,6 +17,7 @@ export function readCanary(fields: Fields) {
     markers: fields.list("markers", /\n/),
     jsonChecks: fields.list("jsonChecks", /\n/).map(readJsonCheck),
     headerChecks: fields.list("headerChecks", /\n/).map(readHeaderCheck),
+    showsRevision: fields.text("showsRevision") !== "",
     failuresToDown: fields.number("failuresToDown"),
     successesToUp: fields.number("successesToUp"),
   };
@@ -61,6 +63,12 @@ export function CanaryFields({ canary }: { canary?: Canary }) {
           hint="One to a line: content-type: json, or only a name."
         />
       </div>
+      <Check
+        name="showsRevision"
+        label="It shows the deployed commit"
+        hint="Its headers or body hold the commit's hash, so the watch after a merge can tell when that is live."
+        defaultChecked={canary?.showsRevision}
+      />
       <div className="field-grid canary-limits">
         <Input
           name="expectedStatuses"

@@ -7,6 +7,7 @@ import { Button } from "../ui/Button.tsx";
 import { Lamp } from "../ui/Lamp.tsx";
 import { Pending } from "../ui/Pending.tsx";
 import { Time } from "../ui/Time.tsx";
+import { Deploys } from "./Deploys.tsx";
 import { latency, resultSignals } from "./describe.ts";
 import { Sparkline } from "./Sparkline.tsx";
 
@@ -24,11 +25,20 @@ export function History({ monitor: { id, kind, lastSeenAt } }: { monitor: Monito
   });
   const items = query.data?.items;
   if (!items?.length) return <Pending query={query} />;
+  const chart = <Sparkline points={items.toReversed()} slots={CHARTED} />;
   return (
     <section className="group history" aria-label="History">
       <h2>History</h2>
       <div className="panel">
-        <Sparkline points={items.toReversed()} slots={CHARTED} />
+        <div className="history-chart">
+          {kind === "canary" ? (
+            <Deploys probes={items.slice(0, CHARTED)} slots={CHARTED}>
+              {chart}
+            </Deploys>
+          ) : (
+            chart
+          )}
+        </div>
         <ul className="rows">
           {items.slice(0, all ? undefined : LISTED).map((observation, index) => (
             <Row key={index} {...observation} kind={kind} />

@@ -1,27 +1,30 @@
 import "./runs.css";
 import { GitBranch } from "lucide-react";
+import type { Job } from "../../protocol/jobs.ts";
 import { findReason } from "../../protocol/reasons.ts";
 import type { Push, Report, Run } from "../../protocol/runs.ts";
 import { plural } from "../../protocol/words.ts";
 import { useBoard } from "../board/context.ts";
+import { doerOf } from "../ledger/causes.ts";
 import { Markdown } from "../markdown/Markdown.tsx";
 import { CopyButton } from "../ui/Command.tsx";
 import { Fold } from "../ui/Fold.tsx";
-import { billingNote, duration, usd } from "../ui/format.ts";
+import { billingNote, duration, shortCommit, usd } from "../ui/format.ts";
 import { Lamp } from "../ui/Lamp.tsx";
 import { Notice } from "../ui/Notice.tsx";
 import { Elapsed, Time } from "../ui/Time.tsx";
 import { runSignal } from "./signals.ts";
 import { Transcript } from "./Transcript.tsx";
 
-export function RunCard({ run, startOpen }: { run: Run; startOpen: boolean }) {
+export function RunCard({ run, job, startOpen }: { run: Run; job: Job | undefined; startOpen: boolean }) {
   const { policy } = useBoard();
-  const doer = run.agent ?? "a command";
+  const doer = run.agent ?? (job ? doerOf(job) : "A run");
+  const signal = runSignal(run, job);
   const live = run.state === "running";
   const cost = run.costUsd === null ? `${usd(run.budgetUsd)} reserved` : `${usd(run.costUsd)}${billingNote(policy)}`;
   const head = (
     <span className="row grow">
-      <Lamp {...runSignal(run)} />
+      <Lamp {...signal} />
       <span className="soft grow run-who">
         {doer} on {run.runner}
         {run.attempt > 1 && `, attempt ${run.attempt}`}
@@ -34,13 +37,17 @@ export function RunCard({ run, startOpen }: { run: Run; startOpen: boolean }) {
         ) : (
           <Elapsed since={run.startedAt} />
         )}
-        {" · "}
-        <strong>{cost}</strong>
+        {run.agent && (
+          <>
+            {" · "}
+            <strong>{cost}</strong>
+          </>
+        )}
       </span>
     </span>
   );
   return (
-    <article className="run" data-aspect={runSignal(run).aspect} aria-label={`Run of ${doer}`}>
+    <article className="run" data-aspect={signal.aspect} aria-label={`Run of ${doer}`}>
       <Fold summary={head} startOpen={startOpen}>
         <div className="run-body stack">
           <Outcome run={run} />
@@ -113,7 +120,7 @@ function ChangeLine({ change }: { change: Push }) {
       <code>{change.branch}</code>
       <CopyButton text={change.branch} label="Copy the branch's name" />
       <span className="soft small">
-        <code title={change.commit}>{change.commit.slice(0, 7)}</code> · {plural(change.commits, "commit")} ·{" "}
+        <code title={change.commit}>{shortCommit(change.commit)}</code> · {plural(change.commits, "commit")} ·{" "}
         {plural(change.files, "file")} <ins>+{change.additions}</ins> <del>−{change.deletions}</del>
       </span>
     </div>

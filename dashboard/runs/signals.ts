@@ -1,5 +1,6 @@
 import type { Job, JobState } from "../../protocol/jobs.ts";
 import type { Run, RunState } from "../../protocol/runs.ts";
+import { verdictSignal } from "../change/signals.ts";
 import type { Signal } from "../ui/Lamp.tsx";
 
 const jobSignals: Record<JobState, Signal> = {
@@ -25,7 +26,11 @@ export function jobSignal({ state, waitingFor }: Job): Signal {
   return jobSignals[state] ?? { aspect: "dark", word: state };
 }
 
-export function runSignal({ state, report }: Run): Signal {
+export function runSignal({ state, report }: Run, job?: Job): Signal {
+  // Such a run succeeds when its checks fail or its merge is refused too, so it is not shown green. The change says which.
+  if (state === "succeeded" && (job?.kind === "check" || job?.kind === "merge"))
+    return { aspect: "dark", word: "Finished" };
+  if (state === "succeeded" && report?.verdict) return verdictSignal(report.verdict);
   if (state === "succeeded" && report?.outcome === "blocked") return { aspect: "caution", word: "Needs your help" };
   return runSignals[state] ?? { aspect: "dark", word: state };
 }

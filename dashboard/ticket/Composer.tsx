@@ -1,28 +1,12 @@
 import { useState } from "react";
-import type { Board, ColumnRole } from "../../protocol/boards.ts";
 import type { Job } from "../../protocol/jobs.ts";
 import type { Ticket } from "../../protocol/tickets.ts";
-import { namesMentioned } from "../../protocol/words.ts";
 import { change } from "../api/queries.ts";
-import { isAgent, roleOf, useBoard } from "../board/context.ts";
+import { useBoard } from "../board/context.ts";
 import { useDraft } from "../ui/draft.ts";
 import { TextArea } from "../ui/Field.tsx";
 import { Form } from "../ui/Form.tsx";
-
-const listening: (ColumnRole | null)[] = ["todo", "in-progress", "blocked", "review"];
-
-/** What a comment will set off under the default automations. Null when it only joins the timeline. */
-function foresee(board: Board, ticket: Ticket, job: Job | undefined, body: string) {
-  const called = [...namesMentioned(body)].filter((name) => isAgent(board, name) && name !== job?.agent);
-  if (called.length > 0) {
-    const steers = job?.state === "running" ? ` Steers ${job.agent}'s live run.` : "";
-    return { verb: "Comment and start", effect: `Starts ${called.join(", ")} on this ticket.${steers}` };
-  }
-  if (job?.state === "running") return { verb: "Steer", effect: `Steers ${job.agent}'s live run.` };
-  if (job) return { verb: "Comment", effect: `${job.agent} will read it when its run starts.` };
-  if (!isAgent(board, ticket.assignee) || !listening.includes(roleOf(board, ticket.status))) return null;
-  return { verb: "Comment and start", effect: `Starts ${ticket.assignee} on this ticket.` };
-}
+import { foresee } from "./foresee.ts";
 
 export function Composer({ ticket, job }: { ticket: Ticket; job: Job | undefined }) {
   const board = useBoard();
@@ -59,7 +43,7 @@ export function Composer({ ticket, job }: { ticket: Ticket; job: Job | undefined
           hideLabel
           rows={1}
           required
-          placeholder={job?.state === "running" ? `Tell ${job.agent} something…` : "Write a comment…"}
+          placeholder={job?.agent && job.state === "running" ? `Tell ${job.agent} something…` : "Write a comment…"}
           value={body ?? ""}
           onChange={({ target }) => keepBody(target.value)}
         />

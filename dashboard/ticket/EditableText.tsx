@@ -13,16 +13,27 @@ import { Input, TextArea } from "../ui/Field.tsx";
 import { Form } from "../ui/Form.tsx";
 import { Notice } from "../ui/Notice.tsx";
 
+const texts = {
+  title: { label: "Title", whenEmpty: "" },
+  description: { label: "Description", whenEmpty: "No description." },
+  acceptanceCriteria: {
+    label: "Acceptance criteria",
+    whenEmpty: "None. The reviewer holds the change to what you list here.",
+  },
+};
+
 /**
  * A revision also rises when an agent merely moves the ticket, so a clash is judged by the text that the edit began
  * from. `ifRevision` then makes sure that the text on screen is the one being replaced.
  */
-export function EditableText({ ticket, field }: { ticket: Ticket; field: "title" | "description" }) {
+export function EditableText({ ticket, field }: { ticket: Ticket; field: keyof typeof texts }) {
   const { slug } = useBoard();
   const { canEdit } = useMe();
   const [draft, keepDraft] = useDraft(`${slug}/${ticket.id}/${field}`);
   const [original, keepOriginal] = useDraft(`${slug}/${ticket.id}/${field}/original`);
   const saved = ticket[field];
+  const { label, whenEmpty } = texts[field];
+  const noun = label.toLowerCase();
 
   function edit(text: string | null) {
     keepDraft(text);
@@ -34,9 +45,9 @@ export function EditableText({ ticket, field }: { ticket: Ticket; field: "title"
       <div className="editable">
         <div className="grow">
           {field === "title" && <h2 className="ticket-title">{saved}</h2>}
-          {field === "description" && (saved ? <Markdown text={saved} /> : <p className="soft">No description.</p>)}
+          {field !== "title" && (saved ? <Markdown text={saved} /> : <p className="soft">{whenEmpty}</p>)}
         </div>
-        {canEdit && <Button look="quiet" icon={Pencil} label={`Edit ${field}`} onClick={() => edit(saved)} />}
+        {canEdit && <Button look="quiet" icon={Pencil} label={`Edit ${noun}`} onClick={() => edit(saved)} />}
       </div>
     );
   }
@@ -62,12 +73,12 @@ export function EditableText({ ticket, field }: { ticket: Ticket; field: "title"
   return (
     <Form submit={clash ? "Replace theirs" : "Save"} onSubmit={save} onCancel={() => edit(null)}>
       {field === "title" ? (
-        <Input label="Title" required {...control} />
+        <Input label={label} required {...control} />
       ) : (
-        <TextArea label="Description" rows={6} {...control} />
+        <TextArea label={label} rows={6} {...control} />
       )}
       {clash && (
-        <Notice aspect="caution" title={`Someone changed the ${field} while you were editing.`}>
+        <Notice aspect="caution" title={`Someone changed the ${noun} while you were editing.`}>
           Their change:
           <Diff before={original ?? ""} after={saved} />
         </Notice>

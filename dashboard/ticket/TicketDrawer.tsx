@@ -9,6 +9,7 @@ import type { Ticket } from "../../protocol/tickets.ts";
 import { isRefusal } from "../api/errors.ts";
 import { change, read, readAll, SLOW_POLL_MS } from "../api/queries.ts";
 import { useBoard } from "../board/context.ts";
+import { Changes } from "../change/Changes.tsx";
 import { Papers } from "../documents/Papers.tsx";
 import { currentJob } from "../runs/signals.ts";
 import { useMe } from "../shell/me.ts";
@@ -74,8 +75,15 @@ function TicketBody({ ticket }: { ticket: Ticket }) {
           <ApprovalCard key={approval.id} approval={approval} onTicket />
         ))}
         {approvals.isError && <Pending query={approvals} />}
+        <Changes ticket={ticket} job={job} />
         {ticket.closing && <Notice aspect="moving" title={`${closingWords(board, ticket)}.`} />}
         <EditableText ticket={ticket} field="description" />
+        {(canEdit || ticket.acceptanceCriteria) && (
+          <section className="criteria" aria-label="Acceptance criteria">
+            <h3>Acceptance criteria</h3>
+            <EditableText ticket={ticket} field="acceptanceCriteria" />
+          </section>
+        )}
         <Papers ticketId={ticket.id} />
         {jobs.data && runs.data ? (
           <Work ticket={ticket} jobs={jobs.data} runs={runs.data} />

@@ -46,7 +46,12 @@ export function Work({ ticket, jobs, runs }: { ticket: Ticket; jobs: Job[]; runs
         </p>
       )}
       {runs.map((run, index) => (
-        <RunCard key={`${run.id}/${index === 0}`} run={run} startOpen={index === 0} />
+        <RunCard
+          key={`${run.id}/${index === 0}`}
+          run={run}
+          job={jobs.find(({ id }) => id === run.jobId)}
+          startOpen={index === 0}
+        />
       ))}
     </section>
   );

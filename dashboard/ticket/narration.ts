@@ -1,10 +1,13 @@
 import type { BoardEvent, EventData } from "../../protocol/events.ts";
 import type { Cause } from "../../protocol/jobs.ts";
 import { findReason } from "../../protocol/reasons.ts";
+import { outcomeSignals } from "../change/signals.ts";
+import { shortCommit } from "../ui/format.ts";
 
 const prose = new Intl.ListFormat("en-GB");
 
 const fieldNames = new Map([
+  ["acceptanceCriteria", "acceptance criteria"],
   ["parentId", "parent"],
   ["dependsOn", "dependencies"],
   ["scheduledAt", "start time"],
@@ -18,7 +21,10 @@ const proposals: Partial<Record<Cause["kind"], string>> = {
   mention: "was called by a mention",
   "sub-tickets": "was called because sub-tickets changed",
   "job-ended": "was called because another job ended",
+  repair: "was asked to repair the change",
 };
+
+const verdicts = { approve: "approved", request_changes: "asked for changes to", none: "gave no verdict on" };
 
 /** An event as who did what, or null for one that says nothing beyond its neighbours. */
 export function narrate(event: BoardEvent): { who: string; did: string } | null {
@@ -53,8 +59,32 @@ export function narrate(event: BoardEvent): { who: string; did: string } | null 
     }
     case "brake.released":
       return by("released the brake");
+    case "change.pushed":
+      return { who: "The change", did: `is now at ${shortCommit(event.data.commit)}` };
+    case "change.checked":
+      return {
+        who: "The runner",
+        did: `checked ${shortCommit(event.data.commit)}, and ${event.data.passed ? "nothing failed" : "it failed"}`,
+      };
+    case "change.reviewed":
+      return {
+        who: "The reviewer",
+        did: `${verdicts[event.data.verdict ?? "none"]} ${shortCommit(event.data.commit)}`,
+      };
+    case "change.ready":
+      return { who: "The change", did: event.data.news };
+    case "change.requested": {
+      const { commit, reason } = event.data;
+      return by(`asked to merge ${shortCommit(commit)}${reason ? `, with the reason “${reason}”` : ""}`);
+    }
     case "change.merged":
-      return { who: "The change", did: `was merged (${event.data.commit.slice(0, 7)})` };
+      return { who: "The change", did: `was merged (${shortCommit(event.data.commit)})` };
+    case "change.reverted":
+      return { who: "The change", did: `was reverted (${shortCommit(event.data.commit)})` };
+    case "change.closed":
+      return by("closed the change");
+    case "change.watched":
+      return { who: "The watch", did: `ended: ${outcomeSignals[event.data.outcome].word.toLowerCase()}` };
     case "job.retried":
       return by("asked for a run now");
     case "job.ended":

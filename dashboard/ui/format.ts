@@ -5,6 +5,8 @@ const relative = new Intl.RelativeTimeFormat("en", { style: "narrow" });
 
 export const usd = (amountUsd: number) => (amountUsd > 0 && amountUsd < 0.005 ? "<$0.01" : dollars.format(amountUsd));
 
+export const shortCommit = (hash: string) => hash.slice(0, 7);
+
 /** With a subscription nobody pays the amount, and saying so spares a fright. */
 export const billingNote = ({ billing }: Pick<Policy, "billing">) =>
   billing === "subscription" ? " API equivalent" : "";

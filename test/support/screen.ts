@@ -11,7 +11,7 @@ export async function inspectScreen(page: Page, name: string): Promise<void> {
 
   const width = page.viewportSize()?.width ?? 0;
   const overflowing = await page
-    .locator("html, .screen, .scrim, .ticket")
+    .locator("html, .screen, .scrim, .ticket, .diff-files")
     .evaluateAll((boxes, most) => boxes.filter((box) => box.scrollWidth > most).map((box) => box.className), width);
   expect.soft(overflowing, `sideways scroll on ${name}`).toEqual([]);
 
