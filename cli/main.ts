@@ -4,6 +4,7 @@ import manifest from "../package.json" with { type: "json" };
 import { Severity } from "../protocol/boards.ts";
 import { name, slug } from "../protocol/fields.ts";
 import { alert } from "./alert.ts";
+import { addCheckPageCommand } from "./check-page/command.ts";
 import { addAgentCommands, addAutomationCommands } from "./crew-commands.ts";
 import { skippableChecks } from "./doctor/report.ts";
 import { explain } from "./explain.ts";
@@ -139,6 +140,7 @@ Environment:
   addAutomationCommands(program);
   addAgentCommands(program);
   addAlertingCommands(program);
+  addCheckPageCommand(program);
   return program;
 }
 

@@ -59,6 +59,7 @@ export const AgentBrief = z.object({
   }),
 });
 export type AgentBrief = z.infer<typeof AgentBrief>;
+export type ReviewBrief = NonNullable<AgentBrief["review"]>;
 
 /** A named command from `.agents/signalbox.json`. No model is involved, and it needs no worktree of a ticket. */
 export const CommandBrief = z.object({

@@ -144,6 +144,11 @@ export const reasons = {
     advice:
       "Retry to have it removed. If it is a made-up key, list its file under `secretFixtures` in `.agents/signalbox.json`.",
   },
+  "commit-missing": {
+    outcome: "permanent",
+    cause: "the commit to review is no longer in the repository",
+    advice: "Its branch was deleted or rewritten. Push the commit again and retry, or close the change.",
+  },
   "runner-error": {
     outcome: "retryable",
     cause: "the runner itself failed",

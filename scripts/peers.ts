@@ -1,14 +1,12 @@
 /** The programs that some tests run against, and that npm cannot install. */
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
+import { findChromium } from "../cli/check-page/chromium.ts";
 
-function findProgram(names: string[], env = process.env): string | undefined {
-  const folders = env.PATH?.split(delimiter) ?? [];
+function findProgram(names: string[]): string | undefined {
+  const folders = process.env.PATH?.split(delimiter) ?? [];
   return names.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
 }
-
-export const findChromium = (env = process.env) =>
-  env.CHROMIUM_PATH || findProgram(["chromium", "chromium-browser", "google-chrome"], env);
 
 export const findAlertmanager = () =>
   findProgram(["amtool"]) && findProgram(["prometheus-alertmanager", "alertmanager"]);

@@ -1,11 +1,14 @@
 import * as z from "zod";
 import type { Profile } from "../../protocol/members.ts";
-import { ExecutorReport } from "../../protocol/runs.ts";
+import { operations, type RoutedName, routes } from "../../protocol/operations.ts";
+import { ExecutorReport, ReviewerReport } from "../../protocol/runs.ts";
 import { SKILL_PLUGIN } from "../agents/skills.ts";
 import { guardSettings } from "../guard/settings.ts";
 
 /** The name under which agents see the board's MCP endpoint. */
 export const BOARD_SERVER = "board";
+/** The name under which a reviewer sees the tools that the runner serves it. */
+export const REVIEW_SERVER = "review";
 
 /** Headless, with every call that is not allowed denied, and with no settings from the repository or the user. */
 export const isolatedArguments = [
@@ -15,12 +18,16 @@ export const isolatedArguments = [
 
 export const sandboxSettings = { enabled: true, failIfUnavailable: true, allowUnsandboxedCommands: false };
 
-const readingTools = ["Read", "Grep", "Glob"];
+export const readingTools = ["Read", "Grep", "Glob"];
 const editingTools = ["Edit", "Write", "NotebookEdit"];
 const readOnlyTools = [...readingTools, "WebFetch", "WebSearch", "TodoWrite"];
+const boardWritingTools = (Object.keys(routes) as RoutedName[])
+  .filter((name) => operations[name].tool && routes[name].method !== "GET")
+  .map((name) => `mcp__${BOARD_SERVER}__${operations[name].tool}`);
 
 export interface AgentSetup {
   profile: Profile;
+  isReview: boolean;
   budgetUsd: number;
   sandboxed: boolean;
   allowedDomains: string[];
@@ -33,12 +40,14 @@ export interface AgentSetup {
 }
 
 export function agentArguments(setup: AgentSetup): string[] {
-  const { profile } = setup;
+  const { profile, isReview } = setup;
   const { tools, rules } = permissions(setup);
   const option = (flag: string, value: string | null) => (value === null ? [] : [flag, value]);
   const settings = {
     ...guardSettings(),
     permissions: { deny: setup.hiddenPaths.flatMap((path) => [`Read(${pattern(path)})`, `Read(${pattern(path)}/**)`]) },
+    // With them come the latest commit subjects, which a change's author wrote, in the voice of the CLI.
+    includeGitInstructions: !isReview,
     disableSkillShellExecution: !tools.includes("Bash"),
     sandbox: setup.sandboxed
       ? {
@@ -54,10 +63,14 @@ export function agentArguments(setup: AgentSetup): string[] {
     ...isolatedArguments,
     ...["--tools", tools.join(","), "--allowedTools", ...rules, "--settings", JSON.stringify(settings)],
     ...(profile.skills.length > 0 ? ["--plugin-dir", setup.skillsDir] : ["--disable-slash-commands"]),
+    ...(isReview ? ["--disallowedTools", ...boardWritingTools] : []),
     ...["--mcp-config", setup.mcpConfigFile],
     // Without this, a resumed conversation keeps the instructions that it began with.
     ...["--append-system-prompt-file", setup.systemPromptFile, "--system-prompt-snapshot", "off"],
-    ...["--json-schema", JSON.stringify(z.toJSONSchema(ExecutorReport, { target: "draft-7" }))],
+    ...[
+      "--json-schema",
+      JSON.stringify(z.toJSONSchema(isReview ? ReviewerReport : ExecutorReport, { target: "draft-7" })),
+    ],
     ...["--max-turns", String(profile.maxTurns), "--max-budget-usd", String(setup.budgetUsd)],
     ...option("--model", profile.model),
     ...option("--fallback-model", profile.fallbackModel === profile.model ? null : profile.fallbackModel),
@@ -71,7 +84,10 @@ const pattern = (path: string) => `/${path.replace(/[\\*?[\]()]/g, "\\$&")}`;
 const toolOf = (rule: string) => rule.replace(/\(.*/s, "");
 
 /** `tools` is what exists for the model at all; `rules` is what it may do with them. */
-function permissions({ profile, skillsDir, attachmentsDir }: AgentSetup): { tools: string[]; rules: string[] } {
+function permissions({ profile, isReview, skillsDir, attachmentsDir }: AgentSetup): {
+  tools: string[];
+  rules: string[];
+} {
   const granted = profile.allowedTools.filter(
     (rule) => profile.access !== "read-only" || readOnlyTools.includes(toolOf(rule)),
   );
@@ -83,6 +99,7 @@ function permissions({ profile, skillsDir, attachmentsDir }: AgentSetup): { tool
 
   rules.push(`Read(${pattern(attachmentsDir)}/**)`);
   rules.push(...[BOARD_SERVER, ...profile.mcpServers].map((server) => `mcp__${server}`));
+  if (isReview) rules.push(`mcp__${REVIEW_SERVER}`);
   if (profile.skills.length > 0) {
     tools.push("Skill");
     rules.push(`Read(${pattern(skillsDir)}/**)`, ...profile.skills.map((skill) => `Skill(${SKILL_PLUGIN}:${skill})`));

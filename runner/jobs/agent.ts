@@ -1,7 +1,4 @@
-import * as z from "zod";
-import { ExecutorReport } from "../../protocol/runs.ts";
 import { readConfig } from "../agents/config.ts";
-import type { SessionEnd } from "../claude/session.ts";
 import { asFailure, Failure, messageOf } from "../failure.ts";
 import { workName } from "../git/branch.ts";
 import { salvage } from "../git/capture.ts";
@@ -16,22 +13,16 @@ import { deliverAttachments } from "./attachments.ts";
 import { converse } from "./conversation.ts";
 import { equip, equipmentDirs } from "./equipment.ts";
 import type { Host } from "./host.ts";
+import { GivenReport, reportOf } from "./report.ts";
+import { carryOutReview } from "./review.ts";
 import { snapshotAfter } from "./snapshots.ts";
 import { checkpointUntil, prepareWorkplace, saveWork } from "./workplace.ts";
 
-/** The shape alone. Text that breaks a limit is mended on its way out, which beats failing a finished run. */
-const GivenReport = z.object({
-  outcome: ExecutorReport.shape.outcome,
-  summary: z.string(),
-  concerns: z.array(z.string()).optional(),
-  followUps: z.array(z.object({ title: z.string(), description: z.string().optional() })).optional(),
-  scores: z.array(z.object({ criterion: z.string(), score: z.int().min(1).max(5), why: z.string() })).optional(),
-});
-
 /** An agent's job: Claude works in a worktree, and what it made is kept. */
 export async function runAgent(run: AgentRun, host: Host): Promise<Work> {
+  const { review } = run.lease.brief;
   try {
-    return await carryOut(run, host);
+    return await (review ? carryOutReview(run, host, review) : carryOut(run, host));
   } finally {
     const name = workName(run.lease);
     const dirs = Object.values(equipmentDirs(run, host));
@@ -60,7 +51,11 @@ async function carryOut(run: AgentRun, host: Host): Promise<Work> {
     },
   );
 
-  const work = { end: session.failure ?? reportOf(session), costUsd: session.costUsd, denials: session.denials };
+  const work = {
+    end: session.failure ?? reportOf(session, GivenReport),
+    costUsd: session.costUsd,
+    denials: session.denials,
+  };
   try {
     return { ...work, move: await saveWork(run, host, base, workplace, !(work.end instanceof Failure)) };
   } catch (error) {
@@ -69,9 +64,4 @@ async function carryOut(run: AgentRun, host: Host): Promise<Work> {
     await snapshotAfter(run, host);
     await deliverAttachments(run, host, equipmentDirs(run, host).attachmentsDir);
   }
-}
-
-function reportOf({ result }: SessionEnd): ExecutorReport | Failure {
-  const said = result?.result ? `Its last words were:\n\n${result.result}` : "It said nothing at the end.";
-  return GivenReport.safeParse(result?.structured_output).data ?? new Failure("no-report", said);
 }

@@ -21,8 +21,8 @@ const UPLOAD_ATTEMPTS = 4;
 
 export async function deliverAttachments(run: AgentRun, host: Host, dir: string): Promise<void> {
   const { lease, secrets, transcript } = run;
-  const { ticket, profile } = lease.brief;
-  if (!ticket || profile.access === "read-only") return;
+  const { ticket, profile, review } = lease.brief;
+  if (!ticket || (profile.access === "read-only" && !review)) return;
   const note = (text: string) => transcript.add({ kind: "notice", text });
 
   const names = await listFolder(dir).catch((error: unknown) => {

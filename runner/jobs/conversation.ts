@@ -3,11 +3,13 @@ import { type SessionEnd, startSession } from "../claude/session.ts";
 import type { AgentRun } from "../lease/run.ts";
 import { steeringPrompt, taskPrompt } from "../prompt/task.ts";
 
+/** Each review starts afresh, nobody can comment on a job, and a timer would leave a conversation every time it came due. */
+const isResumable = ({ lease: { brief } }: AgentRun) => brief.ticket !== null && brief.review === null;
+
 /** Resumes the ticket's conversation if there is one and the CLI still has it, and otherwise starts a new one. */
 export async function converse(run: AgentRun, launch: Launch, sandboxed: boolean, notes: string): Promise<SessionEnd> {
-  const { conversation, ticket } = run.lease.brief;
-  // Nobody can comment on a job, and a timer would leave a conversation on disk every time that it came due.
-  if (!ticket) {
+  const { conversation } = run.lease.brief;
+  if (!isResumable(run)) {
     const unsaved = { ...launch, args: [...launch.args, "--no-session-persistence"] };
     return talk(run, unsaved, sandboxed, taskPrompt(run.lease, notes));
   }
@@ -29,7 +31,7 @@ export async function converse(run: AgentRun, launch: Launch, sandboxed: boolean
 
 function talk(run: AgentRun, launch: Launch, sandboxed: boolean, prompt: string): Promise<SessionEnd> {
   const { keeper, transcript, signal } = run;
-  const { profile, comments, ticket } = run.lease.brief;
+  const { profile, comments } = run.lease.brief;
   let givenId = comments.at(-1)?.id ?? 0;
   const markHeard = (commentId: number) => () => {
     keeper.progress.heardCommentId = commentId;
@@ -45,7 +47,7 @@ function talk(run: AgentRun, launch: Launch, sandboxed: boolean, prompt: string)
     signal,
     onLine: transcript.add,
     onStart(sessionId) {
-      Object.assign(keeper.progress, { sessionId: ticket ? sessionId : undefined, sandboxed });
+      Object.assign(keeper.progress, { sessionId: isResumable(run) ? sessionId : undefined, sandboxed });
       // Also fetches the comments that came while the worktree was being made.
       keeper.renewSoon();
     },

@@ -1,6 +1,6 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import type { Config } from "../agents/config.ts";
+import type { Config, McpServer } from "../agents/config.ts";
 import { readInstructions } from "../agents/instructions.ts";
 import { findMcpServers } from "../agents/mcp-servers.ts";
 import { gatherSkills } from "../agents/skills.ts";
@@ -29,7 +29,13 @@ export function equipmentDirs({ lease }: AgentRun, { clone }: Host) {
 }
 
 /** Turns the names in an agent's profile into what the CLI is started with. */
-export async function equip(run: AgentRun, host: Host, base: Base, config: Config): Promise<Omit<Launch, "cwd">> {
+export async function equip(
+  run: AgentRun,
+  host: Host,
+  base: Base,
+  config: Config,
+  ownServers: Record<string, McpServer> = {},
+): Promise<Omit<Launch, "cwd">> {
   const { lease, secrets } = run;
   const { clone, env, sandboxed } = host;
   const { profile } = lease.brief;
@@ -46,6 +52,7 @@ export async function equip(run: AgentRun, host: Host, base: Base, config: Confi
   }
   const mcpServers = {
     ...(await findMcpServers(profile.mcpServers, { config, repositoryRoot, env, secrets })),
+    ...ownServers,
     [BOARD_SERVER]: { type: "http", url: `${host.url}/mcp`, headers: { Authorization: `Bearer ${lease.token}` } },
   };
   if (profile.skills.length > 0) await gatherSkills(clone, base, profile.skills, skillsDir);
@@ -64,6 +71,7 @@ export async function equip(run: AgentRun, host: Host, base: Base, config: Confi
 
   const args = agentArguments({
     profile,
+    isReview: lease.brief.review !== null,
     budgetUsd: lease.budgetUsd,
     sandboxed,
     allowedDomains: config.allowedDomains,

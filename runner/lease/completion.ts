@@ -2,7 +2,7 @@ import type { JobResult } from "../../protocol/evidence.ts";
 import { limits } from "../../protocol/limits.ts";
 import type { Request } from "../../protocol/operations.ts";
 import { reasons } from "../../protocol/reasons.ts";
-import type { Denial, ExecutorReport } from "../../protocol/runs.ts";
+import type { Denial, ExecutorReport, Report } from "../../protocol/runs.ts";
 import type { Failure } from "../failure.ts";
 import type { Move } from "../git/branch.ts";
 import type { Secrets } from "../secrets.ts";
@@ -15,7 +15,7 @@ export type Completion = Request<"completeRun">;
 
 /** How a job's work ended, in its own words and at any length. */
 export interface Work {
-  end: ExecutorReport | Failure;
+  end: (ExecutorReport & Pick<Report, "verdict">) | Failure;
   costUsd: number | null;
   denials: Denial[];
   move?: Move;
@@ -45,8 +45,9 @@ export function describeWork({ end, costUsd, denials, result }: Work, secrets: S
   if (end instanceof Error) return { ...common, ...describeFailure(end, secrets) };
 
   const oversized = Buffer.byteLength(JSON.stringify(end)) > REPORT_BYTES;
-  const report: ExecutorReport = {
+  const report: Report = {
     outcome: end.outcome,
+    verdict: end.verdict,
     summary: clean(end.summary, limits.summaryChars),
     scores: end.scores?.slice(0, limits.reportItems).map(({ criterion, score, why }) => ({
       criterion: cleanLine(criterion, limits.nameChars) || "Criterion",

@@ -61,8 +61,8 @@ function describeTicket(ticket: Ticket): string {
   );
 }
 
-function previousRun({ job, brief: { previousRun: run } }: AgentLease): Part[] {
-  if (!run) return [];
+function previousRun({ job, brief: { previousRun: run, review } }: AgentLease): Part[] {
+  if (!run || run.id === review?.earlier?.runId) return [];
   const why = findReason(run.reason)?.cause ?? run.reason;
   const how = run.state === "cancelled" ? "was stopped" : why ? `ended because ${why}` : `ended as ${run.state}`;
   return [

@@ -1,7 +1,7 @@
 import { type Browser, type BrowserContextOptions, chromium, type Page } from "playwright-core";
 import { afterAll, beforeAll, expect, onTestFinished } from "vitest";
+import { findChromium } from "../../cli/check-page/chromium.ts";
 import type { PersonRole } from "../../protocol/actors.ts";
-import { findChromium } from "../../scripts/peers.ts";
 import { type ControlPlane, startControlPlane } from "./control-plane.ts";
 
 const executablePath = findChromium();
