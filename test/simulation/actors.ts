@@ -1,4 +1,5 @@
 /** What can happen in one step. Requests are only put in flight; the network decides when and how often they arrive. */
+import { kinds, success } from "./work.ts";
 import { person } from "./world.ts";
 
 const runner = { kind: "runner", name: "runner", role: "runner", credentialId: "runner" };
@@ -34,11 +35,19 @@ export function createActors(world) {
     run: { id, fence },
   });
 
-  function finish({ id, fence, budgetUsd }) {
-    const { afterSeconds, ...ending } = pick(endings);
+  function finish({ id, fence, budgetUsd, brief }) {
+    const { afterSeconds, ...ending } = chance(0.5)
+      ? { outcome: "succeeded", ...success(world, brief) }
+      : pick(endings);
     const retryAt = afterSeconds && new Date(world.now + afterSeconds * 1000).toISOString();
     const costUsd = Math.floor(random() * budgetUsd * 100) / 100;
     request("completeRun", { id, fence: chance(0.05) ? fence - 1 : fence, costUsd, retryAt, ...ending }, runner);
+  }
+
+  function decideOnChange() {
+    const change = pick(world.query('select id, head as "commit" from changes order by id desc limit 4'));
+    const name = pick(["mergeChange", "mergeChange", "revertChange", "recheckChange", "closeChange"]);
+    if (change) request(name, { ...change, reason: pick([undefined, "Needed now"]) }, person);
   }
 
   function answer() {
@@ -64,10 +73,14 @@ export function createActors(world) {
     [0.5, () => request("retryTicket", { id: someTicket() }, person)],
     [0.5, withLease(({ job }) => request("stopJob", { id: job.id }, person))],
     [1, answer],
+    [1, decideOnChange],
     [0.3, () => request("releaseBrake", { key: pick(["blocked", "depth", `ticket-${someTicket()}`]) }, person)],
     [0.2, () => request("haltBoard", {}, person)],
     [1, () => request("resumeBoard", {}, person)],
-    [8, () => request("claim", { runner: pick(["a", "b", "c"]) }, runner, (lease) => lease && leases.push(lease))],
+    [
+      8,
+      () => request("claim", { runner: pick(["a", "b", "c"]), kinds }, runner, (lease) => lease && leases.push(lease)),
+    ],
     [5, withLease(({ id, fence }) => request("renewRun", { id, fence }, runner))],
     [8, withLease(finish)],
     [1, withLease((lease) => request("createComment", { id: lease.job.ticketId ?? 1, body: "Note" }, asAgent(lease)))],

@@ -26,7 +26,8 @@ export function checkLedger(world) {
     world,
     "every failed job has exactly one escalation",
     `select 1 where (select count(*) from jobs where state = 'failed' and ticket_id not null)
-       <> (select count(*) from events where type = 'comment.added' and actor ->> 'kind' = 'system')`,
+       <> (select count(*) from events where type = 'comment.added' and actor ->> 'kind' = 'system')
+          - (select count(*) from events where type = 'problem.raised' and data ->> 'title' like '% repairs')`,
   );
   none(
     world,
@@ -36,7 +37,7 @@ export function checkLedger(world) {
     world.policy.dailyBudgetUsd,
   );
 
-  const [{ live }] = world.query("select count(*) as live from runs where ended_at is null");
+  const [{ live }] = world.query("select count(*) as live from runs where ended_at is null and agent not null");
   assert.ok(live <= world.policy.maxConcurrentRuns, "no more runs are live than the policy allows");
 
   const [{ open, leaseEnds }] = world.query(`select
@@ -66,6 +67,35 @@ export function checkAutomations(world) {
     "no job is deeper than the brake allows",
     "select id from jobs where ended_at is null and cause ->> 'depth' > ?",
     world.policy.chainDepth,
+  );
+}
+
+export function checkChanges(world) {
+  none(
+    world,
+    "one merge at a time",
+    "select 1 from changes where state = 'merging' group by state having count(*) > 1",
+  );
+  none(
+    world,
+    "a change that is being merged or reverted has a job that does it",
+    `select id from changes where state in ('merging', 'reverting') and id not in
+       (select input ->> '$.about.changeId' from jobs where ended_at is null and kind = 'merge')`,
+  );
+  none(
+    world,
+    "nothing is merged without an approval of its commit, or a person's reason",
+    `select id from changes where state = 'merging' and request ->> 'reason' is null
+       and not (review ->> 'verdict' is 'approve' and review ->> 'commit' is head and evidence ->> 'commit' is head)`,
+  );
+  none(
+    world,
+    "a change in Review has a job or a deadline, or waits in line, or a person has been told of it",
+    `select changes.id from changes join tickets on tickets.id = ticket_id join columns on columns.id = column_id
+     where state = 'open' and role = 'review' and due_at is null and not is_handed_over
+       and ticket_id not in (select ticket_id from jobs where ended_at is null and ticket_id not null)
+       and not exists (select 1 from changes where state in ('merging', 'reverting') or due_at not null)
+       and not exists (select 1 from jobs where ended_at is null and kind = 'check')`,
   );
 }
 

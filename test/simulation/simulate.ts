@@ -1,6 +1,14 @@
 import assert from "node:assert/strict";
 import { createActors } from "./actors.ts";
-import { checkAutomations, checkLedger, checkNothingWaitsUnseen, decisions, holdsLease } from "./invariants.ts";
+import {
+  checkAutomations,
+  checkChanges,
+  checkLedger,
+  checkNothingWaitsUnseen,
+  decisions,
+  holdsLease,
+} from "./invariants.ts";
+import { kinds, success } from "./work.ts";
 import { createWorld } from "./world.ts";
 
 export const policy = {
@@ -13,6 +21,8 @@ export const policy = {
   dailyRuns: null,
   chainDepth: 4,
   runsPerTicket: 5,
+  autoMerge: true,
+  watchSeconds: 10,
 };
 
 /** Runs chaos, then heals everything and requires all work to finish. Returns how many runs ended in each way. */
@@ -26,6 +36,7 @@ export function simulate(seed, steps, sabotage = undefined) {
       else act();
       checkLedger(world);
       checkAutomations(world);
+      checkChanges(world);
     }
     heal(world);
   } catch (error) {
@@ -66,8 +77,14 @@ function heal(world) {
   for (const { id } of world.query("select id from tickets")) world.call("updateTicket", { id, dependsOn: [] });
   for (let round = 0; world.query("select 1 from jobs where ended_at is null").length > 0; round++) {
     assert.ok(round < 5000, "all work finishes once everything is healed");
-    const { value: lease } = world.call("claim", { runner: "healer" });
-    if (lease) world.call("completeRun", { id: lease.id, fence: lease.fence, outcome: "succeeded" });
+    const { value: lease } = world.call("claim", { runner: "healer", kinds });
+    if (lease)
+      world.call("completeRun", {
+        id: lease.id,
+        fence: lease.fence,
+        outcome: "succeeded",
+        ...success(world, lease.brief),
+      });
     else world.now += 600_000;
     checkLedger(world);
   }
