@@ -56,6 +56,8 @@ describe("roles", () => {
       "createToken",
       "createPerson",
       "createChannel",
+      "connectGitHub",
+      "getGitHubWebhook",
     ];
     for (const name of guarded) expect([name, operations[name].roles]).toEqual([name, ["admin"]]);
     const forAgents = Object.keys(routes).filter(

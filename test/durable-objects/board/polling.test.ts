@@ -121,3 +121,14 @@ test("polling GitHub backs off, and a board with no open change sets no alarm", 
   expect((await board.commentsOn({ id: 1 })).at(-1).body).toContain("could not be closed");
   expect(await alarm()).toBeNull();
 });
+
+test("a revert on GitHub waits for a person's halt", async () => {
+  const { github, board } = await newConnected(() => Response.json([{ number: 1, state: "open", html_url: "" }]));
+  await wait(1, board);
+  await board.reportBase({ previous: null, head: SECOND, commits: [], merged: [{ ticketId: 1, commit: FIRST }] });
+  await board.haltBoard();
+  await board.revertChange({ id: 1 });
+  expect(await attemptsAfter(github, board, 60)).toEqual([0]);
+  await board.resumeBoard();
+  expect(await attemptsAfter(github, board, 0)).toEqual([1]);
+});

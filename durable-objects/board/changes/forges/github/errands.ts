@@ -1,14 +1,15 @@
 /** A board visits GitHub about one thing at a time, a second apart, as GitHub asks of its clients. */
-import { eq } from "drizzle-orm";
+import { eq, notInArray } from "drizzle-orm";
 import { SECOND } from "../../../../../protocol/time.ts";
 import { shorten } from "../../../../../protocol/words.ts";
 import type { Errand } from "../../../../runtime/errands.ts";
 import { timeLimit } from "../../../../runtime/time-limit.ts";
 import type { LedgerContext } from "../../../ledger/context.ts";
+import { listHalts, stops } from "../../../ledger/halts.ts";
 import { readSettings } from "../../../settings/settings.ts";
 import { findTicket } from "../../../tickets/read.ts";
 import { circumstancesOf } from "../../circumstances.ts";
-import { requireChange } from "../../queries.ts";
+import { changesIn, requireChange } from "../../queries.ts";
 import { GitHub } from "./client.ts";
 import { findConnection } from "./forge.ts";
 import { recordVisit } from "./record.ts";
@@ -25,11 +26,18 @@ export function gitHubErrands(ctx: LedgerContext): Errand<LedgerContext>[] {
   const connection = findConnection(ctx);
   if (!connection) return [];
   const isTesting = connection.findings === null;
-  const row = isTesting ? undefined : ctx.db.select().from(pulls).orderBy(pulls.dueAt).limit(1).get();
+  const row = isTesting ? undefined : nextToVisit(ctx);
   if (!isTesting && !row) return [];
 
   const dueAt = Math.max(row?.dueAt ?? 0, connection.visitedAt + SECOND, connection.limitedUntil);
   return [{ key: "github", dueAt, run: () => go(ctx, connection, row) }];
+}
+
+/** A revert waits for a person's halt, as it does on a runner. */
+function nextToVisit(ctx: LedgerContext): PullRow | undefined {
+  const isHalted = listHalts(ctx).some((halt) => stops(halt, { agent: null, ticketId: null, isRepair: true }));
+  const held = isHalted ? changesIn(ctx, "reverting").map(({ id }) => id) : [];
+  return ctx.db.select().from(pulls).where(notInArray(pulls.changeId, held)).orderBy(pulls.dueAt).limit(1).get();
 }
 
 async function go(ctx: LedgerContext, connection: Connection, row: PullRow | undefined): Promise<Outcome> {
