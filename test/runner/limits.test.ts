@@ -3,6 +3,7 @@ import { readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect } from "vitest";
 import { limits } from "../../protocol/limits.ts";
+import { hookPath } from "../../runner/guard/settings.ts";
 import { claudePath, madeUpKey } from "../support/claude.ts";
 import { writeFiles } from "../support/repository.ts";
 import { bash, report, useTool, write } from "../support/scripted-model.ts";
@@ -255,11 +256,13 @@ test.concurrent("commands in the sandbox write only in the worktree, and reach o
   rig.startRunner();
   const tryOut = async () => {
     const reach = `curl -s --noproxy '' -o /dev/null -w 'status %{http_code}' ${rig.plane.url}/healthz`;
-    await rig.ended(await rig.assign([bash(`sh -c 'touch ${rig.dir}/outside'; ${reach}`), report("Done.")]));
+    const places = `README.md '${hookPath}' ${rig.dir}/state/clone.git/refs/snapshots`;
+    const look = `for path in ${places}; do [ -w "$path" ] && echo writable || ls -d "$path"; done`;
+    await rig.ended(await rig.assign([bash(`sh -c 'touch ${rig.dir}/outside'; ${look}; ${reach}`), report("Done.")]));
     return rig.model.requests.at(-1)?.latest;
   };
 
-  expect(await tryOut()).toContain("status 403");
+  expect(await tryOut()).toContain(`writable\n${hookPath}\n${rig.dir}/state/clone.git/refs/snapshots\nstatus 403`);
   await rig.repository.commit({ ".agents/signalbox.json": '{ "allowedDomains": ["127.0.0.1"] }' });
   expect(await tryOut()).toContain("status 200");
   expect(existsSync(join(rig.dir, "outside"))).toBe(false);
