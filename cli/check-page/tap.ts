@@ -25,17 +25,25 @@ export async function tryTap(page: Page, { text, expect }: Tap, { hasTouch, wait
   if (await expected?.isVisible())
     return outcome("unknown", `"${expect}" was there before, so it would prove nothing.`);
   const before = await stateOf(page);
+  let opened: string | undefined;
+  page.once("popup", (popup) => {
+    opened = `it opened ${popup.url()} in a new tab.`;
+  });
+  page.once("dialog", (dialog) => {
+    opened = `it opened a dialog, which was dismissed: ${dialog.message()}`;
+  });
+  const whatChanged = async () => opened ?? describeChange(before, await stateOf(page));
 
   const obstacle = await (hasTouch ? target.tap() : target.click()).then(() => null, timeOutOnly);
   if (obstacle) return outcome("fail", `it cannot be tapped: ${whyStuck(obstacle)}.`);
 
   if (expected) {
     if (await appears(expected)) return outcome("pass", `"${expect}" appeared.`);
-    const instead = describeChange(before, await stateOf(page)) ?? "nothing changed.";
+    const instead = (await whatChanged()) ?? "nothing changed.";
     return outcome("fail", `"${expect}" did not appear; ${instead}`);
   }
   for (const deadline = performance.now() + waitMs; performance.now() < deadline; await sleep(POLL_MS)) {
-    const change = describeChange(before, await stateOf(page));
+    const change = await whatChanged();
     if (change) return outcome("pass", change);
   }
   return outcome("fail", "nothing changed.");
@@ -61,7 +69,7 @@ async function findTarget(page: Page, name: string): Promise<Locator | null> {
 }
 
 /** Any other error is the browser's, and says nothing about the page. */
-function timeOutOnly(error: unknown): Error {
+export function timeOutOnly(error: unknown): Error {
   if (error instanceof Error && error.name === "TimeoutError") return error;
   throw error;
 }

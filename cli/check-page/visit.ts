@@ -5,7 +5,7 @@ import type { BrowserContext, Page } from "playwright-core";
 import type { Finding, View } from "../../runner/review/page-report.ts";
 import { blind, finding, judgeWidths, noteSmallTargets, several } from "./findings.ts";
 import { measure, whyUnseen } from "./in-page/scripts.js";
-import { type Tap, tryTap } from "./tap.ts";
+import { type Tap, timeOutOnly, tryTap } from "./tap.ts";
 
 /** A taller picture is scaled down past reading before a model sees it. */
 const PICTURE_HEIGHT_PX = 2000;
@@ -28,6 +28,8 @@ export async function visit(context: BrowserContext, size: Size, plan: Plan, ref
   const view: View = { size, findings: [], screenshots: [] };
   const errors: string[] = [];
   context.setDefaultTimeout(plan.waitMs);
+  // It fails only when the dialog is gone, with its page.
+  context.on("dialog", (dialog) => void Promise.allSettled([dialog.dismiss()]));
   context.on("weberror", (thrown) => errors.push(`Uncaught ${thrown.error()}`));
   context.on("console", (message) => {
     const { url } = message.location();
@@ -69,6 +71,8 @@ async function look(page: Page, size: Size, plan: Plan, { findings, screenshots 
 
   const status = (await page.goto(url))?.status() ?? 0;
   if (status >= 400) findings.push(finding("status", "fail", `The server answered ${status}.`));
+  // Many pages fill themselves in after they load, and some never stop asking.
+  await page.waitForLoadState("networkidle").catch(timeOutOnly);
   await proveSight();
   findings.push(finding("sight", "pass", "The page is visible and animating."));
   const layouts = [await unlessFrozen(page.evaluate(measure), waitMs)];

@@ -24,11 +24,22 @@ const briefly = ["--wait", "5"];
 
 describe.skipIf(!CHROMIUM_PATH)("in Chromium", () => {
   test("a sound page passes, with what came of each tap and its pictures", async ({ machine }) => {
-    const found = await check(machine, "/moved", ...addToBasket, "--tap", "help", "--screenshots", "new/folder");
+    const found = await check(
+      machine,
+      "/moved",
+      ...addToBasket,
+      "--tap",
+      "help",
+      "--tap",
+      "Ask us",
+      "--screenshots",
+      "new/folder",
+    );
     const passes = [
       saw,
       'pass: Tap "Add to basket": "1 item" appeared.',
       `pass: Tap "help": it went to ${site.url}/help`,
+      'pass: Tap "Ask us": it opened a dialog, which was dismissed: Soon',
       "pass: Nothing overflows sideways.",
       "pass: No errors in the console.",
     ];

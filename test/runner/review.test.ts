@@ -17,6 +17,7 @@ test
   .skipIf(!CHROMIUM_PATH)
   .concurrent(
     "a change is rejected, repaired and approved, by a reviewer that its branch cannot instruct",
+    { timeout: 240_000 },
     async ({ createRig, onTestFinished }) => {
       const site = await startFaultySite();
       onTestFinished(site.close);

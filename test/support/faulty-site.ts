@@ -11,7 +11,7 @@ const pages: Record<string, string> = {
   "/": page(
     `${basket}<a href="/help">Help</a><div style="overflow: auto"><p style="width: 900px">A wide table</p></div>`,
   ),
-  "/help": page("<p>Ask us</p>"),
+  "/help": page(`<button onclick="alert('Soon')">Ask us</button>`),
   "/faulty": page(`${basket}<p id="banner" style="width: 600px">Sale</p>
     <button aria-label="Close" style="min-height: 0; height: 12px; width: 12px; padding: 0"></button>
     <style>@media (max-width: 500px) { #veil { position: fixed; inset: 0 } }</style><div id="veil"></div>
