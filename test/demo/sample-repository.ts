@@ -1,12 +1,13 @@
 const lines = (...each: string[]) => `${each.join("\n")}\n`;
 const json = (value: unknown) => `${JSON.stringify(value, null, 2)}\n`;
 
-/** The checkout code of a small shop. Its discount has a real rounding bug. */
+/** A small shop: its front page and its checkout code. Its discount has a real rounding bug. */
 export const sampleFiles = {
   "README.md": lines("# Corner shop", "", "Prices a basket. All amounts are in cents.", "", "    npm test"),
   "CLAUDE.md": lines("Amounts are whole cents. Every fix comes with a test that failed before it."),
   "package.json": json({ name: "corner-shop", private: true, type: "module", scripts: { test: "node --test" } }),
   ".agents/signalbox.json": json({ checks: ["node --test"] }),
+  "public/index.html": lines("<!doctype html>", "<title>Corner shop</title>", "<h1>The shop is open</h1>"),
   "src/basket.js": lines(
     "export function subtotal(items) {",
     "  return items.reduce((sum, { cents, quantity }) => sum + cents * quantity, 0);",

@@ -8,7 +8,7 @@ import {
   useTool,
   write,
 } from "../support/scripted-model.ts";
-import { fixTitle, questionTitle } from "./sample-board.ts";
+import { fixTitle, questionTitle, renameTitle } from "./sample-board.ts";
 import { discountTest } from "./sample-repository.ts";
 
 const label = "_Scripted demo: no model wrote this, and its cost is made up._";
@@ -45,10 +45,30 @@ export function scriptModel(model: ScriptedModel, pauseMs: number): void {
       },
     ),
   ];
+  const rename = [
+    bash("git mv public/index.html public/home.html && node --test && git commit -m 'Rename the front page'"),
+    report(`Renamed the page. No code refers to it, and the tests pass.\n\n${label}`),
+    // The repair, once the rename has been reverted.
+    report(`The host serves only \`index.html\`. Can it be set to serve \`home.html\`?\n\n${label}`, {
+      outcome: "blocked",
+    }),
+  ];
+  const approve = (summary: string) =>
+    useTool("StructuredOutput", { verdict: "approve", summary: `${summary}\n\n${label}` });
+  const review = [
+    useTool("Read", { file_path: "src/basket.js" }, "I'll read the function as it now stands."),
+    approve("It rounds once, at the end, and the new test has the ticket's own figures."),
+  ];
+
+  model.script(isReview, review.map(paced));
+  model.script(isReview, [], paced(approve("It does what the ticket asks, and the checks pass.")));
+  model.script(renameTitle, rename.map(paced));
   model.script(fixTitle, fix.map(paced));
   model.script(questionTitle, question.map(paced));
   model.script("", [], (request) => paced(answerVisitor(request))());
 }
+
+const isReview = ({ body }: ModelRequest) => JSON.stringify(body.tools).includes("request_changes");
 
 /** Whatever a visitor asks for, the script can only leave a note. */
 function answerVisitor({ latest }: ModelRequest): Answer {
