@@ -82,14 +82,25 @@ const toolchains = [
   python,
   knownBy("Cargo.toml", "cargo fetch", ["cargo test"], ["index.crates.io", "static.crates.io"]),
   knownBy("go.mod", "go mod download", ["go vet ./...", "go test ./..."], ["proxy.golang.org", "sum.golang.org"]),
-  knownBy("Gemfile", "bundle install", [], ["rubygems.org", "index.rubygems.org"]),
+  // In the sandbox, Bundler, Maven and Gradle cannot write where they would by themselves.
+  knownBy(
+    "Gemfile",
+    "bundle config set --local path vendor/bundle && bundle install",
+    [],
+    ["rubygems.org", "index.rubygems.org"],
+  ),
   knownBy(".rspec", undefined, ["bundle exec rspec"], []),
-  knownBy("composer.json", "composer install", [], ["repo.packagist.org"]),
-  knownBy("pom.xml", undefined, ["mvn --batch-mode verify"], ["repo.maven.apache.org"]),
+  knownBy("composer.json", "composer install", [], ["repo.packagist.org", "api.github.com", "codeload.github.com"]),
+  knownBy(
+    "pom.xml",
+    undefined,
+    ['mvn --batch-mode -Dmaven.repo.local="$XDG_CACHE_HOME/m2" verify'],
+    ["repo.maven.apache.org"],
+  ),
   knownBy(
     "gradlew",
     undefined,
-    ["./gradlew check"],
+    ['./gradlew --gradle-user-home "$XDG_CACHE_HOME/gradle" check'],
     ["repo.maven.apache.org", "plugins.gradle.org", "services.gradle.org"],
   ),
 ];

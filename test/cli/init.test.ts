@@ -63,6 +63,7 @@ test("a repository with dependencies and an ignored .env goes from init to a pus
     bash("npm test --silent > result.txt && git add result.txt && git commit -m 'Record the check'"),
     report("Recorded."),
   ]);
+  await plane.api.updatePolicy({ slug, requireReview: false });
   const runner = signalbox(["runner", "--claude", claudePath], { cwd: dir });
   const { id } = await plane.api.createTicket({
     slug,
@@ -70,7 +71,9 @@ test("a repository with dependencies and an ignored .env goes from init to a pus
     status: "Todo",
     assignee: "programmer",
   });
-  await eventually(async () => expect((await plane.api.listRuns({ slug })).items[0].endedAt).not.toBeNull());
+  const evidence = async () => (await plane.api.listChanges({ slug })).items[0].evidence;
+  await eventually(async () => expect(await evidence()).not.toBeNull());
+  expect((await evidence())?.checks).toMatchObject([{ command: "npm test", exitCode: 0 }]);
 
   expect((await plane.api.getTicket({ slug, id })).status).toBe("Review");
   expect(await git(origin, "show", `signalbox/${id}:result.txt`)).toBe("hello 23");

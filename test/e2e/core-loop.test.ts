@@ -13,6 +13,7 @@ describe.skipIf(noBrowser)("a browser, a runner and the claude CLI", () => {
   async function boardWithRunner() {
     const { api, url } = dashboard.plane;
     const slug = await dashboard.newBoard();
+    await api.updatePolicy({ slug, requireReview: false });
     const folder = await makeTempDir();
     const home = join(folder, "home");
     await mkdir(home);
@@ -63,7 +64,7 @@ describe.skipIf(noBrowser)("a browser, a runner and the claude CLI", () => {
     await run.getByText("Succeeded").waitFor();
     await page.getByText("finished, with the summary above").waitFor();
     expect(await page.getByRole("paragraph").filter({ hasText: "Added the greeting file." }).count()).toBe(1);
-    const [stored] = (await dashboard.plane.api.listRuns({ slug })).items;
+    const stored = (await dashboard.plane.api.listRuns({ slug })).items.find(({ agent }) => agent === "programmer");
     expect(stored?.costUsd).toBeGreaterThan(0.005);
     expect(await run.innerText()).toContain(`$${stored?.costUsd?.toFixed(2)}`);
     expect(await run.innerText()).toMatch(/signalbox\/1[\s\S]*1 file \+1 −0/);

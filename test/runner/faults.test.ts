@@ -55,8 +55,9 @@ test.concurrent("lost replies to a claim and a completion make one run", async (
   await until(() => rig.logged.some((line) => line.endsWith("ended: succeeded.")));
   const [lost, repeated] = requestsTo(rig, "/claim");
   expect(repeated?.idempotencyKey).toBe(lost?.idempotencyKey);
-  expect(requestsTo(rig, "/complete")).toHaveLength(2);
-  expect(await rig.runs(id)).toMatchObject([{ state: "succeeded" }]);
+  const runs = await rig.runs(id);
+  expect(runs).toMatchObject([{ state: "succeeded" }]);
+  expect(requestsTo(rig, `${runs[0].id}/complete`)).toHaveLength(2);
 });
 
 test.concurrent("a runner that cannot renew stops its agent before the lease ends", async ({ createRig }) => {
@@ -105,9 +106,10 @@ test.concurrent("a sleeping laptop fails no ticket", async ({ createRig }) => {
     lateResult: expect.stringContaining("slept"),
     costUsd: expect.any(Number),
   });
-  expect((await rig.api.listJobs({ slug: rig.slug, ticketId: id })).items).toMatchObject([{ attempts: 1 }]);
+  const { items: jobs } = await rig.api.listJobs({ slug: rig.slug, ticketId: id });
+  expect(jobs.filter(({ kind }) => kind === "agent")).toMatchObject([{ attempts: 1 }]);
   expect((await rig.api.getBoard({ slug: rig.slug })).problems).toEqual([]);
-  expect(existsSync(join(rig.dir, "awake"))).toBe(false);
+  await until(() => !existsSync(join(rig.dir, "awake")));
 });
 
 test.concurrent("a stale runner cannot move the branch", async ({ createRig }) => {

@@ -10,6 +10,7 @@ import { fetchBase, probePush } from "../../runner/git/clone.ts";
 import { isMerged } from "../../runner/git/history.ts";
 import { findUnseen } from "../../runner/git/unseen.ts";
 import { createWorktree } from "../../runner/git/worktree.ts";
+import { createSecrets } from "../../runner/secrets.ts";
 import { inTrialWorktree } from "../../runner/trial.ts";
 import { git, writeFiles } from "../support/repository.ts";
 import { cloned } from "./cloned.ts";
@@ -118,7 +119,9 @@ test("a change counts as merged after a merge, a rebase or a squash, and not whe
 test("a trial runs commands as a run would, and a push probe leaves nothing behind", async () => {
   const { repository, clone, base } = await cloned({ ".gitignore": ".env\n" });
   await writeFiles(repository.dir, { ".env": "KEY=copied-value\n" });
-  const result = await inTrialWorktree(clone, base, parseConfig('{"copy":".env"}'), ({ run }) =>
+  const { env } = clone.checkout;
+  const plan = { commit: base.commit, config: parseConfig('{"copy":".env"}'), secrets: createSecrets(env) };
+  const result = await inTrialWorktree({ clone, env, sandboxed: false, hiddenPaths: [] }, base, plan, ({ run }) =>
     run("cat .env; echo $SOME_TOKEN; exit 2"),
   );
   expect(result).toEqual({ ok: false, exitCode: 2, output: "KEY=[masked]" });

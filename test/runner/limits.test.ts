@@ -7,7 +7,7 @@ import { hookPath } from "../../runner/guard/settings.ts";
 import { claudePath, madeUpKey } from "../support/claude.ts";
 import { writeFiles } from "../support/repository.ts";
 import { bash, report, useTool, write } from "../support/scripted-model.ts";
-import { gate, test } from "./rig.ts";
+import { gate, test, until } from "./rig.ts";
 
 test.concurrent("a read-only agent cannot write", async ({ createRig }) => {
   const rig = await createRig({ profile: { access: "read-only" } });
@@ -329,5 +329,5 @@ test.concurrent("an agent installs a package in the sandbox, and setup never run
   expect(await rig.origin("diff", "--name-only", "main", "signalbox/1")).toBe(
     "library-1.0.0.tgz\nnew.txt\npackage-lock.json\npackage.json",
   );
-  expect(await readdir(join(stateDir, "caches"))).toEqual([]);
+  await until(async () => (await readdir(join(stateDir, "caches"))).length === 0);
 });

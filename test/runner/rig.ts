@@ -121,9 +121,12 @@ async function createRig(plane: ControlPlane, options: RigOptions) {
   await addCommand("caffeinate", `exec ${bin}/systemd-inhibit`);
   if (!sandbox) for (const name of ["bwrap", "sandbox-exec"]) await addCommand(name, "echo not permitted >&2; exit 1");
 
-  /** The agents' runs, oldest first, without the checks that follow each push. */
-  const runs = async (ticketId: number) =>
-    (await api.listRuns({ slug, ticketId })).items.filter(({ agent }) => agent !== null).toReversed();
+  /** Oldest first, and without the check that follows each push. */
+  async function runs(ticketId: number) {
+    const { items } = await api.listRuns({ slug, ticketId });
+    const checks = (await api.listJobs({ slug, ticketId })).items.filter(({ kind }) => kind === "check");
+    return items.filter(({ jobId }) => !checks.some(({ id }) => id === jobId)).toReversed();
+  }
 
   return {
     ...{ plane, api, slug, dir, home, repository, model, proxy, credential, logged, addCommand, runs, close },
