@@ -1,6 +1,5 @@
 /** GitHub's published OpenAPI description, as the judge of what the stand-in is asked and what it answers. */
 import { readFileSync } from "node:fs";
-import { createRequire } from "node:module";
 import { Ajv } from "ajv";
 
 interface Schema {
@@ -21,9 +20,7 @@ interface Operation {
   responses: Record<string, Content>;
 }
 
-// The package's own entry point loads every edition, 400 MB in all.
-const path = createRequire(import.meta.url).resolve("@octokit/openapi/generated/api.github.com.json");
-const description = JSON.parse(readFileSync(path, "utf8"));
+const description = JSON.parse(readFileSync(new URL("description.json", import.meta.url), "utf8"));
 
 /** GitHub's guide says that any operation may answer with these, and few list them. */
 const GENERAL_STATUSES = [304, 401, 403, 429, 502];
@@ -43,8 +40,7 @@ function resolve(node: unknown): unknown {
         .reduce((at, key) => at[key], description),
     );
   }
-  const kept = Object.entries(node).filter(([key]) => key !== "examples" && key !== "example");
-  const { nullable, ...rest } = Object.fromEntries(kept.map(([key, value]) => [key, resolve(value)]));
+  const { nullable, ...rest } = Object.fromEntries(Object.entries(node).map(([key, value]) => [key, resolve(value)]));
   if (!nullable) return rest;
   return rest.type && !rest.enum
     ? { ...rest, nullable }
@@ -84,7 +80,7 @@ export function describeOperation(id: string) {
     Object.entries(methods).map(([method, raw]) => ({ path, method, raw })),
   );
   const found = all.find(({ raw }) => raw.operationId === id);
-  if (!found) throw new Error(`GitHub describes no operation ${id}`);
+  if (!found) throw new Error(`GitHub describes no operation ${id}, or the excerpt needs renewing: see excerpt.ts`);
 
   const { parameters = [], requestBody, responses } = resolve(found.raw) as Operation;
   const addressSchema = closed({
