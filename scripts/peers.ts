@@ -10,6 +10,9 @@ function findProgram(names: string[], env = process.env): string | undefined {
 export const findChromium = (env = process.env) =>
   env.CHROMIUM_PATH || findProgram(["chromium", "chromium-browser", "google-chrome"], env);
 
+/** The same engine without the browser around it. It starts several times faster, and cannot show a notification. */
+export const findHeadlessShell = () => findProgram(["chromium-headless-shell"]);
+
 export const findAlertmanager = () =>
   findProgram(["amtool"]) && findProgram(["prometheus-alertmanager", "alertmanager"]);
 

@@ -5,7 +5,7 @@ import { button, eventually, noBrowser, phone, useDashboard } from "../support/b
 const allowed = { ...phone, permissions: ["notifications"] };
 
 describe.skipIf(noBrowser)("the installable app", () => {
-  const dashboard = useDashboard();
+  const dashboard = useDashboard({ wholeBrowser: true });
 
   test("Chromium finds nothing in the way of installing it, and every icon is a picture", async () => {
     const page = await dashboard.visit("/", phone);

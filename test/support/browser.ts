@@ -1,13 +1,13 @@
 import { type Browser, type BrowserContextOptions, chromium, type Page } from "playwright-core";
 import { afterAll, beforeAll, expect, onTestFinished } from "vitest";
 import type { PersonRole } from "../../protocol/actors.ts";
-import { findChromium } from "../../scripts/peers.ts";
+import { findChromium, findHeadlessShell } from "../../scripts/peers.ts";
 import { type ControlPlane, startControlPlane } from "./control-plane.ts";
 
-const executablePath = findChromium();
+const chromiumPath = findChromium();
 
 /** `npm test` warns loudly when this skips the browser tests, and in CI refuses to start. */
-export const noBrowser = executablePath === undefined;
+export const noBrowser = chromiumPath === undefined;
 
 export const phone = { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true };
 export const desktop = { viewport: { width: 1440, height: 900 } };
@@ -16,12 +16,13 @@ const PATIENCE_MS = 60_000;
 export const eventually = <Value>(read: () => Value) => expect.poll(read, { timeout: PATIENCE_MS });
 
 /** One control plane and one Chromium for the enclosing suite. Each test makes a board and a visit of its own. */
-export function useDashboard() {
+export function useDashboard({ wholeBrowser = false } = {}) {
   let plane: ControlPlane;
   let browser: Browser;
   let boards = 0;
 
   beforeAll(async () => {
+    const executablePath = (!wholeBrowser && findHeadlessShell()) || chromiumPath;
     const args = ["--disable-gpu", "--disable-quic"];
     [plane, browser] = await Promise.all([startControlPlane(), chromium.launch({ executablePath, args })]);
   });
