@@ -182,6 +182,13 @@ export const alertOperations = {
     input: z.object({ board: slug.nullable(), key: z.string() }),
     reply: nothing,
   }),
+  callOffAlert: operation({
+    summary: "End an alert whose problem is no longer watched, with `why` in the place of the word Resolved",
+    store: "alerts",
+    roles: nobody,
+    input: z.object({ board: slug, key: z.string(), why: z.string() }),
+    reply: nothing,
+  }),
   meetBoard: operation({
     summary: "Learn of a new board",
     store: "alerts",

@@ -2,7 +2,7 @@ import { Allowances } from "../runtime/allowance.ts";
 import type { Behaviour } from "../runtime/context.ts";
 import { addBoard } from "./boards.ts";
 import type { AlertsContext } from "./context.ts";
-import { acknowledgeAlert, forgetBoard, resolveAlert, snoozeAlert } from "./controls.ts";
+import { acknowledgeAlert, callOffAlert, forgetBoard, resolveAlert, snoozeAlert } from "./controls.ts";
 import { bundleNotices } from "./delivery/bundle.ts";
 import { createChannel, deleteChannel, listChannels, testChannel, updateChannel } from "./delivery/channels.ts";
 import { askRunners, hearOfCommand } from "./delivery/commands.ts";
@@ -28,6 +28,7 @@ export function alertsBehaviour(publicUrl: string | undefined): Behaviour<"alert
         clear(ctx, board, key);
         return null;
       },
+      callOffAlert,
       listAlerts,
       getAlert,
       acknowledgeAlert,

@@ -7,8 +7,8 @@ import { refuse } from "../../protocol/refusal.ts";
 import { SECOND } from "../../protocol/time.ts";
 import type { Context } from "../runtime/context.ts";
 import { dropBoard } from "./boards.ts";
-import { end, review } from "./lifecycle.ts";
-import { openAlerts, requireAlert, saveAlert } from "./queries.ts";
+import { callOff, end, review } from "./lifecycle.ts";
+import { findByKey, openAlerts, requireAlert, saveAlert } from "./queries.ts";
 import { type AlertRow, alerts } from "./schema.ts";
 import { showAlert } from "./views.ts";
 
@@ -37,5 +37,11 @@ export function forgetBoard(ctx: Context, { slug }: Input<"forgetBoard">): null 
   for (const alert of openAlerts(ctx, eq(alerts.board, slug))) {
     saveAlert(ctx, alert, end(ctx, alert, "person", "Its board was deleted"));
   }
+  return null;
+}
+
+export function callOffAlert(ctx: Context, { board, key, why }: Input<"callOffAlert">): null {
+  const alert = findByKey(ctx, board, key);
+  if (alert && alert.state !== "resolved") saveAlert(ctx, alert, callOff(ctx, alert, why));
   return null;
 }

@@ -64,20 +64,25 @@ export function review(ctx: Context, open: AlertRow, reports: number): AlertRow 
 
 /** What a person ends is over. What its source ends may be flapping, which only the next minutes can show. */
 export function end(ctx: Context, open: AlertRow, by: "source" | "person", message: string, reports = 0): AlertRow {
-  const { flapSeconds, settleSeconds } = readSettings(ctx);
-  const flapsUntil = by === "source" ? ctx.now + flapSeconds * SECOND : null;
-  if (open.outage) releaseSymptoms(ctx, ctx.now + settleSeconds * SECOND);
-
-  const noted = withDecision(endTriage(ctx, open), { kind: "resolved", message }, reports, ctx.now);
-  const ended: AlertRow = { ...noted, state: "resolved", resolvedAt: ctx.now, endsAt: null, flapsUntil };
+  const flapsUntil = by === "source" ? ctx.now + readSettings(ctx).flapSeconds * SECOND : null;
+  const ended = { ...close(ctx, open, message, reports), flapsUntil };
   const awaitsCalm = ended.flappingSince !== null && ended.toldSeverity !== null && flapsUntil !== null;
   return awaitsCalm ? { ...ended, dueAt: flapsUntil } : tellOfEnd(ctx, ended);
 }
 
+/** Nothing watches the problem any more, which must not sound as if it had been mended. */
+export const callOff = (ctx: Context, open: AlertRow, why: string) => tellOfEnd(ctx, close(ctx, open, why, 0), why);
+
+function close(ctx: Context, open: AlertRow, message: string, reports: number): AlertRow {
+  if (open.outage) releaseSymptoms(ctx, ctx.now + readSettings(ctx).settleSeconds * SECOND);
+  const noted = withDecision(endTriage(ctx, open), { kind: "resolved", message }, reports, ctx.now);
+  return { ...noted, state: "resolved", resolvedAt: ctx.now, endsAt: null, flapsUntil: null };
+}
+
 /** Goes to whoever was told of the problem, whatever has been silenced since. */
-function tellOfEnd(ctx: Context, ended: AlertRow): AlertRow {
+function tellOfEnd(ctx: Context, ended: AlertRow, remark?: string): AlertRow {
   return {
-    ...queueNotices(ctx, ended, "resolved", ended.toldChannelIds),
+    ...queueNotices(ctx, ended, "resolved", ended.toldChannelIds, remark),
     ...{ toldSeverity: null, toldChannelIds: [], remindAt: null },
     ...{ acknowledgedBy: null, snoozedUntil: null, dueAt: null },
   };

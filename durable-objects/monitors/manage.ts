@@ -72,7 +72,7 @@ function editedCanary(ctx: Context, monitor: CanaryRow, changes: Changes): Canar
 
 export function deleteMonitor(ctx: Context, { id }: Input<"deleteMonitor">): null {
   const monitor = requireMonitor(ctx, id);
-  if (monitor.reportedAt !== null) endTrouble(ctx, monitor);
+  if (monitor.reportedAt !== null) endTrouble(ctx, monitor, "Monitor deleted");
   if (isHeartbeat(monitor)) listAddress(ctx, monitor.watch.uuid, false);
   ctx.db.delete(monitors).where(eq(monitors.id, id)).run();
   return null;

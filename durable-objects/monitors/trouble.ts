@@ -20,7 +20,7 @@ export function saveMonitor<Row extends MonitorRow>(ctx: Context, before: Monito
   const hasChanged = after.state !== before.state;
   const saved = { ...after, since: hasChanged ? ctx.now : after.since };
   if (!isInTrouble(after)) {
-    if (isInTrouble(before)) endTrouble(ctx, before);
+    if (isInTrouble(before)) endTrouble(ctx, before, after.state === "paused" ? "Monitor paused" : undefined);
     saved.reportedAt = null;
   } else if (hasChanged || after.severity !== before.severity || after.reportedAt === null) {
     post(ctx, "reportAlerts", { reports: [describe(after, readBoard(ctx).slug)] });
@@ -30,8 +30,11 @@ export function saveMonitor<Row extends MonitorRow>(ctx: Context, before: Monito
   return saved;
 }
 
-export function endTrouble(ctx: Context, monitor: MonitorRow): void {
-  post(ctx, "clearAlert", { board: readBoard(ctx).slug, key: alertKeyOf(monitor) });
+/** `why` is for a trouble that ends without a recovery. */
+export function endTrouble(ctx: Context, monitor: MonitorRow, why?: string): void {
+  const alert = { board: readBoard(ctx).slug, key: alertKeyOf(monitor) };
+  if (why) post(ctx, "callOffAlert", { ...alert, why });
+  else post(ctx, "clearAlert", alert);
 }
 
 function describe(monitor: MonitorRow, board: string): OwnReport {

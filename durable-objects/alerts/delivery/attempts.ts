@@ -93,7 +93,8 @@ export function handOver(ctx: Context, channel: ChannelRow, which: SQL | undefin
       saveAlert(ctx, alert, { ...alert, toldChannelIds: tookOver ? [...new Set([...told, fallback.id])] : told });
     } else if (tookOver && alert.source !== "ticket") {
       // It has ended meanwhile, and the fallback must hear that too.
-      addNotice(ctx, { ...notice, channelId: fallback.id, round: alert.round, kind: "resolved", lane: "ordinary" });
+      const { id: alertId, round } = alert;
+      addNotice(ctx, { alertId, channelId: fallback.id, round, kind: "resolved", lane: "ordinary" });
     }
   }
 }

@@ -27,7 +27,8 @@ export function word(id: string, items: [Item, ...Item[]]): Notification {
 
 const weight = ({ alert, notice }: Item) => (notice.kind === "firing" ? 10 : 0) + rankOf(alert.severity);
 
-const headline = ({ alert, notice }: Item) => (notice.kind === "resolved" ? `Resolved: ${alert.title}` : alert.title);
+const headline = ({ alert, notice }: Item) =>
+  notice.kind === "resolved" ? `${notice.remark ?? "Resolved"}: ${alert.title}` : alert.title;
 
 function aboutOne(item: Item) {
   const { alert, notice } = item;

@@ -1,7 +1,7 @@
 import { evictDurableObject } from "cloudflare:test";
 import { env } from "cloudflare:workers";
 import { describe, expect, test, vi } from "vitest";
-import { newChannel, settle, wait } from "../../support/alerting.ts";
+import { newChannel, wait } from "../../support/alerting.ts";
 import { admin, fetchWorker, newBoard, passSeconds, refusalOf } from "../../support/workerd.ts";
 
 async function newHeartbeat(fields = {}) {
@@ -129,21 +129,21 @@ describe("silence", () => {
     const { stateAfter, board, id, phone } = await newHeartbeat();
     await stateAfter(120);
     await board.updateMonitor({ id, paused: true });
-    expect([await stateAfter(1000), phone.titles().at(-1)]).toEqual(["paused", "Resolved: Backup is down"]);
+    expect([await stateAfter(1000), phone.titles().at(-1)]).toEqual(["paused", "Monitor paused: Backup is down"]);
     await board.updateMonitor({ id, paused: false });
     expect([await stateAfter(99), await stateAfter(21)]).toEqual(["new", "down"]);
   });
 
   test("an alert that a person resolves comes back while the heartbeat is down, and ends with the monitor", async () => {
-    const { stateAfter, board, id } = await newHeartbeat();
+    const { stateAfter, board, id, phone } = await newHeartbeat();
     const open = async () => (await admin.listAlerts({ open: true, board: board.slug })).items;
     await stateAfter(120);
     await admin.resolveAlert((await open())[0]);
     await stateAfter(3600);
     expect(await open()).toHaveLength(1);
     await board.deleteMonitor({ id });
-    await settle(board);
-    expect(await open()).toEqual([]);
+    await wait(600, board);
+    expect([await open(), phone.titles().at(-1)]).toEqual([[], "Monitor deleted: Backup is down"]);
   });
 
   test("the self-test proves the alert path", async () => {
