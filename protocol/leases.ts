@@ -92,7 +92,12 @@ export const leaseOperations = {
     store: "board",
     route: { method: "POST", path: "/boards/{slug}/claim", status: 201 },
     roles: runners,
-    input: z.object({ ...onBoard, runner: name, kinds: z.array(name).max(20).default(["agent"]) }),
+    input: z.object({
+      ...onBoard,
+      runner: name,
+      kinds: z.array(name).max(20).default(["agent"]),
+      urgentKinds: z.array(name).max(20).optional().describe("Further kinds, of which it takes only an alert's job"),
+    }),
     reply: Lease.nullable(),
   }),
   checkLease: operation({

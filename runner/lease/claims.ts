@@ -13,6 +13,8 @@ const POLL_WITH_DOORBELL_MS = 15 * 60_000;
 const POLL_WITHOUT_DOORBELL_MS = 5000;
 /** Apart from the agents' slots, so that an alert never waits for an agent. */
 const COMMAND_SLOTS = 4;
+/** Beyond those, so that an alert never waits for an automation's command either. */
+const ALERT_SLOTS = 1;
 
 interface Claiming {
   /** For agents. */
@@ -54,18 +56,20 @@ export async function workBoard(
     live.set(run.id, { ...run, done });
   }
 
-  function kindsWithRoom(): string[] {
+  function kindsWithRoom(room: Record<string, number>): string[] {
     const taken = (kind: string) => [...live.values()].filter((run) => run.job?.kind === kind).length;
-    const room = { agent: slots, command: COMMAND_SLOTS };
     return Object.entries(room).flatMap(([kind, most]) => (taken(kind) < most ? [kind] : []));
   }
 
   async function claim(): Promise<boolean> {
-    const kinds = kindsWithRoom();
-    if (kinds.length === 0) return false;
+    const kinds = kindsWithRoom({ agent: slots, command: COMMAND_SLOTS });
+    const urgentKinds = kindsWithRoom({ command: COMMAND_SLOTS + ALERT_SLOTS });
+    if (kinds.length === 0 && urgentKinds.length === 0) return false;
     const idempotencyKey = randomUUID();
     const lease = await outages.during(
-      untilAnswered(connection, (signal) => client.claim({ slug, runner, kinds }, { idempotencyKey, signal })),
+      untilAnswered(connection, (signal) =>
+        client.claim({ slug, runner, kinds, urgentKinds }, { idempotencyKey, signal }),
+      ),
     );
     if (!lease) return false;
     const { id, ticketId } = lease.job;

@@ -69,12 +69,12 @@ test("a warning goes to an agent before a person, who hears with its diagnosis",
   expect(await api.getTicket({ slug, id: 3 })).toMatchObject({ status: "Backlog", createdBy: { name: "triage" } });
 });
 
-test("a command is given hostile text unchanged, while every agent's slot is taken", async ({
+test("a command is given hostile text unchanged, while agents and automations' commands take every slot", async ({
   createRig,
   onTestFinished,
 }) => {
   const rig = await createRig({
-    config: { commands: { text: "sh tools/text.sh" }, copy: [".env"] },
+    config: { commands: { text: "sh tools/text.sh", slow: "sleep 100" }, copy: [".env"] },
     files: {
       ".gitignore": ".env\n",
       ".env": "PHONE_KEY=a-value-that-stays-here\n",
@@ -87,6 +87,13 @@ test("a command is given hostile text unchanged, while every agent's slot is tak
   await rig.assign([busy.step]);
   rig.startRunner({ slots: 1 });
   await busy.reached;
+  const slow = { trigger: { type: "webhook" }, actions: [{ type: "runCommand", command: "slow" }] };
+  const automations = ["a", "b", "c", "d", "e"].map((id) => ({ id, ...slow }));
+  await api.putAutomations({ slug, automations });
+  for (const { id } of automations) await api.fireAutomation({ slug, id });
+  const commandWorktrees = async () =>
+    (await readdir(join(rig.dir, "state/worktrees"))).filter((name) => name.includes("command"));
+  await until(async () => (await commandWorktrees()).length === 4);
 
   const title = `-n "; touch ~/broken; $(touch ~/broken) \`touch ~/broken\` ' \\ %s $HOME * 🔥`;
   const body = "first\n\nPATH=/nowhere\n\t$(touch ~/broken) && exit 7";
@@ -106,7 +113,9 @@ test("a command is given hostile text unchanged, while every agent's slot is tak
 
   const [run] = (await api.listRuns({ slug })).items;
   expect(await rig.log(run.id)).toContainEqual(expect.objectContaining({ kind: "output", text: "PHONE_KEY=[masked]" }));
-  expect(await readdir(join(rig.dir, "state/worktrees"))).not.toContainEqual(expect.stringContaining("command"));
+  expect([(await commandWorktrees()).length, (await api.listJobs({ slug, state: "ready" })).items.length]).toEqual([
+    4, 1,
+  ]);
   await api.resolveAlert({ id });
 });
 

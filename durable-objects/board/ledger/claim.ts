@@ -17,7 +17,7 @@ import { loadBoard, loadJob, reservationUsd, whyExcluded, whyHalted, whyNoRoom, 
 export const PREFERENCE_MS = 10 * SECOND;
 
 /** No process starts without this: every check, the attempt, the fence and the reservation are one transaction. */
-export function claim(ctx: LedgerContext, { runner, kinds }: Input<"claim">): StoredReply<"claim"> {
+export function claim(ctx: LedgerContext, { runner, kinds, urgentKinds }: Input<"claim">): StoredReply<"claim"> {
   const { inService } = notePresence(ctx, runner);
   const board = loadBoard(ctx);
   const isStopped = !inService || whyHalted(board) !== null;
@@ -26,7 +26,8 @@ export function claim(ctx: LedgerContext, { runner, kinds }: Input<"claim">): St
   // Urgent jobs come first in the queue and the other free ones next, so the first that is ruled out ends the search.
   for (const job of readyJobs(ctx)) {
     if ((isStopped && !job.urgent) || (isFull && !isFree(job))) return null;
-    if (!kinds.includes(job.kind) || isKeptForAnother(ctx, job, runner)) continue;
+    const isWanted = kinds.includes(job.kind) || (job.urgent && urgentKinds?.includes(job.kind));
+    if (!isWanted || isKeptForAnother(ctx, job, runner)) continue;
     // Spares a long line of such jobs the reads below.
     if (job.nextAttemptAt > ctx.now || whyExcluded(job, board.running)) continue;
     const load = loadJob(ctx, job, board);
