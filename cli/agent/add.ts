@@ -8,6 +8,7 @@ import { CommandFailure } from "../failure.ts";
 import { commandLine } from "../installation.ts";
 import { findTarget, requireAdmin, type Target, thisRepository } from "../target.ts";
 import { printable } from "../terminal.ts";
+import { dispatches } from "./dispatch.ts";
 import { writeInstructions } from "./instructions.ts";
 import { crewMember, describeProfile, type ProfileFlags, startingProfile, withFlags } from "./profile.ts";
 import { type Ownership, planSchedule } from "./schedule.ts";
@@ -36,7 +37,13 @@ export async function addAgent(name: string, flags: Flags): Promise<void> {
     `${isNew ? "Wrote" : "Kept"} ${path}. Runners read it from the default branch, so commit it and push it there.`,
   );
 
-  if (!schedule) return print(`To start ${name}, assign it a ticket and move that to Todo.`);
+  const { automations } = await target.api.getAutomations({ slug: target.slug });
+  if (!automations.some((automation) => dispatches(automation, name))) {
+    const page = `${target.connection.url}/boards/${target.slug}/automations`;
+    print(`No automation that is on would start ${name} on its tickets. Name it in one, or turn one on, at ${page}.`);
+  } else if (!schedule) print(`To start ${name}, assign it a ticket and move that to Todo.`);
+
+  if (!schedule) return;
   print(await schedule.save());
   if (schedule.isChanged && existsSync(join(root, AUTOMATIONS_PATH))) {
     print(`${AUTOMATIONS_PATH} is now behind the board. Run \`${commandLine("automations", "pull")}\`.`);

@@ -18,6 +18,8 @@ export function faultInCron(schedule: CronSchedule, now: number): string | null 
   try {
     return nextTimes(schedule, now, 1).length > 0 ? null : "That time never comes";
   } catch (error) {
-    return `${advice} (${(error as Error).message.replace(/^CronPattern: /, "")})`;
+    const fault = (error as Error).message.replace(/^CronPattern: /, "");
+    // Of a wrong count, croner says that it takes up to seven, which would only muddle the advice.
+    return schedule.cron.split(/\s+/).length === 5 ? `${advice} (${fault})` : advice;
   }
 }

@@ -109,7 +109,9 @@ test.concurrent("agent add makes a recurring owner that is off until asked, and 
     run("agent", "add", "links", "--owns", problem, "--every", cron, "--time-zone", "Asia/Tokyo", ...more);
   const skill = ".agents/links/SKILL.md";
 
-  expect(await add("weekly")).toMatchObject(failed("--every: Use five fields"));
+  expect(await add("weekly")).toMatchObject(
+    failed('--every: Use five fields, such as "30 2 * * 1-5" for 02:30 on weekdays (in'),
+  );
   expect([await member("links"), existsSync(join(dir, skill))]).toEqual([undefined, false]);
 
   const before = (await saved()).automations;
@@ -142,5 +144,12 @@ test.concurrent("agent add makes a recurring owner that is off until asked, and 
   expect(await run("agent", "add", "Orchestrator")).toMatchObject(said("Added the agent orchestrator"));
   expect(await member("orchestrator")).toMatchObject(crew.orchestrator);
   expect(await read(".agents/orchestrator/SKILL.md")).toBe(builtInSkill("orchestrator"));
+  expect(await run("agent", "add", "writer")).toMatchObject(said("To start writer"));
+  const [dispatch] = before;
+  await api.putAutomations({
+    slug,
+    automations: [{ ...dispatch, conditions: [{ type: "assignedTo", slugs: ["links"] }] }],
+  });
+  expect(await run("agent", "add", "writer")).toMatchObject(said("No automation that is on would start writer"));
   expect(await run("agent", "add", "owner")).toMatchObject(failed("is a person"));
 });
