@@ -14,7 +14,14 @@ import {
 } from "./alerting/forward.ts";
 import { passOnDiagnosis } from "./alerting/triage.ts";
 import { setOff } from "./automations/engine.ts";
-import { askAgain, releaseHeld, resumeAfterAnswer, resumeAfterJob, settleHeld } from "./automations/resume.ts";
+import {
+  askAgain,
+  followRetry,
+  releaseHeld,
+  resumeAfterAnswer,
+  resumeAfterJob,
+  settleHeld,
+} from "./automations/resume.ts";
 import { followRename, refuseIfNamed } from "./automations/set.ts";
 import { noteActivity } from "./automations/timers.ts";
 import { noteChange } from "./changes/base.ts";
@@ -45,7 +52,7 @@ const reactions: { [Type in EventType]?: Reaction<Type>[] } = {
   ],
   "ticket.deleted": [cancelMootJobs, clearFailure, followBlocked, settleHeld, askAgain, setOff],
   "comment.added": [steerLiveRun, ...onTouch, setOff],
-  "job.proposed": [clearFailure, askAboutJob],
+  "job.proposed": [clearFailure, askAboutJob, followRetry],
   "job.extended": [askAboutJob],
   "job.retried": onTouch,
   "job.ended": [

@@ -10,7 +10,7 @@ import { brakeProblem } from "../ledger/brakes.ts";
 import type { LedgerContext } from "../ledger/context.ts";
 import { findRun, isFree, requireJob } from "../ledger/queries.ts";
 import { readSettings } from "../settings/settings.ts";
-import { profileOf } from "../tickets/members.ts";
+import { isAgent, profileOf } from "../tickets/members.ts";
 import { findTicket, roleOf } from "../tickets/read.ts";
 import { triageOn } from "./triage.ts";
 
@@ -72,16 +72,21 @@ export function forwardHandOver(ctx: LedgerContext, { ticketId, data }: FreshEve
   if (data.state !== "succeeded" || isFree(job) || triageOn(ctx, ticketId)) return;
   const ticket = findTicket(ctx, ticketId);
   const role = ticket && roleOf(ctx, ticket);
-  if (role !== "blocked" && profileOf(ctx, job.agent).autonomy === "quiet") return;
+  const run = findRun(ctx, job.lastRunId);
+  const needsAnswer = role === "blocked" || run?.report?.outcome === "blocked";
+  if (!needsAnswer && profileOf(ctx, job.agent).autonomy === "quiet") return;
 
-  const news = { source: "ticket", severity: "info", body: findRun(ctx, job.lastRunId)?.summary ?? "" } as const;
+  const news = { source: "ticket", severity: "info", body: run?.summary ?? "" } as const;
   if (!ticket) {
     const title = `${job.agent} has finished "${job.cause.automationId}"`;
     send(ctx, null, { ...news, key: `automation-${job.cause.automationId}`, title, path: `/jobs/${job.id}` });
-  } else if (role === "review" || role === "blocked") {
-    const title = `#${ticket.id} ${role === "review" ? "is ready for review" : "needs an answer"}: ${ticket.title}`;
-    send(ctx, ticket.id, { ...news, key: `ticket-${ticket.id}`, title });
+    return;
   }
+  const tell = (what: string) =>
+    send(ctx, ticket.id, { ...news, key: `ticket-${ticket.id}`, title: `#${ticket.id} ${what}: ${ticket.title}` });
+  if (needsAnswer) tell("needs an answer");
+  else if (role === "review") tell("is ready for review");
+  else if (role === "in-progress" && !isAgent(ctx, ticket.assignee)) tell(`has a report from ${job.agent}`);
 }
 
 export function forwardQuestion(ctx: LedgerContext, { data }: FreshEvent<"approval.asked">): void {

@@ -34,7 +34,7 @@ interface Surroundings {
 }
 
 export function checkSet(ctx: BoardContext, written: unknown[], boards?: string[]) {
-  const drafts = written.map((each) => Object(each) as Record<string, unknown>);
+  const drafts = written.map((each): Record<string, unknown> => ({ ...Object(each) }));
   const [columns, members] = [allColumns(ctx), allMembers(ctx)];
   const board = { now: ctx.now, columns, members, ids: drafts.map(({ id }) => id), boards };
 
@@ -115,15 +115,29 @@ function faults(part: Part, board: Surroundings, ownId: unknown): FieldError[] {
 }
 
 const ticketActions = new Set(["moveTicketStatus", "assignTicket", "setLabels", "addComment"]);
+const triggersWithText = new Set(["ticketCommentAdded", "mention", "jobEnded", "gitCommit", "alert", "webhook"]);
 
 /** What could only work under another trigger. */
 function* misfits(part: Part, trigger: Trigger | undefined): Generator<FieldError> {
   if (!trigger) return;
-  const agent = part.type === "runAgent" ? part.agent : "";
   const noTicket = `Needs a ticket, and the trigger ${trigger.type} has none`;
   if (!isAboutTickets(trigger) && ticketActions.has(part.type)) yield mistake("type", noTicket);
-  if (agent === "{mentioned}" && trigger.type !== "mention") yield mistake("agent", "Needs the trigger mention");
-  else if (!isAboutTickets(trigger) && agent.startsWith("{")) yield mistake("agent", noTicket);
+
+  const [field, member = ""] = memberIn(part) ?? [""];
+  if (member === "{mentioned}" && trigger.type !== "mention") yield mistake(field, "Needs the trigger mention");
+  else if (!isAboutTickets(trigger) && member.startsWith("{")) yield mistake(field, noTicket);
+
+  if (part.type !== "textMatches") return;
+  if (part.field !== "event" && !isAboutTickets(trigger)) yield mistake("field", `${noTicket}. Use event`);
+  if (part.field === "event" && !triggersWithText.has(trigger.type)) {
+    yield mistake("field", `The trigger ${trigger.type} brings no text`);
+  }
+}
+
+function memberIn(part: Part): [field: string, member: string | undefined] | undefined {
+  if (part.type === "runAgent") return ["agent", part.agent];
+  if (part.type === "assignTicket") return ["slug", part.slug];
+  return part.type === "createTicket" ? ["assignedTo", part.assignedTo] : undefined;
 }
 
 function missingMembers(automations: Automation[], members: Member[]): string[] {

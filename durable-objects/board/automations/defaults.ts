@@ -9,8 +9,8 @@ const run = (agent: string) => ({ type: "runAgent", agent, concurrencyGroup: "{a
 const defaults: z.input<typeof Automation>[] = [
   {
     id: "dispatch",
-    name: "Start the assigned agent on a ticket in Todo",
-    trigger: { type: "ticketInColumn", columns: ["Todo"] },
+    name: "Start the assigned agent on a ticket in Todo or InProgress",
+    trigger: { type: "ticketInColumn", columns: ["Todo", "InProgress"] },
     actions: [run("{assignee}")],
   },
   {
@@ -38,6 +38,13 @@ const defaults: z.input<typeof Automation>[] = [
     trigger: { type: "subTicketStatus", parentColumn: "InProgress" },
     conditions: [{ type: "allSubTicketsInStatus" }, { type: "assignedTo", slugs: ["programmer"], negate: true }],
     actions: [{ type: "moveTicketStatus", to: "Review" }],
+  },
+  {
+    id: "parent-to-programmer",
+    name: "Start the programmer again when all its ticket's sub-tickets are done",
+    trigger: { type: "subTicketStatus", parentColumn: "InProgress" },
+    conditions: [{ type: "allSubTicketsInStatus" }, { type: "assignedTo", slugs: ["programmer"] }],
+    actions: [run("{assignee}")],
   },
   {
     id: "qa",

@@ -96,6 +96,16 @@ export function resume(ctx: LedgerContext, firing: FiringRow, { endsChain, ...ou
   return endsChain ? end(ctx, { ...firing, steps }, "cancelled") : advance(ctx, { ...firing, steps });
 }
 
+export const isJobThatFellShort = ({ jobId, state }: Step) => jobId !== undefined && state !== "succeeded";
+
+/** Takes an ended firing back to the step that waited for one job, to wait for another in its place. */
+export function reopen(ctx: BoardContext, firing: FiringRow, oldJobId: number, jobId: number): void {
+  const index = firing.steps.findIndex((step) => step.jobId === oldJobId);
+  const retry = { state: "waiting", detail: `Job ${jobId} retries job ${oldJobId}`, jobId } as const;
+  const steps = firing.steps.slice(0, index + 1).map((step, at) => (at === index ? { ...step, ...retry } : step));
+  save(ctx, firing, { state: "waiting", steps, waitKey: `job:${jobId}`, endedAt: null });
+}
+
 export function end(ctx: BoardContext, firing: FiringRow, state: Firing["state"]): FiringRow {
   const { automationId, steps, cause } = firing;
   // A job that fails has had its own escalation.
@@ -106,12 +116,12 @@ export function end(ctx: BoardContext, firing: FiringRow, state: Firing["state"]
   }
   if (state === "succeeded") clearProblem(ctx, stepFailedKey(automationId));
 
+  const mayBeRetried = firing.ticketId !== null && steps.some(isJobThatFellShort);
   const ended = save(ctx, firing, {
     state,
     steps,
     cause,
-    actions: [],
-    facts: {},
+    ...(!mayBeRetried && { actions: [], facts: {} }),
     waitKey: null,
     order: null,
     endedAt: ctx.now,

@@ -1,15 +1,18 @@
 /** The events that let a waiting firing go on, or end it. */
+import { and, desc, eq, lt } from "drizzle-orm";
+import type { Step } from "../../../protocol/automations.ts";
 import { startsWith } from "../../runtime/sql.ts";
 import { describeAnswer, requireApproval, withdraw } from "../approvals/approvals.ts";
 import type { FreshEvent } from "../context.ts";
 import { clearProblem } from "../events/problems.ts";
 import type { LedgerContext } from "../ledger/context.ts";
 import { findRun, requireJob } from "../ledger/queries.ts";
-import type { JobRow } from "../ledger/schema.ts";
+import { type JobRow, jobs } from "../ledger/schema.ts";
 import { failed, type Result, skipped, succeeded } from "./actions/scene.ts";
 import { DEPTH_PROBLEM, HELD, holdKey } from "./depth.ts";
-import { advance, end, firingsWaitingFor, firingsWhere, resume } from "./firings.ts";
+import { advance, end, firingsWaitingFor, firingsWhere, isJobThatFellShort, reopen, resume } from "./firings.ts";
 import { type FiringRow, firings } from "./schema.ts";
+import { enabledAutomations } from "./set.ts";
 
 const APPROVAL = "approval:";
 
@@ -29,6 +32,26 @@ function outcomeOf(ctx: LedgerContext, { id, agent, state, endReason, lastRunId 
   if (state === "failed") return failed(`Job ${id} failed: ${endReason}`);
   const isBlocked = findRun(ctx, lastRunId)?.report?.outcome === "blocked";
   return isBlocked ? failed(`${agent} reported that it is blocked`) : succeeded(`Job ${id} succeeded`);
+}
+
+/** A retry stands in for the job that fell short, so that the steps after that job are not lost. */
+export function followRetry(ctx: LedgerContext, { ticketId, data }: FreshEvent<"job.proposed">): void {
+  if (data.cause !== "retry" || ticketId === null) return;
+  const before = jobBefore(ctx, ticketId, data.jobId);
+  if (before?.agent !== data.agent) return;
+  const isItsStep = ({ jobId }: Step) => jobId === before.id;
+  for (const { id } of enabledAutomations(ctx)) {
+    const own = firingsWhere(ctx, and(eq(firings.automationId, id), eq(firings.ticketId, ticketId)));
+    // Any later one had only joined the first.
+    const first = own.find(({ steps }) => steps.some(isItsStep));
+    if (first?.endedAt && first.steps.filter(isItsStep).some(isJobThatFellShort))
+      reopen(ctx, first, before.id, data.jobId);
+  }
+}
+
+function jobBefore({ db }: LedgerContext, ticketId: number, jobId: number): JobRow | undefined {
+  const isEarlier = and(eq(jobs.ticketId, ticketId), lt(jobs.id, jobId));
+  return db.select().from(jobs).where(isEarlier).orderBy(desc(jobs.id)).limit(1).get();
 }
 
 export function resumeAfterAnswer(ctx: LedgerContext, { data }: FreshEvent<"approval.ended">): void {

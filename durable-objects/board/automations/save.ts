@@ -10,6 +10,7 @@ import { createMember } from "../tickets/members.ts";
 import { checkSet } from "./check.ts";
 import { resetIdleness } from "./idleness.ts";
 import { applyToTicketsThere } from "./levels.ts";
+import { noticeOnBudget } from "./notices.ts";
 import { ensureSecret } from "./outside.ts";
 import { readSet, writeSet } from "./set.ts";
 import { forgetTrigger } from "./states.ts";
@@ -43,8 +44,10 @@ function withoutSecrets(action: Action): Action {
 }
 
 export function checkAutomations(ctx: BoardContext, input: WithBoards<Input<"checkAutomations">>) {
-  const { minDescriptionLength = null } = input;
-  return { ...checkSet(ctx, input.automations, input.boards), minDescriptionLength, revision: readSet(ctx).revision };
+  const { minDescriptionLength = null, dailyBudgetUsd } = input;
+  const checked = checkSet(ctx, input.automations, input.boards);
+  if (dailyBudgetUsd !== undefined) checked.notices.push(noticeOnBudget(dailyBudgetUsd));
+  return { ...checked, minDescriptionLength, revision: readSet(ctx).revision };
 }
 
 export function putAutomations(
@@ -59,11 +62,7 @@ export function putAutomations(
   for (const name of createdMembers) createMember(ctx, { name, kind: "agent" });
 
   const { slug, dailyBudgetUsd: usd } = input;
-  if (usd !== undefined) {
-    updatePolicy(ctx, { slug, dailyBudgetUsd: usd > 0 ? usd : null });
-    const message = usd > 0 ? `The daily budget is now $${usd}.` : "The daily budget is now lifted.";
-    notices.push({ automationId: null, field: "dailyBudgetUsd", message });
-  }
+  if (usd !== undefined) updatePolicy(ctx, { slug, dailyBudgetUsd: usd > 0 ? usd : null });
 
   const saved = writeSet(ctx, set);
   return { ...saved, createdMembers, notices: [...notices, ...takeEffect(ctx, before.automations, saved.automations)] };

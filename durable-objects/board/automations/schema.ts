@@ -36,7 +36,7 @@ export const firings = sqliteTable(
     cause: text({ mode: "json" }).$type<Cause>().notNull(),
     state: text().$type<Firing["state"]>().notNull(),
     steps: text({ mode: "json" }).$type<Step[]>().notNull(),
-    /** As they were when it fired, so that saving the set cannot derail it. Dropped when it ends. */
+    /** As they were when it fired, so that saving the set cannot derail it. Dropped once nothing can retry it. */
     actions: text({ mode: "json" }).$type<Action[]>().notNull(),
     facts: text({ mode: "json" }).$type<Facts>().notNull(),
     /** What it waits for: `job:…`, `approval:…`, `held:…` or `errand`. Null once it has ended. */

@@ -4,9 +4,13 @@ import { limits } from "../../../../protocol/limits.ts";
 import type { AgentInput } from "../../agents/brief.ts";
 import type { CommandInput } from "../../commands/kind.ts";
 import type { LedgerContext } from "../../ledger/context.ts";
+import { block } from "../../ledger/ending.ts";
 import { type Proposal, proposeJob } from "../../ledger/propose.ts";
+import { openJobsOn } from "../../ledger/queries.ts";
 import { addComment } from "../../tickets/comments.ts";
 import { isAgent } from "../../tickets/members.ts";
+import { roleOf } from "../../tickets/read.ts";
+import type { TicketRow } from "../../tickets/schema.ts";
 import { readSet } from "../set.ts";
 import { fill, fillText, valuesIn } from "./placeholders.ts";
 import { memberFor, type Result, type Scene, skipped, waiting } from "./scene.ts";
@@ -34,8 +38,7 @@ export function runAgent(ctx: LedgerContext, action: ActionOf<"runAgent">, scene
   const { minDescriptionLength } = readSet(ctx);
   if (ticket && ticket.description.length < (minDescriptionLength ?? 0)) {
     const why = `${agent} was not started: the automations ask for a description of ${minDescriptionLength} characters.`;
-    addComment(ctx, ticket.id, why, true);
-    return { ...skipped(why), endsChain: true };
+    return turnAway(ctx, ticket, why);
   }
 
   const { context, concurrencyGroup = agent, mutuallyExclusiveWith, env } = action;
@@ -44,6 +47,14 @@ export function runAgent(ctx: LedgerContext, action: ActionOf<"runAgent">, scene
   const exclusion = { group: group(concurrencyGroup), excludes: mutuallyExclusiveWith.map(group) };
   const input: AgentInput = { profile: overridesIn(action), env };
   return awaitJob(ctx, scene, agent, { kind: "agent", agent, context, exclusion, input });
+}
+
+/** Left in progress, the ticket would look busy, and keep its assignee's other tickets waiting. */
+function turnAway(ctx: LedgerContext, ticket: TicketRow, why: string): Result {
+  const isStranded = roleOf(ctx, ticket) === "in-progress" && openJobsOn(ctx, ticket.id).length === 0;
+  if (isStranded) block(ctx, ticket);
+  addComment(ctx, ticket.id, isStranded ? `${why} Write one, and move the ticket back.` : why, true);
+  return { ...skipped(why), endsChain: true };
 }
 
 function overridesIn({ model, maxTurns, lockTimeoutMinutes }: ActionOf<"runAgent">): AgentInput["profile"] {

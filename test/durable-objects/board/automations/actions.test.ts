@@ -68,6 +68,21 @@ test("a step says whether it needs the one before it, and by default only KittyC
   expect([(await board.firingsOf("careful")).at(-1).state, await board.said(moved)]).toEqual(["cancelled", []]);
 });
 
+test("a retry takes up the steps that its failed job held back, once", async () => {
+  const commented = { type: "ticketCommentAdded", authorKinds: ["person"] };
+  const board = await boardWith([rule("ship", commented, run("reviewer"), say("Passed", { needsSuccess: true }))]);
+  const { id } = await board.createTicket({ title: "Release" });
+  for (const body of ["Ship it", "Please"]) await board.createComment({ id, body });
+  for (const _ of ["fails", "fails again"]) {
+    await board.finish(await board.take(), "permanent");
+    await board.retryTicket({ id });
+  }
+  expect(await board.said({ id })).not.toContain("Passed");
+  await board.work();
+  expect((await board.said({ id })).filter((body) => body === "Passed")).toHaveLength(1);
+  expect((await board.firingsOf("ship")).map(({ state }) => state)).toEqual(["succeeded", "cancelled"]);
+});
+
 test("an automation's move to Done waits while the ticket has an unmerged change", async () => {
   const board = await boardWith([rule("close", inColumn("Review"), move("Done"))]);
   const [plain, changed] = [await board.todo(), await board.todo()];

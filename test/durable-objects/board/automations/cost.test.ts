@@ -18,7 +18,7 @@ const triggers = [
   { type: "ticketCommentAdded" },
 ];
 const automations = [
-  ...Array.from({ length: 189 }, (_, index) => ({
+  ...Array.from({ length: 188 }, (_, index) => ({
     ...rule(`rule-${index}`, triggers[index % 4], say("Hello")),
     conditions: [conditions[index % 5]],
   })),

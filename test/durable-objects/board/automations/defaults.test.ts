@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { newChannel, wait } from "../../../support/alerting.ts";
 import { boardWith, change } from "../../../support/automations.ts";
 import { inSeconds, newBoard, passSeconds, refusalOf } from "../../../support/workerd.ts";
 
@@ -71,6 +72,32 @@ test("a producer's ticket stays in progress until its sub-tickets are done", asy
   expect(await board.statusOf(parent)).toBe("InProgress");
   await board.moveTicket({ id: children[1].id, status: "Done" });
   expect(await board.statusOf(parent)).toBe("Review");
+});
+
+test("a ticket in progress is not left with nobody on it", async () => {
+  const board = await boardWith();
+  const { id } = await board.createTicket({ title: "Dragged past Todo", assignee: "code-janitor" });
+  await board.moveTicket({ id, status: "InProgress" });
+  const agents = await board.work(async ({ job }, agent) => {
+    if (job.agent === "code-janitor") await agent.updateTicket({ id, assignee: "programmer" });
+    else await agent.createTicket({ title: "First this", parentId: id });
+  });
+  expect([agents, await board.statusOf({ id })]).toEqual([["code-janitor", "programmer"], "InProgress"]);
+
+  await board.moveTicket({ id: id + 1, status: "Done" });
+  expect([await board.work(), await board.statusOf({ id })]).toEqual([["programmer"], "Review"]);
+});
+
+test("a person hears of a report that moves no ticket, when the ticket is now theirs or the agent is blocked", async () => {
+  const [board, phone] = [await boardWith(), await newChannel({ ticketUpdates: true })];
+  const { id } = await board.todo({ title: "Yours" });
+  await board.work((_, agent) => agent.updateTicket({ id, assignee: "owner" }).then(() => ({})));
+  await wait(600, board);
+  await board.moveTicket({ id, status: "Backlog" });
+  await board.createComment({ id, body: "@reviewer look" });
+  await board.work(async () => ({ report: { outcome: "blocked", summary: "At what?" } }));
+  await wait(600, board);
+  expect(phone.titles()).toEqual(["#1 has a report from programmer: Yours", "#1 needs an answer: Yours"]);
 });
 
 test("nothing that spends money on a timer is on", async () => {

@@ -68,6 +68,11 @@ test("an automation that can never work is refused when saved", async () => {
       actions: [{ type: "runCommand", command: "x", env: { PATH: "." } }],
     },
     null,
+    {
+      ...rule("moved", { type: "statusChange" }, { type: "assignTicket", slug: "{mentioned}" }),
+      conditions: [{ type: "textMatches", field: "event", pattern: "x" }],
+    },
+    { ...rule("hook", { type: "webhook" }), conditions: [{ type: "textMatches", pattern: "x" }] },
   ];
   const { errors } = await refusalOf(board.putAutomations({ automations, dailyBudgetUsd: 1 }));
   expect(errors.map(({ field }) => field.slice("automations".length)).sort()).toEqual([
@@ -87,6 +92,7 @@ test("an automation that can never work is refused when saved", async () => {
     ],
     ...["[3].actions[0].url", "[3].actions[1].url", "[3].actions[2].url", "[3].actions[3].board"],
     ...["[4].actions[0].env.PATH", "[4].id", "[4].trigger.timeZone", "[5].id", "[5].trigger"],
+    ...["[6].actions[0].slug", "[6].conditions[0].field", "[7].conditions[0].field"],
   ]);
   expect(errors.find(({ field }) => field.endsWith("[1].to")).message).toMatch(
     /^There is no column "Shipped".*\(in "one"\)$/,
@@ -104,13 +110,14 @@ test("saving creates the members that a file names, sets its budget, and says so
   const board = await boardWith();
   const script = { type: "executePowerShell", script: "Write-Host {ticketTitle}" };
   const set = {
-    automations: [rule("docs", inColumn("Review"), script, run("scribe"))],
+    automations: [rule("docs", inColumn("Review"), script, run("scribe")), rule("empty", inColumn("Done"))],
     dailyBudgetUsd: 12.5,
     minDescriptionLength: 5,
   };
   const hasScribe = async () =>
     (await board.listMembers()).items.some(({ name, kind }) => name === "scribe" && kind === "agent");
-  expect([(await board.checkAutomations(set)).createdMembers, await hasScribe()]).toEqual([["scribe"], false]);
+  const checked = await board.checkAutomations(set);
+  expect([checked.createdMembers, await hasScribe()]).toEqual([["scribe"], false]);
 
   const { createdMembers, notices } = await board.putAutomations(set);
   expect([createdMembers, await hasScribe(), (await board.getPolicy()).dailyBudgetUsd]).toEqual([
@@ -120,8 +127,10 @@ test("saving creates the members that a file names, sets its budget, and says so
   ]);
   expect(notices).toMatchObject([
     { automationId: "docs", field: "actions[0]", message: expect.stringContaining('"runCommand"') },
+    { automationId: "empty", field: "actions" },
     { field: "dailyBudgetUsd" },
   ]);
+  expect(checked.notices).toEqual(notices);
 
   const { id } = await board.createTicket({ title: "Terse", status: "Review" });
   expect([await board.claim({ runner: "laptop", kinds: ["agent", "command"] }), await board.said({ id })]).toEqual([
@@ -179,9 +188,10 @@ test.each([
   ],
 ])("a KittyClaw board carries tickets from Todo to Done with one run a stage, where %s", async (_, dispatching) => {
   const board = await boardWith();
-  await put(board, { automations: [...dispatching, ...afterwards] });
-  const tickets = [await board.todo(), await board.todo()];
-  expect(await Promise.all(tickets.map(board.statusOf))).toEqual(["InProgress", "Todo"]);
+  await put(board, { automations: [...dispatching, ...afterwards], minDescriptionLength: 5 });
+  const tooShort = await board.todo({ description: "" });
+  const tickets = [await board.todo({ description: "Enough" }), await board.todo({ description: "Enough" })];
+  expect(await Promise.all([tooShort, ...tickets].map(board.statusOf))).toEqual(["Blocked", "InProgress", "Todo"]);
 
   const agents = await board.work(async ({ job }, agent) => {
     if (job.agent === "qa-tester") await agent.moveTicket({ id: job.ticketId, status: "Done" });

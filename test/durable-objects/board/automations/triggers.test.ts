@@ -41,7 +41,8 @@ test("two automations on one event both see it", async () => {
   expect([lease.brief.context, await board.take()]).toEqual(["Be brief\n\nAdd tests", null]);
   await board.finish(lease);
   expect(await board.jobsOf(ticket)).toHaveLength(1);
-  expect((await board.listFirings()).items.map(({ state }) => state)).toEqual(["succeeded", "succeeded", "succeeded"]);
+  const firings = [...(await board.firingsOf("first")), ...(await board.firingsOf("second"))];
+  expect(firings.map(({ state }) => state)).toEqual(["succeeded", "succeeded"]);
 });
 
 test("comments made during a run lead to one follow-up", async () => {
