@@ -8,6 +8,9 @@ function findProgram(names: string[]): string | undefined {
   return names.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
 }
 
+/** The same engine without the browser around it. It starts several times faster, and cannot show a notification. */
+export const findHeadlessShell = () => findProgram(["chromium-headless-shell"]);
+
 export const findAlertmanager = () =>
   findProgram(["amtool"]) && findProgram(["prometheus-alertmanager", "alertmanager"]);
 

@@ -11,7 +11,7 @@ import type { FreshEvent } from "../context.ts";
 import type { LedgerContext } from "../ledger/context.ts";
 import { findRun, isFree, requireJob } from "../ledger/queries.ts";
 import { readSettings } from "../settings/settings.ts";
-import { profileOf } from "../tickets/members.ts";
+import { isAgent, profileOf } from "../tickets/members.ts";
 import { findTicket, roleOf } from "../tickets/read.ts";
 import { triageOn } from "./triage.ts";
 
@@ -73,16 +73,22 @@ export function forwardHandOver(ctx: LedgerContext, { ticketId, data }: FreshEve
   if (data.state !== "succeeded" || isFree(job) || triageOn(ctx, ticketId)) return;
   const ticket = findTicket(ctx, ticketId);
   const role = ticket && roleOf(ctx, ticket);
-  if (role !== "blocked" && profileOf(ctx, job.agent).autonomy === "quiet") return;
+  const run = findRun(ctx, job.lastRunId);
+  const needsAnswer = role === "blocked" || run?.report?.outcome === "blocked";
+  if (!needsAnswer && profileOf(ctx, job.agent).autonomy === "quiet") return;
 
-  const news = { source: "ticket", severity: "info", body: findRun(ctx, job.lastRunId)?.summary ?? "" } as const;
+  const news = { source: "ticket", severity: "info", body: run?.summary ?? "" } as const;
   if (!ticket) {
     const title = `${job.agent} has finished "${job.cause.automationId}"`;
     send(ctx, null, { ...news, key: `automation-${job.cause.automationId}`, title, path: `/jobs/${job.id}` });
-  } else if (role === "blocked" || (role === "review" && !aboutOf(job) && ticket.unmergedCommit === null)) {
-    const title = `#${ticket.id} ${role === "review" ? "is ready for review" : "needs an answer"}: ${ticket.title}`;
-    send(ctx, ticket.id, { ...news, key: `ticket-${ticket.id}`, title });
+    return;
   }
+  const tell = (what: string) =>
+    send(ctx, ticket.id, { ...news, key: `ticket-${ticket.id}`, title: `#${ticket.id} ${what}: ${ticket.title}` });
+  if (needsAnswer) tell("needs an answer");
+  // A change says itself when it is ready.
+  else if (role === "review" && ticket.unmergedCommit === null && !aboutOf(job)) tell("is ready for review");
+  else if (role === "in-progress" && !isAgent(ctx, ticket.assignee)) tell(`has a report from ${job.agent}`);
 }
 
 export function forwardReadiness(ctx: LedgerContext, { ticketId, data }: FreshEvent<"change.ready">): void {
