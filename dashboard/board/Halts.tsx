@@ -42,7 +42,7 @@ interface HaltNoticeProps {
 
 export function HaltNotice({ halt, resume, remedy }: HaltNoticeProps) {
   const everywhere = halt.source === "workspace";
-  const button = (
+  const button = useMe().canEdit && (
     <ActionButton icon={Play} action={resume}>
       {everywhere ? "Resume all" : "Resume"}
     </ActionButton>
@@ -52,10 +52,14 @@ export function HaltNotice({ halt, resume, remedy }: HaltNoticeProps) {
       aspect="stop"
       title={everywhere ? "Every board is halted." : "This board is halted."}
       action={
-        <>
-          {remedy}
-          {useMe().canEdit && button}
-        </>
+        remedy ? (
+          <div className="row">
+            {remedy}
+            {button}
+          </div>
+        ) : (
+          button
+        )
       }
     >
       {sentence(halt.reason)}{" "}

@@ -20,7 +20,13 @@ function checkSignal({ exitCode }: CheckResult): Signal {
   return { aspect: exitCode === 0 ? "clear" : "stop", word: `Exit ${exitCode}` };
 }
 
-export function Findings({ change: { head, evidence, review, pull } }: { change: Change }) {
+export function Findings({ change: { head, gate, evidence, review, pull } }: { change: Change }) {
+  // Checks that all passed and still do not count: the default branch has moved, or a person asked for them again.
+  const awaitsRecheck =
+    evidence?.commit === head &&
+    evidence.checks.length > 0 &&
+    evidence.checks.every(({ exitCode }) => exitCode === 0) &&
+    gate.some(({ kind, met }) => kind === "checks" && !met);
   return (
     <>
       {evidence && (
@@ -28,9 +34,10 @@ export function Findings({ change: { head, evidence, review, pull } }: { change:
           title="Evidence"
           head={head}
           commit={evidence.commit}
+          isDue={awaitsRecheck}
           about={
             <>
-              , merged into <Commit hash={evidence.base} />
+              , on top of <Commit hash={evidence.base} />
               {!evidence.sandboxed && ", with no sandbox"}
             </>
           }
@@ -70,20 +77,23 @@ interface PartProps {
   title: string;
   head: string;
   commit: string;
+  /** It is of the head, but must be done again. */
+  isDue?: boolean;
   about?: ReactNode;
   children: ReactNode;
 }
 
-function Part({ title, head, commit, about, children }: PartProps) {
+function Part({ title, head, commit, isDue, about, children }: PartProps) {
+  const stale = commit === head ? isDue && "to be run again" : "of an earlier commit";
   return (
-    <section className="change-part" aria-label={title} data-stale={commit !== head}>
+    <section className="change-part" aria-label={title} data-stale={Boolean(stale)}>
       <div className="row">
         <h3>{title}</h3>
         <span className="soft small">
           on <Commit hash={commit} />
           {about}
         </span>
-        {commit !== head && <Lamp aspect="caution" word="Stale: of an earlier commit" />}
+        {stale && <Lamp aspect="caution" word={`Stale: ${stale}`} />}
       </div>
       {children}
     </section>

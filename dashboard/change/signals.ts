@@ -1,6 +1,6 @@
 import type { Change, ChangeState, GateCondition, Review, Watch, WatchOutcome } from "../../protocol/changes.ts";
 import type { Cause, Job } from "../../protocol/jobs.ts";
-import type { Signal } from "../ui/Lamp.tsx";
+import type { Aspect, Signal } from "../ui/Lamp.tsx";
 
 const stateSignals: Record<Exclude<ChangeState, "open">, Signal> = {
   merging: { aspect: "moving", word: "Merging" },
@@ -11,6 +11,12 @@ const stateSignals: Record<Exclude<ChangeState, "open">, Signal> = {
 };
 
 const awaited: Partial<Record<Cause["kind"], string>> = { check: "checks", review: "review", repair: "repair" };
+
+const afterMerge: Partial<Record<Aspect, string>> = {
+  moving: "being watched",
+  caution: "in doubt",
+  stop: "a canary went down",
+};
 
 const unmetSignals: Record<GateCondition["passedBy"], Signal> = {
   nothing: { aspect: "stop", word: "Stops the merge" },
@@ -56,12 +62,9 @@ export function conditionSignal(change: Change, condition: GateCondition): Signa
 /** `job` is the ticket's current one. */
 export function changeSignal(change: Change, job?: Job): Signal {
   const { state, watch, request, pull, head } = change;
-  if (state === "merged" && watch && watchSignal(watch).aspect !== "clear" && watch.outcome !== "unwatched") {
+  if (state === "merged" && watch) {
     const { aspect } = watchSignal(watch);
-    return {
-      aspect,
-      word: `Merged, and ${aspect === "moving" ? "being watched" : aspect === "stop" ? "a canary is down" : "in doubt"}`,
-    };
+    if (afterMerge[aspect]) return { aspect, word: `Merged, and ${afterMerge[aspect]}` };
   }
   if (state !== "open") return stateSignals[state];
   if (request) return { aspect: "moving", word: "In line to merge" };

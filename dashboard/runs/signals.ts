@@ -38,3 +38,10 @@ export function runSignal({ state, report }: Run, job?: Job): Signal {
 /** Of a ticket's jobs, newest first: the one that is running, or else the next in line. */
 export const currentJob = (jobs: Job[]) =>
   jobs.find(({ state }) => state === "running") ?? jobs.findLast(({ state }) => state === "ready");
+
+/** Of a ticket's runs, newest first: the one to show open. A check, review or merge shows in the change, unless it failed. */
+export const leadingRun = (runs: Run[], jobs: Job[]) =>
+  runs.find(({ jobId, reason }) => {
+    const job = jobs.find(({ id }) => id === jobId);
+    return reason !== null || !(job?.kind === "check" || job?.kind === "merge" || job?.cause.kind === "review");
+  });

@@ -11,7 +11,7 @@ import { change, read, readAll, SLOW_POLL_MS } from "../api/queries.ts";
 import { useBoard } from "../board/context.ts";
 import { Changes } from "../change/Changes.tsx";
 import { Papers } from "../documents/Papers.tsx";
-import { currentJob } from "../runs/signals.ts";
+import { currentJob, leadingRun } from "../runs/signals.ts";
 import { useMe } from "../shell/me.ts";
 import { Button } from "../ui/Button.tsx";
 import { ConfirmButton } from "../ui/Dialog.tsx";
@@ -79,7 +79,7 @@ function TicketBody({ ticket }: { ticket: Ticket }) {
         {ticket.closing && <Notice aspect="moving" title={`${closingWords(board, ticket)}.`} />}
         <EditableText ticket={ticket} field="description" />
         {(canEdit || ticket.acceptanceCriteria) && (
-          <section className="criteria" aria-label="Acceptance criteria">
+          <section aria-label="Acceptance criteria">
             <h3>Acceptance criteria</h3>
             <EditableText ticket={ticket} field="acceptanceCriteria" />
           </section>
@@ -95,7 +95,7 @@ function TicketBody({ ticket }: { ticket: Ticket }) {
         <Properties ticket={ticket} />
         <Relations ticket={ticket} />
       </div>
-      <Timeline ticketId={ticket.id} shownRun={runs.data?.[0]} />
+      <Timeline ticketId={ticket.id} shownRun={leadingRun(runs.data ?? [], jobs.data ?? [])} />
       {canEdit && <Composer ticket={ticket} job={job} />}
     </div>
   );

@@ -6,7 +6,7 @@ import { change } from "../api/queries.ts";
 import { isAgent, roleOf, useBoard } from "../board/context.ts";
 import { StopButton, Waiting } from "../ledger/Waiting.tsx";
 import { RunCard } from "../runs/RunCard.tsx";
-import { currentJob } from "../runs/signals.ts";
+import { currentJob, leadingRun } from "../runs/signals.ts";
 import { useMe } from "../shell/me.ts";
 import { ActionButton } from "../ui/Button.tsx";
 
@@ -16,6 +16,7 @@ export function Work({ ticket, jobs, runs }: { ticket: Ticket; jobs: Job[]; runs
   const { slug } = board;
   const { canEdit } = useMe();
   const job = currentJob(jobs);
+  const leading = leadingRun(runs, jobs);
   const hasAgent = isAgent(board, ticket.assignee);
   const delayed = job?.waitingFor?.kind === "backoff" || job?.waitingFor?.kind === "deferred";
   const usageHalt = job?.state === "ready" && board.halts.some(({ source }) => source === "usage-limit");
@@ -45,12 +46,12 @@ export function Work({ ticket, jobs, runs }: { ticket: Ticket; jobs: Job[]; runs
             : `To start one, assign the ticket to an agent and move it to ${todo}.`}
         </p>
       )}
-      {runs.map((run, index) => (
+      {runs.map((run) => (
         <RunCard
-          key={`${run.id}/${index === 0}`}
+          key={`${run.id}/${run === leading}`}
           run={run}
           job={jobs.find(({ id }) => id === run.jobId)}
-          startOpen={index === 0}
+          startOpen={run === leading}
         />
       ))}
     </section>

@@ -159,7 +159,8 @@ describe.skipIf(noBrowser)("a change on a phone", () => {
 
     site.setUp(false);
     await change.getByText("It broke a canary").waitFor();
-    await inspect(page, "regression");
+    // On a slow machine, a probe a second would push the merge off the chart.
+    await api.updateMonitor({ slug, id: canaryId, intervalSeconds: 300 });
     await button(page, "Close").tap();
     const notices = page.getByRole("region", { name: "Notices" });
     await notices.getByRole("link", { name: "Open #1" }).first().waitFor();
@@ -173,9 +174,9 @@ describe.skipIf(noBrowser)("a change on a phone", () => {
     await button(notices, "Revert").waitFor({ state: "detached" });
 
     site.setUp(true);
+    await api.updateMonitor({ slug, id: canaryId, intervalSeconds: 1 });
     await eventually(async () => (await api.getMonitor({ slug, id: canaryId })).state).toBe("up");
     await api.resumeBoard({ slug });
-    await api.updateMonitor({ slug, id: canaryId, intervalSeconds: 300 });
     await page.goto(`/boards/${slug}/monitors/${canaryId}`);
     await eventually(() => page.locator(".deploys a").allTextContents()).toEqual([
       expect.stringContaining("#1 merged"),
@@ -188,8 +189,10 @@ describe.skipIf(noBrowser)("a change on a phone", () => {
     await inspect(page, "merges");
   });
 
-  test("merges in one tap when the gate is open, which a viewer cannot", async () => {
-    const { api, slug } = await newBoard();
+  test("merges in one tap, waits in line, is checked again and is closed, none of it by a viewer", {
+    timeout: 300_000,
+  }, async () => {
+    const { api, slug, run, push } = await newBoard();
     const path = `/boards/${slug}/tickets/1`;
     const viewer = await dashboard.visit(path, { ...phone, role: "viewer" });
     await button(viewer, "Read the diff").waitFor();
@@ -203,5 +206,24 @@ describe.skipIf(noBrowser)("a change on a phone", () => {
     await button(page, "Merge").tap();
     await viewer.getByText("Merging", { exact: true }).waitFor();
     expect(await api.getChange({ slug, id: 1 })).toMatchObject({ head: first, request: { reason: null, passed: [] } });
+    await viewer.close();
+
+    await run("merge", { result: { kind: "refused", why: "The remote refused the push" } });
+    await page.getByText("The merge did not happen. The remote refused the push.").waitFor();
+    await api.createComment({ slug, id: 1, body: "Is the changelog up to date?" });
+    await page.getByText("Waiting for programmer").last().waitFor();
+    await button(page, "Merge").tap();
+    await page.getByText(/owner asked for the merge, and it waits\. Job \d+ is still on the ticket/).waitFor();
+
+    await button(page, "Stop").tap();
+    await button(page, "Check again").tap();
+    await page.getByText("Stale: to be run again").waitFor();
+    await button(page, "Close change").tap();
+    await button(page.getByRole("dialog", { name: "Close this change?" }), "Close change").tap();
+    await page.getByText("owner closed the change").waitFor();
+    await api.retryTicket({ slug, id: 1 });
+    await push(second, "Made it again.");
+    await page.getByText("1 earlier change").tap();
+    await page.getByText("Closed", { exact: true }).waitFor();
   });
 });

@@ -69,6 +69,7 @@ describe.skipIf(noBrowser)("monitors in a browser", () => {
       Statuses: "200, 204",
     };
     for (const [label, text] of Object.entries(typed)) await field(page, label).fill(text);
+    await field(page, "It shows the deployed commit").check();
     await button(page, "Add canary").click();
     await complaint(page, "JSON checks").getByText("write the value as JSON").waitFor();
     await field(page, "JSON checks").fill('db.state = "a=b"\nitems[0]');
@@ -84,6 +85,7 @@ describe.skipIf(noBrowser)("monitors in a browser", () => {
       jsonChecks: [{ path: "db.state", equals: "a=b" }, { path: "items[0]" }],
       headerChecks: [{ name: "Content-Type", contains: "text/html" }, { name: "date" }],
       expectedStatuses: [200, 204],
+      showsRevision: true,
     };
     expect(await saved()).toMatchObject(checks);
 

@@ -38,9 +38,18 @@ describe.skipIf(noBrowser)("access and settings in a browser", () => {
     await button(page, "Save").click();
     await page.locator(".field", { hasText: "Attempts per job" }).getByRole("alert").getByText("20").waitFor();
     await page.getByLabel("Attempts per job").fill("5");
+    await page.getByLabel("Merge automatically").check();
+    await page.getByLabel("Protected paths").fill(" infra \n\n**/*.sql");
     await button(page, "Save").click();
     await page.getByText("Saved").waitFor();
-    expect(await api.getPolicy({ slug })).toMatchObject({ maxAttempts: 5, dailyBudgetUsd: null });
+    expect(await api.getPolicy({ slug })).toMatchObject({
+      maxAttempts: 5,
+      dailyBudgetUsd: null,
+      autoMerge: true,
+      autoRevert: false,
+      requireReview: true,
+      protectedPaths: ["infra", "**/*.sql"],
+    });
 
     await open("Members");
     await button(page, "Edit programmer").click();

@@ -53,7 +53,7 @@ export function FileView({ file: { path, notes, lines }, commit, startOpen, rema
         {lines.length > shown && (
           <div className="diff-rest">
             <Button onClick={() => setShown(shown + LINES_AT_ONCE)}>
-              Show more of {lines.length - shown} further lines
+              Show more lines ({lines.length - shown} left)
             </Button>
           </div>
         )}
