@@ -6,7 +6,7 @@ import { appendEvent } from "../events/events.ts";
 import { isAgent } from "../tickets/members.ts";
 import { findTicket, requireTicket } from "../tickets/read.ts";
 import type { TicketRow } from "../tickets/schema.ts";
-import type { LedgerContext } from "./context.ts";
+import { kindOf, type LedgerContext } from "./context.ts";
 import { block, cancelJob } from "./ending.ts";
 import { liftHalt } from "./halts.ts";
 import { type Proposal, proposeJob } from "./propose.ts";
@@ -31,11 +31,11 @@ export function retryTicket(ctx: LedgerContext, { id }: Input<"retryTicket">): J
   return showWithWait(ctx, job);
 }
 
-/** The job that fell short, unless the ticket has changed hands since; otherwise a run of its assignee. */
+/** The job that fell short, unless it is moot or the ticket has changed hands; otherwise a run of its assignee. */
 function workToRetry(ctx: LedgerContext, { id, assignee }: TicketRow): Work {
   const last = newestJobOn(ctx, id);
   const fellShort = last && last.state !== "succeeded" && last.premise?.assignee === assignee;
-  if (fellShort && (isFree(last) || isAgent(ctx, last.agent))) return last;
+  if (fellShort && (isFree(last) || isAgent(ctx, last.agent)) && !kindOf(ctx, last).whyMoot(ctx, last)) return last;
   if (isAgent(ctx, assignee)) return { kind: "agent", agent: assignee };
   throw refuse("conflict", `Ticket #${id} has no agent to run. Assign it to one first.`);
 }
