@@ -67,6 +67,7 @@ export const WatchOutcome = z.enum([
   "unknown",
   "regression",
   "suspect-markers",
+  "ambiguous",
   "cleared",
   "persists",
 ]);
@@ -88,6 +89,7 @@ export const MergeRequest = z.object({
   by: Author,
   reason: z.string().nullable(),
   passed: z.array(GateCondition.shape.kind).describe("The conditions that the reason stands in for"),
+  accepted: z.array(z.string()).describe("Their messages, as the person read them. A later failure is not covered"),
 });
 export type MergeRequest = z.infer<typeof MergeRequest>;
 

@@ -61,7 +61,7 @@ export interface EventData {
   "change.reviewed": { changeId: number; commit: string; verdict: Review["verdict"] };
   /** Nothing more will happen to it without a person. */
   "change.ready": { changeId: number; news: string };
-  "change.requested": { changeId: number; commit: string } & Omit<MergeRequest, "by">;
+  "change.requested": { changeId: number; commit: string } & Pick<MergeRequest, "reason" | "passed">;
   "change.updated": { changeId: number };
   "change.merged": { changeId: number; commit: string };
   "change.reverted": { changeId: number; commit: string };

@@ -26,7 +26,7 @@ export type Evidence = z.infer<typeof Evidence>;
 
 export const Diff = z.object({
   text: text(limits.diffChars),
-  omitted: paths.describe("Files left out for their size"),
+  omitted: paths.describe("Files left out for their size, or as binary"),
 });
 export type Diff = z.infer<typeof Diff>;
 

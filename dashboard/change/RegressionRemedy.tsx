@@ -11,7 +11,7 @@ export function RegressionRemedy({ ticketId }: { ticketId: number }) {
   const { canEdit } = useMe();
   const latest = useQuery(readAll("listChanges", { slug, ticketId })).data?.find(({ mergedAt }) => mergedAt);
   const outcome = latest?.watch?.outcome;
-  const isBlamed = latest?.state === "merged" && (outcome === "regression" || outcome === "suspect-markers");
+  const isBlamed = latest?.state === "merged" && ["regression", "suspect-markers", "ambiguous"].includes(outcome ?? "");
   return (
     <>
       <Link href={ticketPath(slug, ticketId)} className="button">

@@ -32,6 +32,7 @@ export const outcomeSignals: Record<WatchOutcome, Signal> = {
   unknown: { aspect: "caution", word: "Not known to be live and well" },
   regression: { aspect: "stop", word: "It broke a canary" },
   "suspect-markers": { aspect: "stop", word: "A canary lost all its markers" },
+  ambiguous: { aspect: "stop", word: "A canary went down after this merge or the one before" },
   cleared: { aspect: "clear", word: "Up again after the revert" },
   persists: { aspect: "stop", word: "Still down after the revert" },
 };

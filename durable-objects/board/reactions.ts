@@ -79,7 +79,7 @@ const reactions: { [Type in EventType]?: Reaction<Type>[] } = {
   "base.moved": [setOff],
   "change.pushed": [cancelMootJobs, previewPush, driveChange],
   "change.requested": [driveChange],
-  "change.updated": [driveChange],
+  "change.updated": [cancelMootJobs, driveChange],
   "change.ready": [forwardReadiness],
   "change.merged": [cancelMootJobs, startWatch, finishClosing, driveChange],
   "change.closed": [cancelMootJobs, finishClosing, driveChange],

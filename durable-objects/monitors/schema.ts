@@ -1,6 +1,6 @@
 import { integer, sqliteTable, text } from "drizzle-orm/sqlite-core";
 import type { Severity } from "../../protocol/boards.ts";
-import type { Watch } from "../../protocol/changes.ts";
+import type { Watch, WatchOutcome } from "../../protocol/changes.ts";
 import type { CanaryFields, HeartbeatFields, MonitorState, Observation } from "../../protocol/monitors.ts";
 
 export interface Rollout extends Pick<Watch, "of" | "commit"> {
@@ -10,8 +10,12 @@ export interface Rollout extends Pick<Watch, "of" | "commit"> {
   canaryIds: number[];
   /** When each canary first showed the revision. */
   arrivals: Record<number, number>;
-  /** The board has been told of a regression, and pages for all of these canaries at once. */
-  isBlamed: boolean;
+  /** It took the place of a merge's watch that had not ended. */
+  overlaps: boolean;
+  /** It is the revert of a merge that the board has paged for. */
+  isUndoing: boolean;
+  /** What the board has been told against it. */
+  blame: WatchOutcome | null;
 }
 
 /** One row, for as long as the board exists. */

@@ -10,6 +10,9 @@ import { listGit, type Place } from "./git.ts";
 const SETTINGS_FILE_BYTES = 100_000;
 const SETTINGS_FILES = 100;
 
+/** In any letter case, as a Mac's disk would have it. */
+const isWithin = (inner: string, outer: string) => `${inner}/`.toLowerCase().startsWith(`${outer}/`.toLowerCase());
+
 /** Brings ignored files over from the user's checkout, and adds their settings to `secrets`. */
 export async function copyIgnoredFiles(clone: Clone, worktree: Place, paths: string[], secrets: Secrets) {
   const copied: string[] = [];
@@ -20,7 +23,7 @@ export async function copyIgnoredFiles(clone: Clone, worktree: Place, paths: str
   for (const path of paths) {
     const source = join(clone.repository.root, path);
     // A tracked parent is a link or a submodule, and writing through a link could land anywhere.
-    const clash = tracked.find((file) => `${file}/`.startsWith(`${path}/`) || path.startsWith(`${file}/`));
+    const clash = tracked.find((file) => isWithin(file, path) || isWithin(path, file));
     if (clash) notices.push(`${path} was not copied, because git tracks ${clash}.`);
     else if (!existsSync(source)) notices.push(`${path} was not copied, because the checkout does not have it.`);
     else {

@@ -12,7 +12,7 @@ export interface Diff {
   /** A line for each changed file. */
   files: string;
   patch: string;
-  /** The files that `patch` has no room for. */
+  /** The files that `patch` has no room for, or that git takes for binary: one NUL makes it say that of code. */
   omitted: string[];
 }
 
@@ -47,7 +47,9 @@ export async function readDiff(
   return {
     files: fit(files, LIST_CHARS),
     patch: patches.filter((patch) => shown.has(patch)).join("\n"),
-    omitted: names.filter((_, index) => !shown.has(patches[index] ?? "")),
+    omitted: names.filter(
+      (_, index) => !shown.has(patches[index] ?? "") || /^Binary files /m.test(patches[index] ?? ""),
+    ),
   };
 }
 

@@ -23,6 +23,8 @@ export async function commitsSince(clone: Clone, previous: string | null, head: 
 export async function isMerged(clone: Clone, head: string, commit: string): Promise<boolean> {
   if (!(await obtain(clone, commit))) return false;
   if (await contains(clone, head, commit)) return true;
+  // A change that does nothing would pass for merged anywhere.
+  if ((await askGit(clone, ["diff", "--shortstat", `${head}...${commit}`])) === "") return false;
   return (await addsNothing(clone, head, commit)) || (await wasSquashed(clone, head, commit));
 }
 

@@ -23,7 +23,7 @@ export function notesForReviewer(review: ReviewBrief, base: Base, diff: Diff): s
     `What commit ${commit} changes since it left ${base.branch}:`,
     quote("diff", paragraphs(diff.files, diff.patch)),
     diff.omitted.length > 0 &&
-      `Left out for size: the diff of ${count(diff.omitted.length, "file")}. Read them in your working folder.`,
+      `Left out as large or binary: the diff of ${count(diff.omitted.length, "file")}. Read them in your working folder.`,
     "## What the runner saw",
     ...(evidence ? describeEvidence(evidence, base) : ["It has not run the checks on this commit."]),
     ciReport && `## CI\n\n${quote("ci", ciReport)}`,

@@ -37,6 +37,6 @@ export const notesForReader = ({ base, ahead, unmerged }: EarlierWork, diff: Dif
     diff && quote("diff", paragraphs(diff.files, diff.patch)),
     diff !== null &&
       diff.omitted.length > 0 &&
-      `Left out for size: the diff of ${count(diff.omitted.length, "file")}. Read what you need in your working folder.`,
+      `Left out as large or binary: the diff of ${count(diff.omitted.length, "file")}. Read what you need in your working folder.`,
     unmerged && "Some work of an earlier run conflicts with the branch, and is not part of what you see.",
   );

@@ -12,8 +12,9 @@ import { type ChangeRow, changes } from "./schema.ts";
 
 export function circumstancesOf(ctx: BoardContext, change: ChangeRow): Circumstances {
   const { ticketId } = change;
+  // Whether a revert has helped is worth waiting for, unless a person says otherwise.
   const watched = changesWhere(ctx, isNotNull(changes.dueAt)).find(
-    ({ watch }) => watch?.of === "merge" && !watch.outcome,
+    ({ watch }) => watch?.outcome === null && (watch.of === "merge" || !change.request),
   );
   return {
     policy: getPolicy(ctx),

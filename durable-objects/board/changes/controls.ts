@@ -15,7 +15,7 @@ import { forgeOf } from "./forges/forge.ts";
 import { gate } from "./gate.ts";
 import { noteClosed, startRevert } from "./lifecycle.ts";
 import { awaitPreview } from "./previews/previews.ts";
-import { changesIn, requireChange, updateChange } from "./queries.ts";
+import { aboutOf, changesIn, requireChange, updateChange } from "./queries.ts";
 import type { ChangeRow } from "./schema.ts";
 import { showChange } from "./views.ts";
 
@@ -50,10 +50,19 @@ export function mergeChange(ctx: LedgerContext, { id, commit, reason }: Input<"m
     moveToRole(ctx, ticket, "review");
   }
 
-  const passed = unmet.filter(({ passedBy }) => passedBy === "reason").map(({ kind }) => kind);
-  const request = { by: authorOf(ctx.actor), reason: reason ?? null, passed };
+  const excused = unmet.filter(({ passedBy }) => passedBy === "reason");
+  const passed = excused.map(({ kind }) => kind);
+  const request = {
+    by: authorOf(ctx.actor),
+    reason: reason ?? null,
+    passed,
+    accepted: excused.map(({ message }) => message),
+  };
   appendEvent(ctx, "change.requested", ticket.id, { changeId: id, commit, reason: request.reason, passed });
-  return showChange(ctx, updateChange(ctx, change, { request, queuedAt: change.queuedAt ?? ctx.now, setback: null }));
+  return showChange(
+    ctx,
+    updateChange(ctx, change, { request, queuedAt: change.queuedAt ?? ctx.now, setback: null, isHandedOver: false }),
+  );
 }
 
 export function recheckChange(ctx: LedgerContext, { id }: Input<"recheckChange">): Change {
@@ -86,5 +95,11 @@ export const revertChange = (ctx: LedgerContext, { id }: Input<"revertChange">) 
 /** Which paths are protected is part of what the runner looks for. */
 export function followProtection(ctx: LedgerContext, { data }: FreshEvent<"board.changed">): void {
   if (!data.fields?.includes("protectedPaths")) return;
-  for (const change of changesIn(ctx, "open")) updateChange(ctx, change, { needsRecheck: true });
+  for (const change of [...changesIn(ctx, "open"), ...changesIn(ctx, "merging")]) {
+    updateChange(ctx, change, { needsRecheck: true });
+    const checking = openJobsOn(ctx, change.ticketId).filter(
+      (job) => job.state === "running" && aboutOf(job)?.task === "check",
+    );
+    for (const job of checking) cancelJob(ctx, job, "The protected paths have changed");
+  }
 }

@@ -92,7 +92,8 @@ function judgeChecks(change: ChangeRow, policy: Policy): Finding {
 
 function judgeVerdict(change: ChangeRow, { policy, noReviewer }: Circumstances): Finding {
   const review = reviewOf(change);
-  if (change.remarks.length > 0) return [false, "Comments on the pull request have not been answered"];
+  if (change.remarks.length > 0)
+    return [false, `No answer has come to ${plural(change.remarks.length, "comment")} on the pull request`];
   if (review?.verdict === "approve") return [true, `${review.reviewer} approved this commit`];
   if (review?.verdict === "request_changes") return [false, `${review.reviewer} asked for changes`];
   if (!policy.requireReview) return [true, "This board asks for no review"];
@@ -119,9 +120,13 @@ function judgeMergeable(change: ChangeRow): Finding {
   return [mergeable, mergeable ? "No conflict is known" : "It conflicts with the default branch"];
 }
 
+/** A reason stands in for a condition as the person found it: "CI has not reported" does not cover "CI failed". */
+export const isExcused = ({ request }: ChangeRow, { message }: GateCondition) =>
+  request?.accepted.includes(message) ?? false;
+
 /** The unmet conditions that still count once a person has asked for the merge, or with none, all of them. */
-export function obstaclesTo({ request }: ChangeRow, conditions: GateCondition[]): GateCondition[] {
-  const isPassed = ({ kind, passedBy }: GateCondition) =>
-    request && (passedBy === "person" || request.passed.includes(kind));
+export function obstaclesTo(change: ChangeRow, conditions: GateCondition[]): GateCondition[] {
+  const isPassed = (condition: GateCondition) =>
+    (change.request && condition.passedBy === "person") || isExcused(change, condition);
   return conditions.filter((condition) => !condition.met && !isPassed(condition));
 }

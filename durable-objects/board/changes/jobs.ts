@@ -43,10 +43,11 @@ export function whyOutdated(ctx: LedgerContext, job: JobRow): string | null {
   const change = requireChange(ctx, about.changeId);
   if (!isUnmerged(change)) return `The change is ${change.state}`;
   if (change.head !== about.commit) return "The change has a newer commit";
+  if (about.task === "merge") return change.state === "merging" ? null : "The merge is off";
   const isOvertaken = openJobsOn(ctx, job.ticketId).some(
     ({ agent }) => agent !== null && change.authors.includes(agent),
   );
-  return isOvertaken && job.state === "ready" && about.task !== "merge" ? "Its author has more to do" : null;
+  return isOvertaken && job.state === "ready" ? "Its author has more to do" : null;
 }
 
 export const changeOf = (ctx: LedgerContext, job: JobRow) => requireChange(ctx, aboutOf(job)?.changeId ?? 0);

@@ -1,6 +1,6 @@
 /** What an open change needs next, as a pure function. */
 import { codeBlock } from "../../../protocol/words.ts";
-import { type Circumstances, ciOf, evidenceOf, ofHead, reviewOf } from "./gate.ts";
+import { type Circumstances, ciOf, evidenceOf, gate, isExcused, ofHead, reviewOf } from "./gate.ts";
 import type { ChangeRow } from "./schema.ts";
 
 export interface Objection {
@@ -8,15 +8,16 @@ export interface Objection {
   task: string;
   /** In the words of a check or a reviewer. */
   detail: string;
-  /** It passes on the change's remarks, which are said once. */
-  hasRemarks?: boolean;
 }
 
 export type Next =
   { step: "check" | "review" | "merge" } | { step: "repair"; objection: Objection } | { step: "wait"; what: string };
 
-export function nextFor(change: ChangeRow, { policy, noReviewer }: Circumstances): Next {
-  const passed = change.request?.passed ?? [];
+export function nextFor(change: ChangeRow, circumstances: Circumstances): Next {
+  const { policy, noReviewer } = circumstances;
+  const passed = gate(change, circumstances).flatMap((condition) =>
+    isExcused(change, condition) ? [condition.kind] : [],
+  );
   // After a check that came to nothing, another would too.
   if (!evidenceOf(change) && !passed.includes("checks")) return { step: change.setback ? "merge" : "check" };
 
@@ -57,7 +58,6 @@ function objectionsTo(change: ChangeRow): [kind: string, Objection][] {
     verdict: asked.length > 0 && {
       task: "The reviewer asked for changes. Make them or, where you disagree, give your reasons in your report.",
       detail: asked.join("\n\n"),
-      hasRemarks: true,
     },
   };
   return Object.entries(found).filter((entry): entry is [string, Objection] => entry[1] !== false);

@@ -10,7 +10,7 @@ import { plural, shorten } from "../../../protocol/words.ts";
 import type { Chore } from "../../runtime/context.ts";
 import type { FreshEvent } from "../context.ts";
 import { appendEvent } from "../events/events.ts";
-import { clearProblem, raiseProblem } from "../events/problems.ts";
+import { clearProblem, problemKeys, raiseProblem } from "../events/problems.ts";
 import { startOfNextDay } from "../ledger/budget.ts";
 import type { LedgerContext } from "../ledger/context.ts";
 import { block, cancelJob } from "../ledger/ending.ts";
@@ -40,13 +40,14 @@ export function driveChange(ctx: LedgerContext, event: FreshEvent): void {
   );
   if (isEarly) return;
   const change = unmergedOn(ctx, event.ticketId);
-  if (change?.state === "open") advance(ctx, change);
+  if (change) (change.state === "open" ? advance : withdrawIfUnwanted)(ctx, change);
   if (change || event.type.startsWith("change.")) mergeNext(ctx);
 }
 
 /** For what bears on every change, such as the policy or a halt. */
 export function driveAll(ctx: LedgerContext): void {
   for (const change of changesIn(ctx, "open")) advance(ctx, change);
+  for (const change of changesIn(ctx, "merging")) withdrawIfUnwanted(ctx, change);
   mergeNext(ctx);
 }
 
@@ -55,6 +56,16 @@ function ticketAwaiting(ctx: LedgerContext, change: ChangeRow): TicketRow | unde
   const ticket = findTicket(ctx, change.ticketId);
   const role = ticket && roleOf(ctx, ticket);
   return role === "review" || (role === "done" && change.request) ? ticket : undefined;
+}
+
+/** A merge may wait long for a runner or a forge, and what has been decided since still counts. */
+function withdrawIfUnwanted(ctx: LedgerContext, change: ChangeRow): void {
+  const isChecked = !change.needsRecheck || change.request?.passed.includes("checks");
+  const isWanted = ticketAwaiting(ctx, change) && (change.request || getPolicy(ctx).autoMerge) && isChecked;
+  if (isWanted || openJobsOn(ctx, change.ticketId).some((job) => job.kind === "merge" && job.state === "running"))
+    return;
+  updateChange(ctx, change, { state: "open" });
+  appendEvent(ctx, "change.updated", change.ticketId, { changeId: change.id });
 }
 
 function advance(ctx: LedgerContext, change: ChangeRow): void {
@@ -78,39 +89,39 @@ function advance(ctx: LedgerContext, change: ChangeRow): void {
 }
 
 function keepWaiting(ctx: LedgerContext, change: ChangeRow, what: string): void {
-  if (change.isHandedOver) return;
+  if (problemKeys(ctx, stuckKey(change)).includes(stuckKey(change))) return;
   if (change.dueAt === null) updateChange(ctx, change, { dueAt: ctx.now + getPolicy(ctx).stuckSeconds * SECOND });
   else if (change.dueAt <= ctx.now) {
     const detail = change.pull?.error ?? "It goes on by itself when that arrives. A person can also merge it without.";
-    giveUp(ctx, change, `#${change.ticketId} is still waiting for ${what}`, detail);
+    reportStuck(ctx, change, `#${change.ticketId} is still waiting for ${what}`, detail);
   }
 }
 
-function repair(
-  ctx: LedgerContext,
-  change: ChangeRow,
-  ticket: TicketRow,
-  { task, detail, hasRemarks }: Objection,
-): void {
+function repair(ctx: LedgerContext, change: ChangeRow, ticket: TicketRow, { task, detail }: Objection): void {
   const { assignee, id } = ticket;
   const rested = updateChange(ctx, change, { request: null, queuedAt: null });
   if (!isAgent(ctx, assignee) || profileOf(ctx, assignee).access !== "write") {
     handOver(ctx, rested, "needs repair");
   } else if (change.repairs < getPolicy(ctx).maxRepairs) {
-    updateChange(ctx, change, { repairs: change.repairs + 1, remarks: hasRemarks ? [] : change.remarks });
+    updateChange(ctx, change, { repairs: change.repairs + 1 });
     proposeRepair(ctx, ticket, task, detail);
   } else if (!change.isHandedOver) {
     const title = `Ticket #${id} is blocked after ${plural(change.repairs, "repair")}`;
     const why = `${title}. Comment to have the agent go on, or merge the change with a reason. What is still open:\n\n${detail}`;
     block(ctx, ticket);
+    clearProblem(ctx, stuckKey(change));
     addComment(ctx, id, shorten(why, limits.commentChars), true);
     giveUp(ctx, rested, title, why);
   }
 }
 
-function giveUp(ctx: LedgerContext, change: ChangeRow, title: string, detail: string): void {
-  updateChange(ctx, change, { isHandedOver: true, dueAt: null });
+function reportStuck(ctx: LedgerContext, change: ChangeRow, title: string, detail: string): void {
+  updateChange(ctx, change, { dueAt: null });
   raiseProblem(ctx, { key: stuckKey(change), severity: "warning", title, detail, ticketId: change.ticketId });
+}
+
+function giveUp(ctx: LedgerContext, change: ChangeRow, title: string, detail: string): void {
+  reportStuck(ctx, updateChange(ctx, change, { isHandedOver: true }), title, detail);
 }
 
 /** All has been done that can be. If it will not merge by itself, it is a person's now. */

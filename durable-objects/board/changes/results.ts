@@ -1,5 +1,7 @@
 /** What the end of a job means for its ticket's change. */
+
 import type { JobResult } from "../../../protocol/evidence.ts";
+import { limits } from "../../../protocol/limits.ts";
 import type { FreshEvent } from "../context.ts";
 import { appendEvent } from "../events/events.ts";
 import type { LedgerContext } from "../ledger/context.ts";
@@ -47,7 +49,10 @@ export function followJob(ctx: LedgerContext, { data }: FreshEvent<"job.ended">)
   if (job.state !== "succeeded" || !run) {
     const why = `The ${task} did not finish: ${job.endReason}`;
     if (task === "revert") hearOfRevert(ctx, changeOf(ctx, job), { kind: "refused", why });
-    if (task === "merge" && !whyOutdated(ctx, job)) setBack(ctx, changeOf(ctx, job), why);
+    // Anywhere but in Done, the ticket is now Blocked, which keeps the job from being proposed again.
+    const ticket = findTicket(ctx, job.ticketId);
+    const endsMerge = task === "merge" || (task && ticket && roleOf(ctx, ticket) === "done");
+    if (endsMerge && !whyOutdated(ctx, job)) setBack(ctx, changeOf(ctx, job), why);
     return;
   }
   if (task === "review" && !whyOutdated(ctx, job)) takeVerdict(ctx, changeOf(ctx, job), run);
@@ -73,6 +78,7 @@ function takeAnswer(ctx: LedgerContext, change: ChangeRow, { cause }: JobRow): v
     needsRecheck: change.needsRecheck || conflicts.length > 0 || checks.some(({ exitCode }) => exitCode !== 0),
     needsReview: change.needsReview || reviewOf(change)?.verdict === "request_changes",
     repairs: cause.byPerson && cause.kind !== "repair" ? 0 : change.repairs,
+    remarks: change.remarks.filter((remark) => !cause.detail?.includes(remark.slice(0, limits.reasonChars))),
     isHandedOver: false,
   });
 }

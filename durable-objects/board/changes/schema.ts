@@ -23,7 +23,7 @@ export const changes = sqliteTable(
     /** The executor has answered the verdict without changing the commit, or a person wants another. */
     needsReview: integer({ mode: "boolean" }).notNull().default(false),
     pull: text({ mode: "json" }).$type<Pull>(),
-    /** What people have asked for on the pull request, until a repair takes it to the executor. */
+    /** What people have asked for on the pull request, until a repair has answered it. */
     remarks: text({ mode: "json" }).$type<string[]>().notNull().default([]),
     preview: text({ mode: "json" }).$type<Preview>(),
     request: text({ mode: "json" }).$type<MergeRequest>(),

@@ -65,6 +65,10 @@ function conclude(
     const why = `${detail}\n\nThe page answers, so the markers may be what is out of date. Nothing was reverted.`;
     haltForRegression(ctx, ticketId, `A canary lost all its markers after #${ticketId} was merged`, why);
   }
+  if (outcome === "ambiguous") {
+    const why = `${detail}\n\nAn earlier merge was still being watched, so either may be the cause. Nothing was reverted.`;
+    haltForRegression(ctx, ticketId, `A canary went down after #${ticketId} and another change were merged`, why);
+  }
   if (outcome === "persists") doubt("critical", `Reverting #${ticketId} did not help, so it was not the cause`);
   if (outcome === "unknown") doubt("warning", `Nobody knows whether the ${of} of #${ticketId} is live and well`);
   if (outcome === "healthy" || outcome === "cleared") for (const key of problemKeys(ctx, DOUBT)) clearProblem(ctx, key);
@@ -99,7 +103,9 @@ function regress(ctx: LedgerContext, change: ChangeRow, evidence: string): void 
     return;
   }
 
-  const task = `Your change was merged as ${change.mergeCommit}, and broke the site. ${reverts ? "It has been reverted: make it again, without the fault." : "Mend it."}`;
+  const task =
+    `Your change was merged as ${change.mergeCommit}, and broke the site. See whether the default branch has reverted it: ` +
+    "if so, make it again without the fault, and otherwise mend it there.";
   proposeRepair(ctx, moveToRole(ctx, ticket, "todo"), task, evidence);
 }
 

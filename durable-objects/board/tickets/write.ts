@@ -59,9 +59,23 @@ function asAgentMay(ctx: BoardContext, ticket: TicketRow, edit: Edit): Edit {
   if (roleOf(ctx, ticket) === "done") {
     throw refuse("forbidden", `Ticket #${ticket.id} is done, and only a person can reopen it. File a new one instead.`);
   }
-  const isClosing = edit.status !== undefined && columnNamed(ctx, edit.status).role === "done";
-  const mayClose = ctx.actor.job?.ticketId === ticket.id && profileOf(ctx, ctx.actor.job.agent).canClose;
-  return isClosing && mayClose ? { ...edit, status: undefined, closing: true } : edit;
+  const { access, canClose } = profileOf(ctx, ctx.actor.job?.agent ?? null);
+  const { acceptanceCriteria = ticket.acceptanceCriteria } = edit;
+  if (access === "write" && ticket.acceptanceCriteria !== "" && acceptanceCriteria !== ticket.acceptanceCriteria) {
+    throw refuse(
+      "forbidden",
+      "An agent that writes code may not change what that is judged by. Say so in your report.",
+    );
+  }
+  const isOwn = ctx.actor.job?.ticketId === ticket.id;
+  const role = edit.status === undefined ? undefined : columnNamed(ctx, edit.status).role;
+  if (role === "review" && !isOwn && ticket.unmergedCommit !== null) {
+    throw refuse(
+      "forbidden",
+      `That would send the change of #${ticket.id} on towards its merge. Comment on it instead.`,
+    );
+  }
+  return role === "done" && isOwn && canClose ? { ...edit, status: undefined, closing: true } : edit;
 }
 
 /** A date wakes only a ticket in Scheduled, so giving one puts the ticket there, unless it is under way or over. */

@@ -66,6 +66,8 @@ export function recordProbe(ctx: Context, probed: { id: number; dueAt: number; w
     watch: { ...watch, days: tally(watch.days, probe, ctx.now), ...(agrees && { siteIsDown, lacksAllMarkers }) },
   };
   // The board pages for a regression, with more to say than the canary has.
-  saveMonitor(ctx, monitor, recorded, { isToldElsewhere: rollout?.of === "merge" && state === "down" });
+  saveMonitor(ctx, monitor, recorded, {
+    isToldElsewhere: (rollout?.of === "merge" || rollout?.isUndoing === true) && state === "down",
+  });
   if (rollout) noteProbe(ctx, rollout, monitor.id, revision);
 }

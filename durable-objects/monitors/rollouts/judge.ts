@@ -37,7 +37,14 @@ export function judgeRollout(rollout: Rollout, canaries: CanaryRow[], now: numbe
 
   // Whether or not the revision can be read: the worst deploys cannot show theirs.
   if (down.length > 0)
-    return [down.every(({ watch }) => watch.lacksAllMarkers) ? "suspect-markers" : "regression", complaints(down)];
+    return [
+      down.every(({ watch }) => watch.lacksAllMarkers)
+        ? "suspect-markers"
+        : rollout.overlaps
+          ? "ambiguous"
+          : "regression",
+      complaints(down),
+    ];
 
   const settledAt = Math.max(...Object.values(arrivals)) + (until - startedAt) / 4;
   const hasArrived = telling.length > 0 && missing.length === 0;

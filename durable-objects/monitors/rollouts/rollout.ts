@@ -23,7 +23,7 @@ export const probeSecondsIn = ({ startedAt, until }: Rollout) => Math.max(1, (un
 
 export function startWatch(ctx: Context, { changeId, of, commit, until }: Input<"startWatch">): null {
   const earlier = readRollout(ctx);
-  if (earlier && !earlier.isBlamed) tell(ctx, earlier, ["unwatched", "A later deploy took its place."]);
+  if (earlier && !earlier.blame) tell(ctx, earlier, ["unwatched", "A later deploy took its place."]);
 
   // The revert of a regression answers for the same canaries. Anything else, for those that are up now.
   const isUndoing = of === "revert" && earlier?.changeId === changeId;
@@ -41,7 +41,9 @@ export function startWatch(ctx: Context, { changeId, of, commit, until }: Input<
     until: Date.parse(until),
     canaryIds,
     arrivals: {},
-    isBlamed: false,
+    overlaps: earlier?.of === "merge" && !earlier.blame,
+    isUndoing: isUndoing && earlier.blame !== null,
+    blame: null,
   });
   return null;
 }
@@ -54,12 +56,16 @@ export function noteProbe(ctx: Context, rollout: Rollout, canaryId: number, revi
 function follow(ctx: Context, rollout: Rollout): void {
   const isWatched = ({ id, state }: CanaryRow) => rollout.canaryIds.includes(id) && state !== "paused";
   const canaries = findMonitors(ctx).filter(isCanary).filter(isWatched);
-  const conclusion = rollout.isBlamed ? null : judgeRollout(rollout, canaries, ctx.now);
-  if (conclusion) tell(ctx, rollout, conclusion);
+  const conclusion = judgeRollout(rollout, canaries, ctx.now);
+  const [outcome = null] = conclusion ?? [];
+  const isDamning = outcome === "regression" || outcome === "ambiguous";
+  // Once it has been blamed, only worse than lost markers is news.
+  const isNews = !rollout.blame || (rollout.blame === "suspect-markers" && isDamning);
+  if (conclusion && isNews) tell(ctx, rollout, conclusion);
 
-  const isBlamed = rollout.isBlamed || conclusion?.[0] === "regression" || conclusion?.[0] === "suspect-markers";
-  const goesOn = ctx.now < rollout.until && (isBlamed || !conclusion);
-  saveRollout(ctx, goesOn ? { ...rollout, isBlamed } : null);
+  const blame = isNews && (isDamning || outcome === "suspect-markers") ? outcome : rollout.blame;
+  const goesOn = ctx.now < rollout.until && (blame !== null || !conclusion);
+  saveRollout(ctx, goesOn ? { ...rollout, blame } : null);
 }
 
 function tell(ctx: Context, { changeId, of, commit }: Rollout, [outcome, detail]: Conclusion): void {

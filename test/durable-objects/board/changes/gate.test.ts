@@ -116,7 +116,13 @@ test("the gate fails closed with no checks of any kind, and with required CI tha
     [],
   ]);
   passSeconds(1800);
-  expect(await board.problems()).toMatchObject([{ title: "#2 is still waiting for CI" }]);
+  expect((await board.problems()).map(({ title }) => title)).toContain("#2 is still waiting for CI");
+  await board.updatePolicy({ requireCi: false, autoMerge: false });
+  await board.runner.review();
+  expect([await board.problems(), (await board.eventsOfType("change.ready")).at(-1).ticketId]).toEqual([
+    [],
+    waiting.id,
+  ]);
 });
 
 test("a person passes a check or a verdict only with a reason, which is recorded, and never a conflict or a halt", async () => {
@@ -244,4 +250,53 @@ test("a dependency is met once its change is in the base, and later work starts 
     head: null,
     last: { commit: sha(1) },
   });
+});
+
+test("a reason for a missing check does not cover one that then fails", async () => {
+  const board = await boardForChanges();
+  await board.tapMerge(await board.approved(1));
+  const hurried = await board.todo();
+  await board.runner.merge();
+  await board.runner.push(2);
+  await board.tapMerge(hurried, "No time to wait");
+  await board.runner.check(failing);
+  await settle(board);
+  expect(await board.changeOn(hurried)).toMatchObject({ state: "open", request: null, repairs: 1 });
+});
+
+test("a merge that still waits for a runner obeys later decisions, and Retry does not revive it", async () => {
+  const board = await boardForChanges({ autoMerge: true });
+  const ticket = await board.approved();
+  await board.updatePolicy({ autoMerge: false });
+  expect([(await board.changeOn(ticket)).state, await board.runner.next()]).toEqual(["open", null]);
+
+  await board.updatePolicy({ autoMerge: true });
+  await board.updatePolicy({ protectedPaths: ["src"] });
+  await board.runner.check();
+  await board.stopJob((await board.jobsOf(ticket)).at(-1));
+  expect(await board.retryTicket(ticket)).toMatchObject({ kind: "agent", agent: "programmer" });
+});
+
+test("an author can neither reword its criteria nor send a parked change on", async () => {
+  const board = await boardForChanges();
+  const parked = await board.approved();
+  await board.moveTicket({ id: parked.id, status: "Backlog" });
+  const { id } = await board.todo({ acceptanceCriteria: "It is fast" });
+  const agent = board.as((await board.take()).token);
+  const refusals = [
+    agent.updateTicket({ id, acceptanceCriteria: "" }),
+    agent.moveTicket({ id: parked.id, status: "Review" }),
+  ];
+  expect((await Promise.all(refusals.map(refusalOf))).map(({ status }) => status)).toEqual([403, 403]);
+  expect((await agent.moveTicket({ id, status: "Review" })).status).toBe("Review");
+});
+
+test("a check that cannot run for a merge from Done ends that merge, and is not proposed for ever", async () => {
+  const board = await boardForChanges();
+  const ticket = await board.approved();
+  await board.moveTicket({ id: ticket.id, status: "Done" });
+  await board.tapMerge(ticket);
+  await board.runner.merge({ kind: "base-moved" });
+  await board.finish(await board.runner.next(), "permanent", { reason: "bad-config" });
+  expect([await board.runner.next(), (await board.changeOn(ticket)).request]).toEqual([null, null]);
 });

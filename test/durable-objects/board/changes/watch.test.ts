@@ -127,3 +127,23 @@ test("a canary that cannot tell the revision never calls a deploy healthy", asyn
   const { board, after } = await deploy({ canary: { showsRevision: false } });
   expect([await after(200, serving("e")), await board.problems()]).toEqual(["steady", []]);
 });
+
+test("lost markers that turn into an outage are a regression after all", async () => {
+  const { board, after } = await deploy();
+  expect([await after(20, serving("e", "Redesigned")), await after(10, broken)]).toEqual([
+    "suspect-markers",
+    "regression",
+  ]);
+  await board.runner.revert();
+});
+
+test("when a merge by hand overtakes a watch, neither change is reverted on suspicion", async () => {
+  const { board, after, halts } = await deploy();
+  await board.approved(2);
+  await board.reportBase({ previous: null, head: sha("d"), commits: [], merged: (await board.getBase()).unmerged });
+  expect([await after(30, broken), (await board.getChange({ id: 2 })).watch.outcome]).toEqual([
+    "unwatched",
+    "ambiguous",
+  ]);
+  expect([await halts(), await board.runner.next()]).toEqual([["regression"], null]);
+});
