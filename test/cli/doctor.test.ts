@@ -122,6 +122,14 @@ const faults: [fault: string, check: string, reason: RegExp, cause: (patient: Pa
     },
   ],
 ];
+if (hasSandbox) {
+  faults.push([
+    "a setup that works only outside the sandbox",
+    "checks",
+    /It ran in the sandbox.*(Read-only|not permitted)/s,
+    ({ commit }) => commit(config({ setup: "touch ~/installed && cp .env built" })),
+  ]);
+}
 
 describe.concurrent("doctor fails when a capability is missing", () => {
   test("the control: with nothing missing every check passes, after one announced model call", async ({ machine }) => {
