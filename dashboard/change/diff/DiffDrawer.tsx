@@ -60,7 +60,7 @@ function DiffBody({ change, ticket, job, diff: { text, omitted, commit } }: OnTi
         </Notice>
       )}
       {omitted.length > 0 && (
-        <Notice aspect="caution" title="Too large to show; read these on the branch:">
+        <Notice aspect="caution" title="Too large to show, or binary; read these on the branch:">
           <pre>{omitted.join("\n")}</pre>
         </Notice>
       )}
