@@ -58,7 +58,8 @@ export function resumeAfterAnswer(ctx: LedgerContext, { data }: FreshEvent<"appr
   if (data.subject.kind !== "step" || data.state === "withdrawn") return;
   const answer = describeAnswer(requireApproval(ctx, data.approvalId));
   for (const firing of firingsWaitingFor(ctx, APPROVAL + data.subject.key)) {
-    if (data.state !== "approved") resume(ctx, firing, { ...skipped(answer), endsChain: true });
+    if (data.state !== "approved")
+      resume(ctx, firing, { ...(data.state === "expired" ? failed : skipped)(answer), endsChain: true });
     // A yes makes the rest a person's own request.
     else resume(ctx, { ...firing, cause: { ...firing.cause, byPerson: true } }, succeeded(answer));
   }

@@ -91,6 +91,17 @@ test("a chain goes on after a yes, and ends at a no", async () => {
   expect((await board.firingsOf("close")).map(({ state }) => state)).toEqual(["succeeded", "cancelled", "cancelled"]);
 });
 
+test("a chain whose question nobody answers says so", async () => {
+  const board = await boardWith([
+    rule("ask", { type: "statusChange" }, { type: "askApproval", title: "Well?", expiresHours: 1 }),
+  ]);
+  await board.createTicket({ title: "Ignored" });
+  passSeconds(3600);
+  expect(await board.problems()).toMatchObject([
+    { key: "automation-failed:ask", detail: "Nobody answered the approval in time" },
+  ]);
+});
+
 test("approvals wait in one inbox, reach the phone of whoever asked for that, and only editors answer them", async () => {
   const [phone, pager] = [await newChannel({ ticketUpdates: true }), await newChannel()];
   const [one, other] = [await askingBoard(), await askingBoard()];
