@@ -222,7 +222,7 @@ describe.concurrent("on GitHub", () => {
     github.reviews[4].state = "COMMENTED";
     await rig.hint();
     await rig.eventually(rig.status).toBe("Blocked");
-    expect(await rig.unmet()).toEqual(["Comments on the pull request have not been answered"]);
+    expect(await rig.unmet()).toEqual(["No answer has come to 1 comment on the pull request"]);
     expect(await rig.repairs()).toHaveLength(1);
   });
 

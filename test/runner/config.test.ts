@@ -15,7 +15,7 @@ test.for([
     String.raw`{"setup":" npm ci ","checks":"npm test","copy":".\\app\\.env","allowedDomains":["https://Example.com/"],"commands":null}`,
   ],
 ])("signalbox.json with %s reads like a clean one", ([, text]) => {
-  expect(parseConfig(text)).toEqual({ ...clean, commands: {}, outageSeconds: 600, mcpServers: {} });
+  expect(parseConfig(text)).toEqual({ ...clean, commands: {}, outageSeconds: 600, mcpServers: {}, secretFixtures: [] });
 });
 
 test.for([

@@ -104,7 +104,10 @@ test.concurrent("a comment steers the live run, even one made during setup, and 
 
   expect(await rig.ended(id)).toMatchObject({ state: "succeeded", summary: "Made it blue." });
   expect(rig.model.requests[1]?.conversation).toMatch(/Make it round.*Make it blue/s);
-  expect((await rig.api.listJobs({ slug: rig.slug })).items.filter(({ kind }) => kind === "agent")).toHaveLength(1);
+  expect((await rig.api.listJobs({ slug: rig.slug, kind: "agent" })).items).toMatchObject([
+    { state: "cancelled", attempts: 0, endReason: "An earlier run took the comment up" },
+    { state: "succeeded" },
+  ]);
   expect(await rig.runs(id)).toHaveLength(1);
 });
 
