@@ -31,6 +31,11 @@ CREATE TABLE `people` (
 	`created_at` integer NOT NULL
 );
 --> statement-breakpoint
+CREATE TABLE `ping_addresses` (
+	`hash` text PRIMARY KEY NOT NULL,
+	`board` text NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE `sessions` (
 	`id` text PRIMARY KEY NOT NULL,
 	`hash` text NOT NULL,
