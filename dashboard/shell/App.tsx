@@ -4,6 +4,7 @@ import { useQuery } from "@tanstack/react-query";
 import { lazy, Suspense } from "react";
 import { Link, Route, Switch, useRoute } from "wouter";
 import { session } from "../api/queries.ts";
+import { useKeys } from "../commands/keys.ts";
 import { SignIn } from "../sign-in/SignIn.tsx";
 import { Empty } from "../ui/Empty.tsx";
 import { Loading, Pending } from "../ui/Pending.tsx";
@@ -21,6 +22,7 @@ const WorkspaceScreen = lazy(() => import("../workspace/WorkspaceScreen.tsx"));
 export function App() {
   const me = useQuery(session);
   const [signingIn] = useRoute("/sign-in");
+  useKeys();
   if (signingIn || me.data === null) return <SignIn signedInAs={me.data?.name} />;
   if (!me.data) return <Pending query={me} />;
 

@@ -1,0 +1,51 @@
+/** What can be done here and now. Screens offer commands; the palette, the keys and the sheet of keys all read them. */
+import { type RefObject, useEffect, useEffectEvent, useSyncExternalStore } from "react";
+import { toastError } from "../ui/toast.ts";
+
+export interface Command {
+  /** Unique in its group. */
+  title: string;
+  /** As tinykeys writes them: "c", "Shift+x", "$mod+z", or "g i" for one after the other. */
+  key?: string;
+  /** Makes sense only as a key, as "Next card" does, so the palette leaves it out. */
+  keyOnly?: boolean;
+  action: () => unknown;
+}
+
+export interface Offer {
+  group: string;
+  commands: Command[];
+  /** Something in the dialog that the commands belong to. A key reaches only the commands of the dialog it is pressed in. */
+  within?: RefObject<Element | null>;
+}
+
+/** The newest first, so that the most particular part of the screen leads the palette and wins a key. */
+let offers: Offer[] = [];
+const listeners = new Set<() => void>();
+
+function publish(next: Offer[]) {
+  offers = next;
+  for (const listener of listeners) listener();
+}
+
+function subscribe(listener: () => void) {
+  listeners.add(listener);
+  return () => listeners.delete(listener);
+}
+
+export const useOffers = () => useSyncExternalStore(subscribe, () => offers);
+
+/** Offers the commands while the component is mounted. The list needs no memo, and an action that fails is shown. */
+export function useCommands(group: string, list: (Command | false)[], within?: Offer["within"]): void {
+  const commands = list.filter((command) => command !== false);
+  const run = useEffectEvent(async (title: string) => commands.find((each) => each.title === title)?.action());
+  const withoutActions = JSON.stringify(commands);
+
+  useEffect(() => {
+    const described: Omit<Command, "action">[] = JSON.parse(withoutActions);
+    const live = described.map((each) => ({ ...each, action: () => run(each.title).catch(toastError) }));
+    const offer = { group, commands: live, within };
+    publish([offer, ...offers]);
+    return () => publish(offers.filter((other) => other !== offer));
+  }, [group, withoutActions, within]);
+}
