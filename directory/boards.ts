@@ -1,11 +1,12 @@
-import { eq, gt } from "drizzle-orm";
+import { eq, sql } from "drizzle-orm";
+import { type Actor, maySee } from "../protocol/actors.ts";
 import { slugify } from "../protocol/fields.ts";
 import type { Input } from "../protocol/operations.ts";
 import { toPage } from "../protocol/paging.ts";
 import { refuse, refuseField } from "../protocol/refusal.ts";
 import { iso } from "../protocol/time.ts";
 import type { Database, DirectoryContext } from "./context.ts";
-import { boards, pingAddresses, tokens } from "./schema.ts";
+import { boards, people, pingAddresses, tokens } from "./schema.ts";
 
 export const hasBoard = async (db: Database, slug: string) =>
   (await db.select().from(boards).where(eq(boards.slug, slug)).get()) !== undefined;
@@ -14,13 +15,11 @@ export const noSuchBoard = (slug: string) => refuse("not-found", `There is no bo
 
 export const allBoards = (db: Database) => db.select().from(boards).orderBy(boards.slug).all();
 
+export const visibleBoards = async (db: Database, actor: Actor) =>
+  (await allBoards(db)).filter(({ slug }) => maySee(actor, slug));
+
 export async function listBoards({ db, actor }: DirectoryContext, input: Input<"listBoards">) {
-  const rows = await db
-    .select()
-    .from(boards)
-    .where(actor.board ? eq(boards.slug, actor.board) : gt(boards.slug, input.cursor ?? ""))
-    .orderBy(boards.slug)
-    .limit(input.limit + 1);
+  const rows = (await visibleBoards(db, actor)).filter(({ slug }) => slug > (input.cursor ?? ""));
   return toPage(
     rows,
     input,
@@ -49,6 +48,10 @@ export async function deleteBoard(ctx: DirectoryContext, { slug }: Input<"delete
   await ctx.eraseBoard(slug);
   await ctx.call("forgetBoard", { slug });
   ctx.stage(
+    ctx.db
+      .update(people)
+      .set({ boards: sql`(select json_group_array(value) from json_each(${people.boards}) where value <> ${slug})` })
+      .where(sql`${slug} in (select value from json_each(${people.boards}))`),
     ctx.db.delete(tokens).where(eq(tokens.board, slug)),
     ctx.db.delete(pingAddresses).where(eq(pingAddresses.board, slug)),
     ctx.db.delete(boards).where(eq(boards.slug, slug)),

@@ -10,7 +10,11 @@ export const boards = sqliteTable("boards", {
 export const people = sqliteTable("people", {
   name: text().primaryKey(),
   displayName: text().notNull(),
+  /** In lower case. */
+  email: text().unique(),
   role: text().$type<PersonRole>().notNull(),
+  /** Null is every board. */
+  boards: text({ mode: "json" }).$type<string[]>(),
   createdAt: integer().notNull(),
 });
 
@@ -40,6 +44,8 @@ export const sessions = sqliteTable("sessions", {
   ...personal(),
   /** Unique, so that two browsers that race for one link cannot both win. */
   linkId: text().notNull().unique(),
+  device: text().notNull(),
+  lastUsedAt: integer().notNull(),
 });
 
 export const pingAddresses = sqliteTable("ping_addresses", {

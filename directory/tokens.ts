@@ -4,9 +4,10 @@ import type { Actor, TokenRole } from "../protocol/actors.ts";
 import type { Input } from "../protocol/operations.ts";
 import { toPage } from "../protocol/paging.ts";
 import { refuse, refuseField } from "../protocol/refusal.ts";
-import { HOUR, iso, isoOrNull } from "../protocol/time.ts";
+import { iso, isoOrNull } from "../protocol/time.ts";
 import { hasBoard } from "./boards.ts";
 import { type Database, type DirectoryContext, newId } from "./context.ts";
+import { isWorthNoting } from "./last-use.ts";
 import { tokens } from "./schema.ts";
 import { deriveSecret, hash } from "./secrets.ts";
 
@@ -31,7 +32,7 @@ export async function findTokenActor(db: Database, secret: string, now: number):
   if (!token) return undefined;
 
   const { id, name, role, board, lastUsedAt } = token;
-  if (now - (lastUsedAt ?? 0) > HOUR) await db.update(tokens).set({ lastUsedAt: now }).where(eq(tokens.id, id));
+  if (isWorthNoting(lastUsedAt, now)) await db.update(tokens).set({ lastUsedAt: now }).where(eq(tokens.id, id));
   return { kind: kinds[role], name, role, credentialId: id, board: board ?? undefined };
 }
 

@@ -1,12 +1,26 @@
 import * as z from "zod";
 import { Author, admins, nobody, PersonRole, people, Role, TokenRole } from "./actors.ts";
 import { name, nothing, page, paging, slug, time } from "./fields.ts";
+import { limits } from "./limits.ts";
 import { operation } from "./operation.ts";
 
-export const Me = Author.extend({ role: Role, board: z.string().nullable() });
+const seenBoards = z.array(z.string()).nullable().describe("The boards that they may see. Null is every board");
+
+export const Me = Author.extend({
+  role: Role,
+  board: z.string().nullable().describe("The board that a token is tied to"),
+  boards: seenBoards,
+});
 export type Me = z.infer<typeof Me>;
 
-export const Person = z.object({ name: z.string(), displayName: z.string(), role: PersonRole, createdAt: time });
+export const Person = z.object({
+  name: z.string(),
+  displayName: z.string(),
+  email: z.string().nullable(),
+  role: PersonRole,
+  boards: seenBoards,
+  createdAt: time,
+});
 export type Person = z.infer<typeof Person>;
 
 export const Token = z.object({
@@ -30,6 +44,16 @@ export const AuditEntry = z.object({
 });
 export type AuditEntry = z.infer<typeof AuditEntry>;
 
+const personalDetails = {
+  displayName: name.optional(),
+  email: z.string().trim().toLowerCase().max(254).pipe(z.email("Use an address such as ada@example.com")).nullish(),
+  boards: z
+    .array(slug)
+    .max(limits.boardsPerPerson)
+    .nullish()
+    .describe("Null is every board, which an admin always has"),
+};
+
 const credentialIds = z.array(z.string());
 
 export const accessOperations = {
@@ -47,6 +71,7 @@ export const accessOperations = {
     store: "directory",
     route: { method: "POST", path: "/sign-in-links", status: 201 },
     roles: people,
+    forAnyBoard: true,
     input: z.object({ person: slug.optional() }),
     reply: z.object({ id: z.string(), url: z.string().describe("`/sign-in#<code>`"), expiresAt: time }),
     audited: true,
@@ -56,7 +81,7 @@ export const accessOperations = {
     store: "directory",
     route: { method: "POST", path: "/session", status: 201 },
     roles: "anyone",
-    input: z.object({ code: z.string().trim().min(1).max(200) }),
+    input: z.object({ code: z.string().trim().min(1).max(200), device: name.default("A browser") }),
     reply: Me.extend({ id: z.string() }),
   }),
   signOut: operation({
@@ -64,6 +89,7 @@ export const accessOperations = {
     store: "directory",
     route: { method: "DELETE", path: "/session" },
     roles: people,
+    forAnyBoard: true,
     input: z.object({}),
     reply: nothing,
     audited: true,
@@ -81,16 +107,16 @@ export const accessOperations = {
     store: "directory",
     route: { method: "POST", path: "/people", status: 201 },
     roles: admins,
-    input: z.object({ name: slug, displayName: name.optional(), role: PersonRole }),
+    input: z.object({ name: slug, role: PersonRole, ...personalDetails }),
     reply: Person,
     audited: true,
   }),
   updatePerson: operation({
-    summary: "Change a person's role or display name",
+    summary: "Change a person's role, boards, email address or display name",
     store: "directory",
     route: { method: "PATCH", path: "/people/{name}" },
     roles: admins,
-    input: z.object({ name: slug, displayName: name.optional(), role: PersonRole.optional() }),
+    input: z.object({ name: slug, role: PersonRole.optional(), ...personalDetails }),
     reply: Person,
     audited: true,
   }),

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { refuse } from "./refusal.ts";
 
 export const PersonRole = z.enum(["admin", "editor", "viewer"]);
 export const TokenRole = z.enum([...PersonRole.options, "runner", "ingest"]);
@@ -31,6 +32,10 @@ export interface Actor extends Author {
   origin?: string;
   /** Set when the credential is good for one board only. */
   board?: string;
+  /** Set when the credential stands for one of the workspace's people. A token has only a name, which anyone might share. */
+  person?: string;
+  /** Set for a person who may see only some boards. Read it through `boardsOf`. */
+  boards?: readonly string[];
   /** Set for an agent: the lease that its token is tied to. */
   run?: { id: string; fence: number };
   /** Set when the act is a job's own, which neither voids that job nor triggers it again. */
@@ -40,6 +45,23 @@ export interface Actor extends Author {
   /** Set for an agent or automation of another board: how deep the chain behind its act is. */
   depth?: number;
 }
+
+/** The boards that an actor may see, or null for all of them. Whatever crosses boards goes by this. */
+export const boardsOf = ({ board, boards }: Actor): readonly string[] | null =>
+  board === undefined ? (boards ?? null) : [board];
+
+/** What belongs to no board is seen only by those who see every board. */
+export const maySee = (actor: Actor, slug: string | null) => boardsOf(actor)?.some((each) => each === slug) ?? true;
+
+export function requireAccess(actor: Actor, slug: string | null): void {
+  if (maySee(actor, slug)) return;
+  if (actor.board !== undefined) throw refuse("forbidden", `This token is good only for the board ${actor.board}.`);
+  const what = slug === null ? "This takes access to every board" : `You have no access to the board "${slug}"`;
+  throw refuse("forbidden", `${what}. An admin can give it, under People.`);
+}
+
+/** Stands for all of a person's credentials where one credential's id would, so that their sockets close together. */
+export const credentialsOf = (person: string) => `person:${person}`;
 
 export const signalbox: Actor = { kind: "system", name: "signalbox", role: "admin", credentialId: "system" };
 

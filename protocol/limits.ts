@@ -53,6 +53,7 @@ export const limits = {
   probeBodyBytes: 1_000_000,
   idempotencyKeyChars: 255,
   idempotencyHours: 24,
+  boardsPerPerson: 200,
   signInLinkMinutes: 15,
   sessionDays: 90,
 } as const;

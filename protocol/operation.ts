@@ -21,7 +21,7 @@ export interface Operation {
   route?: Route & { status?: 201 };
   /** "anyone" needs no credential. */
   roles: readonly Role[] | "anyone";
-  /** Open to a token that is tied to one board, though its path names none. The handler keeps it to that board. */
+  /** Open to those who may see only some boards, though its path names none. The handler keeps to `boardsOf(actor)`. */
   forAnyBoard?: true;
   /** Fields that the path does not name go in the query string (GET, DELETE) or the JSON body. */
   input: z.ZodObject;

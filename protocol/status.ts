@@ -111,7 +111,7 @@ export const statusOperations = {
     store: "alerts",
     roles: nobody,
     reads: true,
-    input: z.object({ board: z.string().optional() }),
+    input: z.object({}),
     reply: withBacklog(AlertingStatus),
   }),
   inspectWorkspace: operation({

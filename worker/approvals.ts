@@ -1,4 +1,4 @@
-import { allBoards } from "../directory/boards.ts";
+import { visibleBoards } from "../directory/boards.ts";
 import { openDatabase } from "../directory/context.ts";
 import type { Bindings } from "../durable-objects/runtime/bindings.ts";
 import { callerFor } from "../durable-objects/runtime/dispatch.ts";
@@ -10,9 +10,7 @@ import { wholePage } from "../protocol/paging.ts";
 /** Asks every board afresh. One that does not answer is named, so that an empty inbox can be trusted. */
 export async function listPendingApprovals(env: Bindings, actor: Actor): Promise<Reply<"listPendingApprovals">> {
   const call = callerFor(env, actor);
-  const slugs = (await allBoards(openDatabase(env.DB)))
-    .map(({ slug }) => slug)
-    .filter((slug) => slug === (actor.board ?? slug));
+  const slugs = (await visibleBoards(openDatabase(env.DB), actor)).map(({ slug }) => slug);
   const answers = await Promise.allSettled(
     slugs.map((slug) => call("listApprovals", { slug, state: "pending", limit: limits.pageItems })),
   );

@@ -21,6 +21,10 @@ export async function openSocket(c: Context<App>): Promise<Response> {
   }
   await requireBoard(c.env, slug);
 
-  const peer = new URLSearchParams({ credential: actor.credentialId, ...(runner && { runner }) });
+  const peer = new URLSearchParams({
+    credential: actor.credentialId,
+    ...(actor.person && { person: actor.person }),
+    ...(runner && { runner }),
+  });
   return reach(c.env, `board/${slug}`).fetch(`https://board/?${peer}`, { headers: { Upgrade: "websocket" } });
 }

@@ -1,5 +1,5 @@
 /** Reports from credentials: kept to their board, and to a rate that still lets a first critical alert through. */
-import { signalbox } from "../../protocol/actors.ts";
+import { requireAccess, signalbox } from "../../protocol/actors.ts";
 import type { Alert, OwnReport } from "../../protocol/alerts.ts";
 import type { Input, Reply } from "../../protocol/operations.ts";
 import { refuse } from "../../protocol/refusal.ts";
@@ -27,11 +27,11 @@ function isFirstCritical(ctx: AlertsContext, told: OwnReport): boolean {
 }
 
 export function raiseAlert(ctx: AlertsContext, input: Input<"raiseAlert">): Alert {
-  const own = ctx.actor.board;
-  if (own && (input.board ?? own) !== own) throw refuse("forbidden", `This token is good only for the board ${own}.`);
-  checkBoard(ctx, "board", input.board);
+  const board = input.board ?? ctx.actor.board;
+  requireAccess(ctx.actor, board ?? null);
+  checkBoard(ctx, "board", board);
 
-  const told: OwnReport = { ...input, board: own ?? input.board, source: "api" };
+  const told: OwnReport = { ...input, board, source: "api" };
   const retryAfterSeconds = secondsToWait(ctx, told);
   if (retryAfterSeconds > 0) {
     throw refuse("rate-limited", "This token has sent too many reports. A new critical alert is still accepted.", {
@@ -47,6 +47,7 @@ export function reportAlerts(ctx: AlertsContext, { reports }: Input<"reportAlert
   const reply = { refused: 0, retryAfterSeconds: 0 };
   for (const each of reports) {
     const told = { ...each, board: ctx.actor.board ?? each.board };
+    requireAccess(ctx.actor, told.board ?? null);
     const seconds = secondsToWait(ctx, told);
     if (seconds === 0) report(ctx, told);
     else Object.assign(reply, { refused: reply.refused + 1, retryAfterSeconds: seconds });

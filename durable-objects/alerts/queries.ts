@@ -1,9 +1,11 @@
 import { and, eq, isNull, or, type SQL, sql } from "drizzle-orm";
+import { boardsOf } from "../../protocol/actors.ts";
 import type { Decision } from "../../protocol/alerts.ts";
 import { Severity } from "../../protocol/boards.ts";
 import { refuse } from "../../protocol/refusal.ts";
 import { iso } from "../../protocol/time.ts";
 import type { Context } from "../runtime/context.ts";
+import { isAmong } from "../runtime/sql.ts";
 import { type AlertRow, alerts } from "./schema.ts";
 
 const HISTORY_ENTRIES = 50;
@@ -22,9 +24,12 @@ export const findByKey = (ctx: Context, board: string | null, key: string) =>
 
 export const openAlerts = ({ db }: Context, where?: SQL) => db.select().from(alerts).where(and(isOpen, where)).all();
 
-/** A credential for one board sees that board's alerts, and those that the board is asked to triage. */
-export const visibleTo = ({ actor }: Context) =>
-  actor.board ? or(eq(alerts.board, actor.board), sql`${alerts.triage} ->> 'board' = ${actor.board}`) : undefined;
+/** Whoever may see only some boards sees their alerts, and those that they are asked to triage. */
+export function visibleTo({ actor }: Context): SQL | undefined {
+  const boards = boardsOf(actor);
+  if (boards === null) return undefined;
+  return or(isAmong(alerts.board, boards), isAmong(sql`${alerts.triage} ->> 'board'`, boards));
+}
 
 export function requireAlert(ctx: Context, id: number): AlertRow {
   const alert = findAlert(ctx, and(eq(alerts.id, id), visibleTo(ctx)));

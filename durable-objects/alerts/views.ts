@@ -1,4 +1,5 @@
 import { and, count, desc, eq, gt, inArray, isNull, lt, sql } from "drizzle-orm";
+import { boardsOf } from "../../protocol/actors.ts";
 import type { Alert } from "../../protocol/alerts.ts";
 import type { Input, Reply } from "../../protocol/operations.ts";
 import { numberInCursor, toPage } from "../../protocol/paging.ts";
@@ -63,9 +64,9 @@ export function getAlert(ctx: Context, { id }: Input<"getAlert">): Reply<"getAle
   };
 }
 
-export function inspectAlerts(ctx: Context, { board }: Input<"inspectAlerts">): Reply<"inspectAlerts"> {
+export function inspectAlerts(ctx: Context): Reply<"inspectAlerts"> {
   const { db, now } = ctx;
-  const shown = and(isOpen, board ? eq(alerts.board, board) : undefined);
+  const shown = and(isOpen, visibleTo(ctx));
   const worstFirst = sql`${alerts.severity} = 'info', ${alerts.state} <> 'firing', ${alerts.severity} <> 'critical'`;
   const countDeliveries = (where: ReturnType<typeof and>) =>
     db.select({ total: count() }).from(deliveries).where(where).get()?.total ?? 0;
@@ -81,7 +82,7 @@ export function inspectAlerts(ctx: Context, { board }: Input<"inspectAlerts">): 
       .all()
       .map(showAlert),
     openAlerts: db.select({ total: count() }).from(alerts).where(shown).get()?.total ?? 0,
-    workingChannels: workingChannels(ctx, board),
+    workingChannels: workingChannels(ctx),
     pendingNotifications: countDeliveries(isNull(deliveries.endedAt)),
     undeliveredNotifications: countDeliveries(
       and(eq(deliveries.state, "undelivered"), gt(deliveries.endedAt, now - DAY), isReal),
@@ -92,17 +93,17 @@ export function inspectAlerts(ctx: Context, { board }: Input<"inspectAlerts">): 
 }
 
 /** On the board where they are fewest, leaving out a board whose critical alerts a person chose only to record. */
-function workingChannels(ctx: Context, board: string | undefined): number {
+function workingChannels(ctx: Context): number {
   const { routes } = readSettings(ctx);
   const channels = allChannels(ctx);
   const works = (id: number | null) =>
     channels.some((each) => each.id === id && each.enabled && each.state !== "failing");
   const routeOn = (board: string | null) => routeFor({ board, severity: "critical" }, routes);
 
-  const own = routeOn(board ?? null);
+  const [first = null, ...rest] = boardsOf(ctx.actor) ?? [null, ...allBoards(ctx)];
+  const own = routeOn(first);
   if (own.action === "record") return 0;
-  const others = board ? [] : allBoards(ctx).map(routeOn);
-  const counts = [own, ...others.filter(({ action }) => action !== "record")].map(
+  const counts = [own, ...rest.map(routeOn).filter(({ action }) => action !== "record")].map(
     (route) => channelsOn(route, channels).filter(({ id, fallbackId }) => works(id) || works(fallbackId)).length,
   );
   return Math.min(...counts);

@@ -43,7 +43,8 @@ export class Board extends StoreObject<"board", LedgerContext> {
     const query = new URL(request.url).searchParams;
     const runner = query.get("runner") ?? undefined;
     if (runner !== undefined) await this.#noteRunner((ctx) => notePresence(ctx, runner));
-    const webSocket = this.#sockets.accept({ credentialId: query.get("credential") ?? "", runner, since: Date.now() });
+    const who = { credentialId: query.get("credential") ?? "", person: query.get("person") ?? undefined };
+    const webSocket = this.#sockets.accept({ ...who, runner, since: Date.now() });
     return new Response(null, { status: 101, webSocket });
   }
 

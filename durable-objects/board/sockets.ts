@@ -1,3 +1,4 @@
+import { credentialsOf } from "../../protocol/actors.ts";
 import { authorOf } from "../../protocol/calls.ts";
 import type { BoardEvent } from "../../protocol/events.ts";
 import { limits } from "../../protocol/limits.ts";
@@ -9,6 +10,7 @@ import type { Audience } from "./behaviour.ts";
 /** Who is on the other end. It is attached to the socket, and so outlives hibernation. */
 export interface Peer {
   credentialId: string;
+  person?: string;
   /** Absent for a person who is watching. */
   runner?: string;
   since: number;
@@ -53,7 +55,9 @@ export function createSockets(state: DurableObjectState): Sockets {
   return {
     accept(peer) {
       const { 0: client, 1: server } = new WebSocketPair();
-      state.acceptWebSocket(server, [peer.runner === undefined ? "watcher" : "runner", `by:${peer.credentialId}`]);
+      const credentials = [peer.credentialId, ...(peer.person ? [credentialsOf(peer.person)] : [])];
+      const part = peer.runner === undefined ? "watcher" : "runner";
+      state.acceptWebSocket(server, [part, ...credentials.map((id) => `by:${id}`)]);
       server.serializeAttachment(peer);
       return client;
     },

@@ -27,10 +27,13 @@ CREATE TABLE `idempotency_records` (
 CREATE TABLE `people` (
 	`name` text PRIMARY KEY NOT NULL,
 	`display_name` text NOT NULL,
+	`email` text,
 	`role` text NOT NULL,
+	`boards` text,
 	`created_at` integer NOT NULL
 );
 --> statement-breakpoint
+CREATE UNIQUE INDEX `people_email_unique` ON `people` (`email`);--> statement-breakpoint
 CREATE TABLE `ping_addresses` (
 	`hash` text PRIMARY KEY NOT NULL,
 	`board` text NOT NULL
@@ -43,6 +46,8 @@ CREATE TABLE `sessions` (
 	`created_at` integer NOT NULL,
 	`expires_at` integer NOT NULL,
 	`link_id` text NOT NULL,
+	`device` text NOT NULL,
+	`last_used_at` integer NOT NULL,
 	FOREIGN KEY (`person`) REFERENCES `people`(`name`) ON UPDATE no action ON DELETE cascade
 );
 --> statement-breakpoint

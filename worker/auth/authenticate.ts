@@ -10,7 +10,7 @@ import type { App } from "../app.ts";
 import { readSession } from "./cookie.ts";
 import { publicOrigin, requireSameOrigin } from "./origin.ts";
 
-const owner: Actor = { kind: "person", name: OWNER, role: "admin", credentialId: "admin-secret" };
+const owner: Actor = { kind: "person", name: OWNER, person: OWNER, role: "admin", credentialId: "admin-secret" };
 
 /** Nothing is cached, so a revoked credential stops working with the next request. */
 export async function authenticate(c: Context<App>): Promise<Actor> {
@@ -36,6 +36,7 @@ async function findBearer(c: Context<App>, token: string): Promise<Actor | undef
   const secret = adminSecret(c.env);
   if (sameSecret(token, secret)) return owner;
   if (idInSecret("token", token)) return findTokenActor(openDatabase(c.env.DB), token, Date.now());
+  if (idInSecret("session", token)) return findSessionActor(openDatabase(c.env.DB), token, Date.now());
   return findAgent(secret, token);
 }
 

@@ -71,7 +71,7 @@ function translate({ labels, annotations, generatorURL }: ForeignAlert): OwnRepo
 
 async function sender(c: Context<App>): Promise<Actor> {
   const actor = await authenticate(c);
-  authorize(actor, operations.raiseAlert, undefined);
+  authorize(actor, operations.raiseAlert);
   return actor;
 }
 

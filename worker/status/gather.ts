@@ -1,4 +1,4 @@
-import { allBoards } from "../../directory/boards.ts";
+import { visibleBoards } from "../../directory/boards.ts";
 import { openDatabase } from "../../directory/context.ts";
 import type { Bindings } from "../../durable-objects/runtime/bindings.ts";
 import { callerFor } from "../../durable-objects/runtime/dispatch.ts";
@@ -31,10 +31,10 @@ export async function getStatus(env: Bindings, actor: Actor): Promise<Status> {
     }
   }
 
-  const entries = (await allBoards(openDatabase(env.DB))).filter(({ slug }) => slug === (actor.board ?? slug));
+  const entries = await visibleBoards(openDatabase(env.DB), actor);
   const [halt, alerting, ...boards] = await Promise.all([
     ask("workspace", call("inspectWorkspace", {})),
-    ask("alerts", call("inspectAlerts", { board: actor.board })),
+    ask("alerts", call("inspectAlerts", {})),
     ...entries.map(async ({ slug, name, createdAt }) => {
       const [work, monitors] = await Promise.all([
         ask(`board/${slug}`, call("inspectBoard", { slug })),
