@@ -6,7 +6,8 @@ import { plural, shorten } from "../protocol/words.ts";
 import { fit } from "../runner/text.ts";
 import { connect } from "./connection.ts";
 import { findCredentials, type Place } from "./credentials.ts";
-import { asJson, oneLine } from "./terminal.ts";
+import { show } from "./output.ts";
+import { oneLine } from "./terminal.ts";
 
 interface AlertFlags extends Place {
   severity: Severity;
@@ -14,7 +15,6 @@ interface AlertFlags extends Place {
   body?: string;
   url?: string;
   resolve?: boolean;
-  json?: boolean;
 }
 
 /** Scripts pass on whatever went wrong, and an alert that is too long or untidy is still better sent than refused. */
@@ -36,9 +36,9 @@ export async function alert(title: string, flags: AlertFlags): Promise<void> {
       if (flags.resolve && error instanceof Refusal && error.is("not-found")) return null;
       throw error;
     });
-  if (!raised) return console.log(flags.json ? "null" : "No such alert has been raised, so there is none to resolve.");
+  if (!raised) return show(null, "No such alert has been raised, so there is none to resolve.");
 
   const { id, state, count, decision } = raised;
   const words = `Alert ${id} is ${state}, after ${plural(count, "report")}. ${decision.message}`;
-  console.log(flags.json ? asJson(raised) : oneLine(words));
+  show(raised, oneLine(words));
 }

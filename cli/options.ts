@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { InvalidArgumentError, Option } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
 import * as z from "zod";
 import { slug } from "../protocol/fields.ts";
 
@@ -22,6 +22,11 @@ export const examples = (...lines: string[]) => `\nExamples:\n${lines.map((line)
 export const repoOption = () => new Option("--repo <dir>", "the repository").default(".", "this folder");
 export const boardOption = (text: string) => new Option("--board <slug>", text).argParser(parseWith(slug));
 export const dataOption = (text: string) => new Option("--data <dir>", `${text} (default: ~/.signalbox/data)`);
+/** The flags that say which Signalbox to ask, for `findCredentials`. */
+export const connected = (command: Command) => command.addOption(dataOption("the data folder of the running serve"));
+/** And which of its boards, for `findTarget`. */
+export const onBoard = (command: Command) =>
+  connected(command.addOption(boardOption("the board (default: this repository's)")));
 // Agents run in their worktrees, where a relative path would mean something else.
 export const claudeOption = () =>
   new Option("--claude <path>", "the Claude Code CLI")

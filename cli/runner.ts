@@ -3,7 +3,8 @@ import { findRepository } from "../runner/git/repository.ts";
 import { startRunner } from "../runner/runner.ts";
 import { type Attachment, attachmentsFolder, defaultStateFolder, resolveAttachment } from "./attachment.ts";
 import { defaultDataFolder } from "./installation.ts";
-import { createLog, type Log, untilAskedToStop } from "./terminal.ts";
+import { createLog, type Log } from "./log.ts";
+import { untilAskedToStop } from "./terminal.ts";
 
 export interface RunnerFlags {
   claude: string;

@@ -2,6 +2,7 @@ import { renderUnicodeCompact } from "uqr";
 import { limits } from "../protocol/limits.ts";
 import { type Connection, connect, findAdminConnection } from "./connection.ts";
 import { CommandFailure } from "./failure.ts";
+import { show } from "./output.ts";
 
 export const linkTerms = `works once, within ${limits.signInLinkMinutes} minutes`;
 
@@ -20,5 +21,5 @@ export async function signIn(flags: { data?: string; person?: string }): Promise
   const link = await makeSignInLink({ url, token }, flags.person);
   // Only the link goes to stdout, so that `open "$(signalbox sign-in)"` works.
   console.error(`${renderUnicodeCompact(link, { border: 2 })}\n\nThis link ${linkTerms}:`);
-  console.log(link);
+  show({ url: link }, link);
 }

@@ -14,6 +14,7 @@ import { count } from "../runner/text.ts";
 import { defaultStateFolder, resolveAttachment } from "./attachment.ts";
 import { CommandFailure } from "./failure.ts";
 import { commandLine } from "./installation.ts";
+import { show } from "./output.ts";
 import { oneLine } from "./terminal.ts";
 
 interface Whereabouts {
@@ -52,7 +53,7 @@ export async function list(flags: Whereabouts & { ticket?: number }): Promise<vo
   const all = await listSnapshots(await findClone(flags));
   const shown = all.filter(({ work }) => flags.ticket === undefined || work === String(flags.ticket));
   const none = `No snapshots. They are taken around each run that may write, and kept for ${count(SNAPSHOT_DAYS, "day")}.`;
-  console.log(shown.map(describe).join("\n") || none);
+  show({ items: shown }, shown.map(describe).join("\n") || none);
 }
 
 export async function restore(id: string, flags: Whereabouts & { branch?: string; folder?: string }): Promise<void> {
@@ -68,11 +69,14 @@ export async function restore(id: string, flags: Whereabouts & { branch?: string
       throw new CommandFailure(`${folder} cannot be made. Name a new folder inside one that exists.`);
     }
     await restoreAsFolder(clone, snapshot, at(folder));
-    console.log(`Restored its branches and files as a new repository in ${folder}`);
+    show({ id: snapshot.id, folder }, `Restored its branches and files as a new repository in ${folder}`);
     return;
   }
   const { root } = await findRepository(flags.repo, process.env);
   const branch = flags.branch ?? `restored/${snapshot.id}`;
   await restoreAsBranch(clone, snapshot, at(root), branch);
-  console.log(`Restored its files as the new branch ${branch}. Nothing else in ${root} has changed.`);
+  show(
+    { id: snapshot.id, branch },
+    `Restored its files as the new branch ${branch}. Nothing else in ${root} has changed.`,
+  );
 }

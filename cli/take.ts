@@ -5,8 +5,8 @@ import { findRepository, remoteName } from "../runner/git/repository.ts";
 import { requireSameRepository } from "./boards.ts";
 import type { Place as Whereabouts } from "./credentials.ts";
 import { CommandFailure } from "./failure.ts";
+import { say, show } from "./output.ts";
 import { findTarget } from "./target.ts";
-import { printable } from "./terminal.ts";
 
 /** Merges a ticket's change into the user's checkout. The runner sees it in the default branch, and tells the board. */
 export async function take(ticketId: number, flags: Whereabouts): Promise<void> {
@@ -29,16 +29,18 @@ export async function take(ticketId: number, flags: Whereabouts): Promise<void> 
   await requireReady(checkout, base.branch);
   await git(checkout, ["fetch", "-q", "--no-tags", "--no-write-fetch-head", remote, change.head]);
 
-  if (await contains(checkout, "HEAD", change.head)) console.log(`${base.branch} has ticket #${ticketId} already.`);
+  const wasThere = await contains(checkout, "HEAD", change.head);
+  if (wasThere) say(`${base.branch} has ticket #${ticketId} already.`);
   else {
     await merge(checkout, change, `Merge ticket #${ticketId}: ${title}`);
-    console.log(`Merged ${change.branch} (${change.head.slice(0, 7)}) into ${base.branch}.`);
+    say(`Merged ${change.branch} (${change.head.slice(0, 7)}) into ${base.branch}.`);
     for (const { met, message, passedBy } of change.gate) {
-      if (!met && passedBy === "reason") console.log(`Note: ${printable(message)}`);
+      if (!met && passedBy === "reason") say(`Note: ${message}`);
     }
   }
   const push = repository.remote ? `Now push ${base.branch}. ` : "";
-  console.log(`${push}The ticket moves to Done when a runner sees it, within a minute.`);
+  say(`${push}The ticket moves to Done when a runner sees it, within a minute.`);
+  show({ ticketId, branch: change.branch, head: change.head, into: base.branch, merged: !wasThere });
 }
 
 async function requireReady(checkout: Place, branch: string): Promise<void> {

@@ -1,4 +1,4 @@
-import { stripVTControlCharacters, styleText } from "node:util";
+import { stripVTControlCharacters } from "node:util";
 import { stopSignals } from "./launcher.js";
 
 /** One Ctrl-C arrives several times: from the terminal, from npm and from the launcher. */
@@ -29,20 +29,7 @@ export const oneLine = (text: string) =>
     .trim();
 
 /** `JSON.stringify` lets through the control characters above ASCII, which some terminals obey. */
-export const asJson = (value: unknown) =>
-  JSON.stringify(value, null, 2).replace(/[\x7f-\x9f]/g, (char) => `\\u00${char.charCodeAt(0).toString(16)}`);
+export const asJson = (value: unknown, spaces = 2) =>
+  JSON.stringify(value, null, spaces).replace(/[\x7f-\x9f]/g, (char) => `\\u00${char.charCodeAt(0).toString(16)}`);
 
 export const indent = (text: string, spaces: number) => text.replaceAll("\n", `\n${" ".repeat(spaces)}`);
-
-export type Log = ReturnType<typeof createLog>;
-
-/** A line for each message: the local time and colour on a terminal, the full time in a file. */
-export function createLog(source?: string) {
-  const write = (label: string) => (message: string) => {
-    const now = new Date();
-    const time = process.stdout.isTTY ? now.toTimeString().slice(0, 8) : now.toISOString();
-    const heading = styleText("dim", source ? `${time} ${source}` : time);
-    console.log(`${heading} ${label}${indent(printable(message), 4)}`);
-  };
-  return { info: write(""), warn: write(styleText("yellow", "warning: ")), error: write(styleText("red", "error: ")) };
-}

@@ -6,16 +6,14 @@ import { AUTOMATIONS_PATH } from "../automations/file.ts";
 import type { Place } from "../credentials.ts";
 import { CommandFailure } from "../failure.ts";
 import { commandLine } from "../installation.ts";
+import { say, show } from "../output.ts";
 import { findTarget, requireAdmin, type Target, thisRepository } from "../target.ts";
-import { printable } from "../terminal.ts";
 import { dispatches } from "./dispatch.ts";
 import { writeInstructions } from "./instructions.ts";
 import { crewMember, describeProfile, type ProfileFlags, startingProfile, withFlags } from "./profile.ts";
 import { type Ownership, planSchedule } from "./schedule.ts";
 
 type Flags = Place & ProfileFlags & Partial<Ownership>;
-
-const print = (text: string) => console.log(printable(text));
 
 /** Whatever can be refused is asked before anything is made, and each step leaves alone what is already there. */
 export async function addAgent(name: string, flags: Flags): Promise<void> {
@@ -30,24 +28,22 @@ export async function addAgent(name: string, flags: Flags): Promise<void> {
 
   const profile = withFlags(existing?.profile ?? startingProfile(name), flags);
   const did = await saveMember(target, name, profile, existing);
-  print(`${did} the agent ${name} on the board ${target.slug}: ${describeProfile(profile)}.`);
+  say(`${did} the agent ${name} on the board ${target.slug}: ${describeProfile(profile)}.`);
 
   const { path, isNew } = writeInstructions(root, name, profile, ownership?.owns);
-  print(
-    `${isNew ? "Wrote" : "Kept"} ${path}. Runners read it from the default branch, so commit it and push it there.`,
-  );
+  say(`${isNew ? "Wrote" : "Kept"} ${path}. Runners read it from the default branch, so commit it and push it there.`);
 
   const { automations } = await target.api.getAutomations({ slug: target.slug });
   if (!automations.some((automation) => dispatches(automation, name))) {
     const page = `${target.connection.url}/boards/${target.slug}/automations`;
-    print(`No automation that is on would start ${name} on its tickets. Name it in one, or turn one on, at ${page}.`);
-  } else if (!schedule) print(`To start ${name}, assign it a ticket and move that to Todo.`);
+    say(`No automation that is on would start ${name} on its tickets. Name it in one, or turn one on, at ${page}.`);
+  } else if (!schedule) say(`To start ${name}, assign it a ticket and move that to Todo.`);
 
-  if (!schedule) return;
-  print(await schedule.save());
-  if (schedule.isChanged && existsSync(join(root, AUTOMATIONS_PATH))) {
-    print(`${AUTOMATIONS_PATH} is now behind the board. Run \`${commandLine("automations", "pull")}\`.`);
+  if (schedule) say(await schedule.save());
+  if (schedule?.isChanged && existsSync(join(root, AUTOMATIONS_PATH))) {
+    say(`${AUTOMATIONS_PATH} is now behind the board. Run \`${commandLine("automations", "pull")}\`.`);
   }
+  show({ name, board: target.slug, profile, instructions: path });
 }
 
 function ownershipIn({ owns, every, timeZone, enable }: Flags): Ownership | undefined {

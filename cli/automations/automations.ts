@@ -6,8 +6,9 @@ import type { Action } from "../../protocol/actions.ts";
 import type { Place } from "../credentials.ts";
 import { CommandFailure } from "../failure.ts";
 import { commandLine } from "../installation.ts";
+import { say, show } from "../output.ts";
 import { findTarget, requireAdmin, type Target } from "../target.ts";
-import { asJson, printable } from "../terminal.ts";
+import { printable } from "../terminal.ts";
 import { describeSize, differences, remarks } from "./describe.ts";
 import {
   type AutomationSet,
@@ -24,13 +25,10 @@ import { changesSinceSync, keepCopy, recordSync } from "./sync.ts";
 
 interface Flags extends Place {
   force?: boolean;
-  json?: boolean;
 }
 
 /** The set that a board starts with, which is nobody's work. */
 const FIRST_REVISION = 1;
-
-const print = (...lines: string[]) => console.log(printable(lines.join("\n")));
 
 async function locateExisting(typed: string | undefined): Promise<string> {
   const path = await locate(typed);
@@ -44,11 +42,11 @@ export async function check(file: string | undefined, flags: Flags): Promise<voi
   const target = await findTarget(flags);
   const { api, slug, role } = target;
   const checked = await checkFile(target, path).catch(nameMistakesIn(path));
-  if (flags.json) return console.log(asJson(checked));
+  show(checked);
 
   // Against the set that others are shown, each hidden value would count as a change.
   const changes = role === "admin" ? differences(await api.getAutomations({ slug }), checked) : [];
-  print(
+  say(
     `${shown(path)} is valid for the board ${slug}: ${describeSize(checked)}.`,
     ...(changes.length > 0 ? ["A push would:", ...changes] : []),
     ...remarks(checked, "A push would create"),
@@ -79,8 +77,8 @@ export async function push(file: string | undefined, flags: Flags): Promise<void
 
   const saved = await saveFile(target, path, current.revision).catch(nameMistakesIn(path));
   recordSync(target, path, saved);
-  if (flags.json) return console.log(asJson(saved));
-  print(`Saved ${describeSize(saved)} on the board ${slug}.`, ...changes, ...remarks(saved, "Created"));
+  show(saved);
+  say(`Saved ${describeSize(saved)} on the board ${slug}.`, ...changes, ...remarks(saved, "Created"));
 }
 
 export async function pull(file: string | undefined, flags: Flags): Promise<void> {
@@ -89,24 +87,26 @@ export async function pull(file: string | undefined, flags: Flags): Promise<void
   const hidden = "Only an admin is shown the addresses, headers and variables in automations";
   if (file === "-") {
     if (target.role !== "admin") console.error(`${hidden}, so do not push this.`);
-    return print(format(current).trimEnd());
+    return show(JSON.parse(format(current)), printable(format(current).trimEnd()));
   }
   requireAdmin(target, `${hidden}, so nothing was written (\`pull -\` prints the rest). A file takes an admin`);
 
   const path = await locate(file);
   if (existsSync(path) && (await saysTheSame(target, path, current))) {
     recordSync(target, path, current);
-    return print(`${shown(path)} already says the same as the board ${target.slug}.`);
+    show({ path, written: false });
+    return say(`${shown(path)} already says the same as the board ${target.slug}.`);
   }
   const copy = existsSync(path) ? makeWay(target, path, current, flags) : undefined;
   mkdirSync(dirname(path), { recursive: true });
   writeFileSync(path, format(current));
   recordSync(target, path, current);
 
-  print(`Wrote ${describeSize(current)} of the board ${target.slug} to ${shown(path)}.`);
-  if (copy) print(`What it held is kept in ${copy}.`);
+  show({ path, written: true, copy });
+  say(`Wrote ${describeSize(current)} of the board ${target.slug} to ${shown(path)}.`);
+  if (copy) say(`What it held is kept in ${copy}.`);
   if (current.automations.some(({ actions }) => actions.some(mayHoldSecret))) {
-    print("It holds addresses, headers or variables. Look for secrets in them before you commit it.");
+    say("It holds addresses, headers or variables. Look for secrets in them before you commit it.");
   }
 }
 

@@ -13,6 +13,7 @@ import { readAttachment, resolveAttachment } from "../attachment.ts";
 import { requireSameRepository } from "../boards.ts";
 import { connect } from "../connection.ts";
 import { CommandFailure } from "../failure.ts";
+import { show } from "../output.ts";
 import { ownSecrets } from "../runner.ts";
 import { openScratchClone, type ScratchClone } from "../scratch-clone.ts";
 import { untilAskedToStop } from "../terminal.ts";
@@ -45,7 +46,10 @@ export async function doctor(flags: DoctorFlags): Promise<void> {
   const { failed, skipped } = report.counts;
   if (failed > 0) process.exitCode = 1;
   const passed = skipped > 0 ? "Everything that was tried works." : "Everything works.";
-  console.log(`\n${failed > 0 ? `${failed} ${failed === 1 ? "check" : "checks"} failed.` : passed}`);
+  show(
+    { ok: failed === 0, checks: report.findings },
+    `\n${failed > 0 ? `${failed} ${failed === 1 ? "check" : "checks"} failed.` : passed}`,
+  );
 }
 
 async function checkControlPlane(report: Report, repository: Repository | undefined, slug?: string): Promise<void> {

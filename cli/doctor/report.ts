@@ -1,5 +1,6 @@
 import { styleText } from "node:util";
 import { explain } from "../explain.ts";
+import { wordStream } from "../output.ts";
 import { indent, printable } from "../terminal.ts";
 
 export const skippableChecks = ["control-plane", "push", "sandbox", "guard", "login", "worktree", "checks"] as const;
@@ -18,11 +19,13 @@ export type Report = ReturnType<typeof createReport>;
 /** Prints each finding as it is made, since setup and checks can take minutes. */
 export function createReport(skipped: readonly string[]) {
   const counts = { ok: 0, failed: 0, warning: 0, skipped: 0, started: 0 };
+  const findings: { state: keyof typeof marks; name: string; detail: string }[] = [];
 
   function print(state: keyof typeof marks, name: string, detail: string): void {
     counts[state]++;
-    console.log(
-      `${marks[state]}  ${name.padEnd(NAME_COLUMNS)}${indent(printable(detail.trimEnd()), NAME_COLUMNS + 6)}`,
+    if (state !== "started") findings.push({ state, name, detail });
+    wordStream().write(
+      `${marks[state]}  ${name.padEnd(NAME_COLUMNS)}${indent(printable(detail.trimEnd()), NAME_COLUMNS + 6)}\n`,
     );
   }
 
@@ -50,5 +53,5 @@ export function createReport(skipped: readonly string[]) {
     }
   }
 
-  return { counts, print, check };
+  return { counts, findings, print, check };
 }

@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { log, note } from "@clack/prompts";
 import { builtInFiles } from "../../runner/agents/built-in.ts";
 import { CONFIG_PATH, parseConfig } from "../../runner/agents/config.ts";
+import { log, note } from "../steps.ts";
 import { type Proposal, propose } from "./proposal.ts";
 import type { Questions } from "./questions.ts";
 

@@ -1,4 +1,3 @@
-import { log } from "@clack/prompts";
 import type { Board } from "../../protocol/boards.ts";
 import type { Client } from "../../protocol/client.ts";
 import type { Repository } from "../../runner/git/repository.ts";
@@ -22,6 +21,7 @@ import {
 } from "../connection.ts";
 import { CommandFailure } from "../failure.ts";
 import { commandLine } from "../installation.ts";
+import { log } from "../steps.ts";
 import { printable } from "../terminal.ts";
 import type { Questions } from "./questions.ts";
 
@@ -82,7 +82,7 @@ export async function attach(repository: Repository, access: Access, slug: strin
       : ((await findWorkingAttachment(root, access, board.slug)) ??
         (await createAttachment(root, access, board.slug)).attachment);
   saveAttachment(attachment);
-  log.success(`Board: ${printable(board.name)} (${board.slug})\nIts runner's token is in ${attachmentPath(root)}`);
+  log.success(`Board: ${board.name} (${board.slug})\nIts runner's token is in ${attachmentPath(root)}`);
   return board;
 }
 

@@ -1,8 +1,8 @@
 import { appendFileSync, existsSync, mkdirSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
-import { log } from "@clack/prompts";
 import { CommandFailure } from "../failure.ts";
+import { log } from "../steps.ts";
 import { git, gitSucceeds, listFiles } from "./checkout.ts";
 import type { Questions } from "./questions.ts";
 

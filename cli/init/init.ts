@@ -1,10 +1,11 @@
 import { existsSync } from "node:fs";
-import { intro, log, outro } from "@clack/prompts";
 import { findRepository } from "../../runner/git/repository.ts";
 import { connect } from "../connection.ts";
 import { explain } from "../explain.ts";
 import { CommandFailure } from "../failure.ts";
 import { commandLine } from "../installation.ts";
+import { show } from "../output.ts";
+import { intro, log, outro } from "../steps.ts";
 import { type ConfigFlags, writeAgentFiles } from "./agent-files.ts";
 import { attach, findAccess } from "./attach.ts";
 import { git, gitSucceeds } from "./checkout.ts";
@@ -48,6 +49,7 @@ export async function init(flags: InitFlags): Promise<void> {
   log.step(`Try everything that a runner needs:\n  ${commandLine("doctor", ...where)}`);
   log.step(`Start the runner:\n  ${commandLine("runner", ...where)}`);
   outro(`Then at ${access.url}, write a ticket, assign it to programmer and move it to Todo.`);
+  show({ url: access.url, board: board.slug, repository: repository.root, leftToDo: leftToDo ?? null });
 }
 
 async function findRoot(folder: string): Promise<string | undefined> {

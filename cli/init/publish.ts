@@ -1,8 +1,8 @@
-import { log } from "@clack/prompts";
 import { CONFIG_PATH } from "../../runner/agents/config.ts";
 import type { Repository } from "../../runner/git/repository.ts";
 import { findUnseen } from "../../runner/git/unseen.ts";
 import { openScratchClone } from "../scratch-clone.ts";
+import { log } from "../steps.ts";
 import { agentFiles } from "./agent-files.ts";
 import { git, gitSucceeds } from "./checkout.ts";
 import type { Questions } from "./questions.ts";

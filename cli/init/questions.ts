@@ -1,5 +1,6 @@
 import * as prompts from "@clack/prompts";
 import { CommandFailure } from "../failure.ts";
+import { wordStream } from "../output.ts";
 
 /** Every question has a default, which is the answer under `--yes`. */
 export interface Questions {
@@ -23,10 +24,12 @@ export const takeDefaults: Questions = {
 };
 
 export const askAtTerminal: Questions = {
-  confirm: async (message, initialValue) => answered(await prompts.confirm({ message, initialValue })),
-  text: async (message, initialValue) => answered(await prompts.text({ message, initialValue })).trim(),
-  secret: async (message) => answered(await prompts.password({ message })).trim(),
-  select: async (message, options) => answered(await prompts.select({ message, options })),
+  confirm: async (message, initialValue) =>
+    answered(await prompts.confirm({ message, initialValue, output: wordStream() })),
+  text: async (message, initialValue) =>
+    answered(await prompts.text({ message, initialValue, output: wordStream() })).trim(),
+  secret: async (message) => answered(await prompts.password({ message, output: wordStream() })).trim(),
+  select: async (message, options) => answered(await prompts.select({ message, options, output: wordStream() })),
 };
 
 function answered<Answer>(answer: Answer | typeof prompts.CANCEL_SYMBOL): Answer {

@@ -1,9 +1,9 @@
-import { log } from "@clack/prompts";
 import type { Board } from "../../protocol/boards.ts";
 import type { Client } from "../../protocol/client.ts";
 import { hasSubscription } from "../../runner/claude/probe.ts";
 import { checkClaude } from "../../runner/claude/version.ts";
 import { explain } from "../explain.ts";
+import { log } from "../steps.ts";
 import type { Questions } from "./questions.ts";
 
 export interface SubscriptionFlags {

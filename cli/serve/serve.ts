@@ -16,9 +16,11 @@ import { type Connection, connect, nullIf, parseToken, parseUrl } from "../conne
 import { explain } from "../explain.ts";
 import { CommandFailure } from "../failure.ts";
 import { commandLine, defaultDataFolder } from "../installation.ts";
+import { createLog } from "../log.ts";
+import { showNext } from "../output.ts";
 import { startAttachedRunner } from "../runner.ts";
 import { linkTerms, makeSignInLink } from "../sign-in.ts";
-import { createLog, untilAskedToStop } from "../terminal.ts";
+import { untilAskedToStop } from "../terminal.ts";
 import { serveLocally } from "./control-plane.ts";
 
 interface ServeFlags {
@@ -44,7 +46,11 @@ export async function serve(flags: ServeFlags): Promise<void> {
   const admin = { url: server.url, token: server.adminToken, dataFolder };
   const runnerStops: (() => Promise<void>)[] = [];
   try {
-    console.log(welcome(admin, await makeSignInLink(admin), repositories.length > 0, publicUrl));
+    const signInUrl = await makeSignInLink(admin);
+    showNext(
+      { url: admin.url, publicUrl, dataFolder, signInUrl },
+      welcome(admin, signInUrl, repositories.length > 0, publicUrl),
+    );
     for (const repository of repositories) runnerStops.push(await attachRunner(repository, admin, flags.claude));
     const crashed = await Promise.race([server.ended.then(() => true), askedToStop]);
     if (crashed) throw new CommandFailure("The control plane's process ended. Its state is kept: start it again.");

@@ -6,7 +6,8 @@ import { messageOf } from "../../runner/failure.ts";
 import { describeOutage } from "../../runner/lease/connection.ts";
 import { createSecrets } from "../../runner/secrets.ts";
 import { CommandFailure } from "../failure.ts";
-import { oneLine, printable } from "../terminal.ts";
+import { wantsJson } from "../output.ts";
+import { asJson, oneLine, printable } from "../terminal.ts";
 import { findPingUrl, type HeartbeatFlags } from "./heartbeat.ts";
 import { endAs, runJob } from "./job.ts";
 
@@ -44,8 +45,10 @@ export async function watch(name: string, file: string, args: string[], flags: H
   );
   if (trouble) warn(trouble);
 
-  if (warnings.size > 0) {
-    const lines = [...warnings].map((warning) => `signalbox watch: ${warning}\n`).join("");
+  const lines = wantsJson()
+    ? `${asJson({ name, exitCode: ending.status, warnings: [...warnings] }, 0)}\n`
+    : [...warnings].map((warning) => `signalbox watch: ${warning}\n`).join("");
+  if (lines) {
     // When stderr is closed too, there is nobody left to tell.
     await new Promise((done) => process.stderr.on("error", done).write(lines, done));
   }

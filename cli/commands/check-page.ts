@@ -1,9 +1,10 @@
 import { type Command, InvalidArgumentError } from "commander";
 import * as z from "zod";
 import { describePage, type Verdict } from "../../runner/review/page-report.ts";
+import type { Tap } from "../check-page/tap.ts";
 import { examples, parseWith, wholeNumber } from "../options.ts";
-import { asJson, printable } from "../terminal.ts";
-import type { Tap } from "./tap.ts";
+import { show } from "../output.ts";
+import { printable } from "../terminal.ts";
 
 const exitCodes: Record<Verdict, number> = { pass: 0, fail: 1, unknown: 3 };
 
@@ -43,11 +44,11 @@ Exit code: 0 pass, 1 fail, 3 unknown`,
     )
     // A mistyped flag must not read as a broken page.
     .exitOverride(({ exitCode }) => process.exit(exitCode && exitCodes.unknown))
-    .action(async (url: string, flags: { screenshots?: string; wait: number; json?: boolean }) => {
-      const { checkPage } = await import("./check-page.ts");
+    .action(async (url: string, flags: { screenshots?: string; wait: number }) => {
+      const { checkPage } = await import("../check-page/check-page.ts");
       const report = await checkPage({ url, taps, screenshotsDir: flags.screenshots, waitMs: flags.wait * 1000 });
       const pictures = report.views.flatMap(({ screenshots }) => screenshots.map((path) => `\nSaved ${path}`));
-      console.log(flags.json ? asJson(report) : printable([describePage(report), pictures.join("")].join("\n").trim()));
+      show(report, printable([describePage(report), pictures.join("")].join("\n").trim()));
       process.exitCode = exitCodes[report.verdict];
     });
 }
