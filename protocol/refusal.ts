@@ -10,6 +10,7 @@ const problemTypes = {
   conflict: [409, "The request conflicts with the current state"],
   "lease-lost": [409, "The run no longer holds its lease"],
   "wrong-repository": [409, "The runner is beside another repository"],
+  "runner-too-old": [409, "The runner is too old for this Signalbox"],
   "stale-revision": [412, "Someone else changed it first"],
   "too-large": [413, "The request is too large"],
   "rate-limited": [429, "Too many requests"],

@@ -19,6 +19,10 @@ export const Runner = z.object({
   state: z.enum(["online", "offline", "out-of-service"]),
   outOfService: z.string().nullable().describe("Why, and what to do"),
   details: RunnerDetails.nullable(),
+  update: z
+    .enum(["available", "required"])
+    .nullable()
+    .describe("Set when it is older than the control plane. With `required`, it gets no job"),
   liveRuns: z.int(),
   lastSeenAt: time,
 });
@@ -36,7 +40,8 @@ export const runnerOperations = {
     reply: page(Runner),
   }),
   checkIn: operation({
-    summary: "Announce a runner that has just started, which puts it in service; 409 beside the wrong repository",
+    summary:
+      "Announce a runner that has just started, which puts it in service; 409 beside the wrong repository, or if too old",
     store: "board",
     route: { method: "PUT", path: "/boards/{slug}/runners/{name}" },
     roles: runners,

@@ -18,6 +18,7 @@ const signals: Record<Runner["state"], Signal> = {
   offline: { aspect: "dark", word: "Offline" },
   "out-of-service": { aspect: "stop", word: "Out of service" },
 };
+const tooOld: Signal = { aspect: "stop", word: "Too old" };
 
 export default function Runners() {
   const { slug } = useBoard();
@@ -65,21 +66,21 @@ export default function Runners() {
 function RunnerCard({ runner }: { runner: Runner }) {
   const { slug } = useBoard();
   const { canEdit } = useMe();
-  const { name, details, outOfService } = runner;
+  const { name, details, outOfService, update } = runner;
   const facts = {
     "Live runs": details ? `${runner.liveRuns} of ${details.slots}` : runner.liveRuns,
     "Last heard": <Time at={runner.lastSeenAt} />,
     Sandbox: <Sandbox on={details?.sandbox.on} />,
     Platform: details?.platform,
     "Claude Code": details?.claudeVersion,
-    Signalbox: details?.version,
+    Signalbox: update === "available" ? `${details?.version} (an update is available)` : details?.version,
   };
   const resume = <ActionButton action={() => change("resumeRunner", { slug, name })}>Put back in service</ActionButton>;
   return (
     <article className="panel padded stack" aria-label={name}>
       <div className="row">
         <h2 className="one-line">{name}</h2>
-        <Lamp {...signals[runner.state]} />
+        <Lamp {...(update === "required" ? tooOld : signals[runner.state])} />
         <span className="grow" />
         {canEdit && runner.state !== "online" && (
           <ActionButton label={`Forget ${name}`} action={() => change("forgetRunner", { slug, name })}>
@@ -96,7 +97,7 @@ function RunnerCard({ runner }: { runner: Runner }) {
         ))}
       </dl>
       {outOfService && (
-        <Notice aspect="stop" title="It takes no jobs." action={canEdit && resume}>
+        <Notice aspect="stop" title="It takes no jobs." action={canEdit && update !== "required" && resume}>
           {outOfService}
         </Notice>
       )}

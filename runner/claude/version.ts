@@ -1,4 +1,5 @@
 import { execa } from "execa";
+import { isOlder } from "../../protocol/versions.ts";
 import { Failure } from "../failure.ts";
 import { claudeEnvironment, type Environment } from "../host/environment.ts";
 
@@ -25,7 +26,7 @@ export async function checkClaude(claudePath: string, env: Environment): Promise
       `${claudePath} ${why}. Install Claude Code, or give its path with --claude.`,
     );
   }
-  if (version.localeCompare(MIN_CLAUDE_VERSION, "en", { numeric: true }) < 0) {
+  if (isOlder(version, MIN_CLAUDE_VERSION)) {
     const needed = `Signalbox needs ${MIN_CLAUDE_VERSION} or later`;
     throw new Failure("claude-unavailable", `Claude Code is at ${version}, and ${needed}. Run \`claude update\`.`);
   }

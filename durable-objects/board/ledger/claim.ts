@@ -1,4 +1,5 @@
 import type { Input, StoredReply } from "../../../protocol/operations.ts";
+import type { Refusal } from "../../../protocol/refusal.ts";
 import { iso, SECOND } from "../../../protocol/time.ts";
 import { randomId } from "../../runtime/context.ts";
 import { appendEvent } from "../events/events.ts";
@@ -17,8 +18,12 @@ import { loadBoard, loadJob, reservationUsd, whyExcluded, whyHalted, whyNoRoom, 
 export const PREFERENCE_MS = 10 * SECOND;
 
 /** No process starts without this: every check, the attempt, the fence and the reservation are one transaction. */
-export function claim(ctx: LedgerContext, { runner, kinds, urgentKinds }: Input<"claim">): StoredReply<"claim"> {
-  const { inService } = notePresence(ctx, runner);
+export function claim(
+  ctx: LedgerContext,
+  { runner, kinds, urgentKinds }: Input<"claim">,
+): StoredReply<"claim"> | Refusal {
+  const { inService, tooOld } = notePresence(ctx, runner);
+  if (tooOld) return tooOld;
   const board = loadBoard(ctx);
   const stopsEven = (agent: string | null) => whyHalted(board, { agent, ticketId: null, isRepair: true }) !== null;
   const isStopped = !inService || stopsEven(null);

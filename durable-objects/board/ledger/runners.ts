@@ -1,9 +1,11 @@
 import { and, desc, eq, isNull, notInArray } from "drizzle-orm";
+import { version } from "../../../package.json";
 import { limits } from "../../../protocol/limits.ts";
 import type { Input } from "../../../protocol/operations.ts";
-import { refuse } from "../../../protocol/refusal.ts";
-import type { Runner } from "../../../protocol/runners.ts";
+import { type Refusal, refuse } from "../../../protocol/refusal.ts";
+import type { Runner, RunnerDetails } from "../../../protocol/runners.ts";
 import { iso, MINUTE } from "../../../protocol/time.ts";
+import { isOlder, OLDEST_RUNNER } from "../../../protocol/versions.ts";
 import { appendEvent } from "../events/events.ts";
 import { clearProblem, raiseProblem } from "../events/problems.ts";
 import { readSettings, setRepository } from "../settings/settings.ts";
@@ -17,7 +19,14 @@ const NOTE_PRESENCE_EVERY_MS = MINUTE;
 const ONLINE_FOR_MS = 2.5 * MINUTE;
 
 const named = (name: string) => eq(runners.name, name);
+const findRunner = ({ db }: LedgerContext, name: string) => db.select().from(runners).where(named(name)).get();
 const problemKey = (name: string) => `runner-out-of-service:${name}`;
+
+/** A client that never checks in has no version, and is served as one that knows only the core of the interface. */
+function updateFor(details: RunnerDetails | null): Runner["update"] {
+  if (!details || !isOlder(details.version, version)) return null;
+  return isOlder(details.version, OLDEST_RUNNER) ? "required" : "available";
+}
 
 export function listRunners(ctx: LedgerContext): Runner[] {
   const connected = ctx.connectedRunners();
@@ -33,6 +42,7 @@ export function listRunners(ctx: LedgerContext): Runner[] {
       return {
         ...row,
         state: row.outOfService ? "out-of-service" : presence,
+        update: updateFor(row.details),
         liveRuns: live.filter((run) => run.runner === row.name).length,
         lastSeenAt: iso(lastSeenAt),
       };
@@ -46,8 +56,8 @@ function requireRunner(ctx: LedgerContext, name: string): Runner {
 }
 
 /** Notes that a runner is there, and says whether it may take jobs. */
-export function notePresence(ctx: LedgerContext, name: string): { inService: boolean } {
-  const row = ctx.db.select().from(runners).where(named(name)).get();
+export function notePresence(ctx: LedgerContext, name: string): { inService: boolean; tooOld: Refusal | null } {
+  const row = findRunner(ctx, name);
   const absentMs = ctx.now - (row?.lastSeenAt ?? 0);
   if (!row) register(ctx, name);
   else if (absentMs >= NOTE_PRESENCE_EVERY_MS)
@@ -55,7 +65,20 @@ export function notePresence(ctx: LedgerContext, name: string): { inService: boo
 
   const cameOnline = !row || (absentMs >= ONLINE_FOR_MS && !ctx.connectedRunners().has(name));
   if (cameOnline) appendEvent(ctx, "runner.changed", null, { name });
-  return { inService: !row?.outOfService };
+  return { inService: !row?.outOfService, tooOld: row ? turnAwayIfTooOld(ctx, row) : null };
+}
+
+/** The refusal is for returning, so that the problem is kept. Every release's runner ends on it, and prints it. */
+function turnAwayIfTooOld(ctx: LedgerContext, row: typeof runners.$inferSelect): Refusal | null {
+  if (updateFor(row.details) !== "required") return null;
+  const why =
+    `It is at Signalbox ${row.details?.version}, and this control plane (${version}) needs ${OLDEST_RUNNER} or later. ` +
+    "Update Signalbox on the runner's machine, then start the runner again.";
+  if (row.outOfService !== why) {
+    clearProblem(ctx, problemKey(row.name));
+    takeOutOfService(ctx, row.name, why, "is too old");
+  }
+  return refuse("runner-too-old", `Runner ${row.name} is too old. ${why}`);
 }
 
 /** Past the limit, the runner that was seen longest ago makes room. */
@@ -74,7 +97,7 @@ export function noteDeparture(ctx: LedgerContext, name: string): void {
   appendEvent(ctx, "runner.changed", null, { name });
 }
 
-export function checkIn(ctx: LedgerContext, { name, repository, details }: Input<"checkIn">): Runner {
+export function checkIn(ctx: LedgerContext, { name, repository, details }: Input<"checkIn">): Runner | Refusal {
   const expected = readSettings(ctx).repository;
   if (expected === null) setRepository(ctx, repository);
   else if (expected !== repository) {
@@ -84,23 +107,28 @@ export function checkIn(ctx: LedgerContext, { name, repository, details }: Input
         "Start it in the right repository, or change the repository in the board's settings.",
     );
   }
-  notePresence(ctx, name);
+  if (!findRunner(ctx, name)) register(ctx, name);
   ctx.db.update(runners).set({ details, lastSeenAt: ctx.now }).where(named(name)).run();
   return resumeRunner(ctx, { name });
 }
 
-export function takeOutOfService(ctx: LedgerContext, name: string, why: string): void {
+export function takeOutOfService(ctx: LedgerContext, name: string, why: string, how = "is out of service"): void {
   ctx.db.update(runners).set({ outOfService: why }).where(named(name)).run();
   appendEvent(ctx, "runner.changed", null, { name });
   raiseProblem(ctx, {
     key: problemKey(name),
     severity: "critical",
-    title: `Runner ${name} is out of service`,
+    title: `Runner ${name} ${how}`,
     detail: why,
   });
 }
 
-export function resumeRunner(ctx: LedgerContext, { name }: { name: string }): Runner {
+export function resumeRunner(ctx: LedgerContext, { name }: { name: string }): Runner | Refusal {
+  const row = findRunner(ctx, name);
+  return (row && turnAwayIfTooOld(ctx, row)) ?? putInService(ctx, name);
+}
+
+function putInService(ctx: LedgerContext, name: string): Runner {
   ctx.db.update(runners).set({ outOfService: null }).where(named(name)).run();
   appendEvent(ctx, "runner.changed", null, { name });
   clearProblem(ctx, problemKey(name));
@@ -108,7 +136,7 @@ export function resumeRunner(ctx: LedgerContext, { name }: { name: string }): Ru
 }
 
 export function forgetRunner(ctx: LedgerContext, input: Input<"forgetRunner">): null {
-  resumeRunner(ctx, input);
+  putInService(ctx, input.name);
   ctx.db.delete(runners).where(named(input.name)).run();
   return null;
 }
