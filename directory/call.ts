@@ -7,6 +7,7 @@ import { Refusal, type Result } from "../protocol/refusal.ts";
 import { listAudit, recordAudit, stageAudit } from "./audit.ts";
 import { createBoard, deleteBoard, listBoards, recordBoardName } from "./boards.ts";
 import { type DirectoryContext, newId, openDatabase, type Surroundings } from "./context.ts";
+import { signInByEmail } from "./email-sign-in.ts";
 import { createPerson, deletePerson, listPeople, updatePerson } from "./people.ts";
 import { recordPingAddress } from "./pings.ts";
 import { idempotencyRecords as records } from "./schema.ts";
@@ -24,6 +25,7 @@ const handlers: { [N in Name]: (ctx: DirectoryContext, input: Input<N>) => Promi
   getMe: async ({ actor }) => showMe(actor),
   createSignInLink,
   signIn,
+  signInByEmail,
   signOut,
   listPeople,
   createPerson,

@@ -33,10 +33,14 @@ export async function findSessionActor(db: Database, secret: string, now: number
 }
 
 /** Returns the session's id, from which the Worker derives its secret. */
-export function stageSession(ctx: DirectoryContext, whose: { person: string; device: string; linkId: string }): string {
+export function stageSession(
+  ctx: DirectoryContext,
+  whose: { person: string; device: string; linkId: string },
+  endsBy = Infinity,
+): string {
   const { db, now, secret } = ctx;
   const id = newId();
-  const times = { createdAt: now, lastUsedAt: now, expiresAt: now + limits.sessionDays * DAY };
+  const times = { createdAt: now, lastUsedAt: now, expiresAt: Math.min(endsBy, now + limits.sessionDays * DAY) };
   ctx.stage(db.insert(sessions).values({ id, hash: hash(deriveSecret(secret, "session", id)), ...whose, ...times }));
   return id;
 }

@@ -76,6 +76,14 @@ export const accessOperations = {
     reply: z.object({ id: z.string(), url: z.string().describe("`/sign-in#<code>`"), expiresAt: time }),
     audited: true,
   }),
+  getSignInMethods: operation({
+    summary: "Say how a person can sign in, besides with a link",
+    store: "everywhere",
+    route: { method: "GET", path: "/sign-in-methods" },
+    roles: "anyone",
+    input: z.object({}),
+    reply: z.object({ accessUrl: z.string().nullable().describe("Where to go to sign in through Cloudflare Access") }),
+  }),
   signIn: operation({
     summary: "Trade a sign-in link's code for a session cookie",
     store: "directory",
@@ -164,6 +172,13 @@ export const accessOperations = {
     reply: page(AuditEntry),
   }),
 
+  signInByEmail: operation({
+    summary: "Start a session for the person whose address an identity provider has vouched for",
+    store: "directory",
+    roles: nobody,
+    input: z.object({ email: z.string(), proof: z.string().describe("A digest of its assertion"), expiresAt: time }),
+    reply: z.object({ id: z.string() }),
+  }),
   recordAudit: operation({
     summary: "Add an object's entry to the audit log",
     store: "directory",

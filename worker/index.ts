@@ -3,10 +3,12 @@ import { secureHeaders } from "hono/secure-headers";
 import type { ContentfulStatusCode } from "hono/utils/http-status";
 import type { Bindings } from "../durable-objects/runtime/bindings.ts";
 import { adminSecret } from "../durable-objects/runtime/bindings.ts";
+import { version } from "../package.json";
 import { limits } from "../protocol/limits.ts";
 import { Refusal, refuse } from "../protocol/refusal.ts";
 import type { App } from "./app.ts";
 import { attachments } from "./attachments.ts";
+import { ACCESS_PATH, signInWithAccess } from "./auth/cloudflare-access.ts";
 import { openApiDocument } from "./docs/openapi.ts";
 import { referencePage } from "./docs/page.ts";
 import { limitBody } from "./input.ts";
@@ -47,7 +49,8 @@ app.route("/api/v1", attachments);
 
 app.use(limitBody(limits.requestBytes));
 
-app.get("/healthz", (c) => c.json({ status: "ok" }));
+app.get("/healthz", (c) => c.json({ status: "ok", version }));
+app.get(ACCESS_PATH, signInWithAccess);
 app.get("/api/docs", (c) => c.html(referencePage()));
 app.get("/api/v1/openapi.json", (c) => c.json(openApiDocument()));
 app.all("/mcp", serveMcp);

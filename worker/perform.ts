@@ -10,6 +10,7 @@ import { refuseField, unwrap } from "../protocol/refusal.ts";
 import { validate } from "../protocol/validate.ts";
 import { listPendingApprovals } from "./approvals.ts";
 import { authorize } from "./auth/authorize.ts";
+import { getSignInMethods } from "./auth/cloudflare-access.ts";
 import { asGuest } from "./auth/guests.ts";
 import { getStatus } from "./status/gather.ts";
 import { settleDeadLetters } from "./sweep.ts";
@@ -35,6 +36,7 @@ export async function perform(env: Bindings, asker: Actor, name: RoutedName, fie
 
   const input = validate(operation.input, fields);
   if (isOnBoard) await requireBoard(env, String(input.slug));
+  if (name === "getSignInMethods") return getSignInMethods(env);
   if (name === "getStatus") return getStatus(env, actor);
   if (name === "listPendingApprovals") return listPendingApprovals(env, actor);
   if (name === "settleDeadLetters") return settleDeadLetters(env, input as Input<typeof name>);

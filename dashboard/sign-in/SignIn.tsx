@@ -1,11 +1,11 @@
 import "./sign-in.css";
-import { useMutation } from "@tanstack/react-query";
+import { useMutation, useQuery } from "@tanstack/react-query";
 import { useEffect } from "react";
 import { Link } from "wouter";
 import { navigate } from "wouter/use-browser-location";
 import { limits } from "../../protocol/limits.ts";
 import { explain } from "../api/errors.ts";
-import { api, queryClient, session } from "../api/queries.ts";
+import { api, queryClient, read, session } from "../api/queries.ts";
 import { Command } from "../ui/Command.tsx";
 import { Input } from "../ui/Field.tsx";
 import { Form } from "../ui/Form.tsx";
@@ -22,6 +22,7 @@ async function signIn(linkOrCode: string) {
 
 export function SignIn({ signedInAs }: { signedInAs: string | undefined }) {
   const { mutate: followLink, isPending, error } = useMutation({ mutationFn: signIn });
+  const accessUrl = useQuery(read("getSignInMethods", {})).data?.accessUrl;
 
   useEffect(() => {
     function takeCode() {
@@ -44,6 +45,11 @@ export function SignIn({ signedInAs }: { signedInAs: string | undefined }) {
         <div className="panel stack padded">
           {error && <Notice aspect="stop" title={explain(error)} />}
           {signedInAs && <Link href="/">Continue as {signedInAs}</Link>}
+          {accessUrl && (
+            <a className="button" data-look="primary" href={accessUrl}>
+              Sign in with Cloudflare Access
+            </a>
+          )}
           <p>There are no passwords. For a link, ask an admin, or run this on the machine that serves Signalbox:</p>
           <Command text="signalbox sign-in" />
           {matchMedia("(display-mode: standalone)").matches && (
