@@ -3,6 +3,9 @@ import { cloudflareTest, readD1Migrations } from "@cloudflare/vitest-plugin";
 import { defineConfig } from "vitest/config";
 
 const inWorkerd = ["test/worker/**/*.test.ts", "test/durable-objects/**/*.test.ts"];
+/** Journeys through a browser, an installed package or wrangler, which `npm test` leaves to `npm run test:e2e`. */
+const endToEnd = ["test/e2e/**/*.test.ts"];
+const patience = { testTimeout: 120_000, hookTimeout: 120_000 };
 
 export default defineConfig({
   test: {
@@ -29,15 +32,8 @@ export default defineConfig({
           testTimeout: 60_000,
         },
       },
-      {
-        test: {
-          name: "node",
-          include: ["test/**/*.test.ts"],
-          exclude: inWorkerd,
-          testTimeout: 120_000,
-          hookTimeout: 120_000,
-        },
-      },
+      { test: { name: "node", include: ["test/**/*.test.ts"], exclude: [...inWorkerd, ...endToEnd], ...patience } },
+      { test: { name: "e2e", include: endToEnd, ...patience } },
     ],
   },
 });

@@ -27,7 +27,7 @@ const tasks: Record<string, (args: string[]) => Promise<void>> = {
     const skipped = skippedTests().join("\n");
     if (skipped && process.env.CI === "true") fail(`CI may not skip tests.\n${skipped}`);
     await build();
-    process.exitCode = await tryTool("vitest", ["run", ...args]);
+    process.exitCode = await tryTool("vitest", ["run", ...(args.length > 0 ? args : ["--project=!e2e"])]);
     if (!skipped) return;
     const rule = "!".repeat(100);
     const warning = `\n${rule}\n${skipped}\n${rule}`;
