@@ -1,6 +1,6 @@
 // An attachment ties a repository to a board. It holds a runner's token, so it is kept outside the repository.
 import { createHash } from "node:crypto";
-import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { hostname } from "node:os";
 import { basename, join } from "node:path";
 import { parse } from "jsonc-parser";
@@ -9,7 +9,8 @@ import { slugify } from "../protocol/fields.ts";
 import { limits } from "../protocol/limits.ts";
 import { type Connection, connect, connectionFromEnvironment, isAccepted } from "./connection.ts";
 import { CommandFailure } from "./failure.ts";
-import { commandLine, homeFolder } from "./installation.ts";
+import { commandLine, homeFolder, runnersFolder } from "./installation.ts";
+import { writePrivately } from "./private-file.ts";
 import { readAddress } from "./serve/data-folder.ts";
 
 const Attachment = z.object({
@@ -18,6 +19,8 @@ const Attachment = z.object({
   dataFolder: z.string().optional(),
   board: z.string(),
   token: z.string(),
+  /** Set while a rotation has the old token still to revoke. */
+  replacedTokenId: z.string().optional(),
 });
 export type Attachment = z.infer<typeof Attachment>;
 
@@ -26,7 +29,7 @@ export const attachmentPath = (repository: string) => join(attachmentsFolder(), 
 
 /** Ticket numbers and unsent results mean something on one board of one control plane only. */
 export const defaultStateFolder = ({ repository, dataFolder, url, board }: Attachment) =>
-  join(homeFolder(), "runners", fileName(repository, dataFolder ?? url, board));
+  join(runnersFolder(), fileName(repository, dataFolder ?? url, board));
 
 function fileName(repository: string, ...more: string[]): string {
   const digest = createHash("sha256").update([repository, ...more].join("\0"));
@@ -38,11 +41,21 @@ export function readAttachment(repository: string): Attachment | undefined {
   return existsSync(path) ? readAttachmentAt(path) : undefined;
 }
 
-export function listAttachments(): Attachment[] {
+export function attachmentFiles(): string[] {
   const names = existsSync(attachmentsFolder()) ? readdirSync(attachmentsFolder()) : [];
-  return names
-    .filter((name) => name.endsWith(".json"))
-    .map((name) => readAttachmentAt(join(attachmentsFolder(), name)));
+  return names.filter((name) => name.endsWith(".json")).map((name) => join(attachmentsFolder(), name));
+}
+
+export const listAttachments = () => attachmentFiles().map(readAttachmentAt);
+
+/** For a running runner, which a missing or damaged file must not end. */
+export function tryToRead(path: string): Attachment | Error {
+  try {
+    return readAttachmentAt(path);
+  } catch (error) {
+    if (error instanceof Error) return error;
+    throw error;
+  }
 }
 
 function readAttachmentAt(path: string): Attachment {
@@ -51,12 +64,8 @@ function readAttachmentAt(path: string): Attachment {
   return { ...saved, url: (saved.dataFolder && readAddress(saved.dataFolder)) || saved.url };
 }
 
-export function saveAttachment(attachment: Attachment): void {
-  const path = attachmentPath(attachment.repository);
-  mkdirSync(attachmentsFolder(), { recursive: true, mode: 0o700 });
-  writeFileSync(`${path}.new`, `${JSON.stringify(attachment, null, 2)}\n`, { mode: 0o600 });
-  renameSync(`${path}.new`, path);
-}
+export const saveAttachment = (attachment: Attachment) =>
+  writePrivately(attachmentPath(attachment.repository), attachment);
 
 export const isSameControlPlane = (one: Connection, other: Connection) =>
   one.url === other.url || (one.dataFolder !== undefined && one.dataFolder === other.dataFolder);
@@ -68,10 +77,12 @@ export async function findWorkingAttachment(repository: string, admin: Connectio
   return (await isAccepted(saved)) ? saved : undefined;
 }
 
+export const tokenNameFor = (repository: string) =>
+  `${basename(repository)} on ${hostname()}`.slice(0, limits.nameChars).toWellFormed();
+
 /** Makes a runner's token for the board. */
 export async function createAttachment(repository: string, admin: Connection, board: string) {
-  const name = `${basename(repository)} on ${hostname()}`.slice(0, limits.nameChars).toWellFormed();
-  const { id, token } = await connect(admin).createToken({ name, role: "runner", board });
+  const { id, token } = await connect(admin).createToken({ name: tokenNameFor(repository), role: "runner", board });
   const attachment: Attachment = { repository, url: admin.url, dataFolder: admin.dataFolder, board, token };
   return { attachment, tokenId: id };
 }

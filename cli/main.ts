@@ -8,10 +8,12 @@ import { addDoctorCommand } from "./commands/doctor.ts";
 import { addInitCommand } from "./commands/init.ts";
 import { addRunnerCommand } from "./commands/runner.ts";
 import { addServeCommand } from "./commands/serve.ts";
+import { addServiceCommands } from "./commands/service.ts";
 import { addSignInCommands } from "./commands/sign-in.ts";
 import { addSnapshotCommands } from "./commands/snapshots.ts";
 import { addStatusCommand } from "./commands/status.ts";
 import { addTakeCommand } from "./commands/take.ts";
+import { addTokenCommands } from "./commands/tokens.ts";
 import { addWatchCommand } from "./commands/watch.ts";
 import { explain } from "./explain.ts";
 import { examples } from "./options.ts";
@@ -19,7 +21,15 @@ import { chooseJson, showFailure, showProblem, surviveClosedPipes } from "./outp
 
 /** A file in commands/ only declares. It imports heavy work when that is run, so that `watch` starts its job sooner. */
 const groups = {
-  "Setting up:": [addServeCommand, addInitCommand, addDoctorCommand, addRunnerCommand, addSignInCommands],
+  "Setting up:": [
+    addServeCommand,
+    addInitCommand,
+    addDoctorCommand,
+    addRunnerCommand,
+    addServiceCommands,
+    addTokenCommands,
+    addSignInCommands,
+  ],
   "Work:": [addTakeCommand, addSnapshotCommands, addAutomationCommands, addAgentCommands, addCheckPageCommand],
   "Watching:": [addStatusCommand, addAlertCommands, addWatchCommand],
 };

@@ -30,7 +30,7 @@ export function watchForOutages(connection: Connection, runnersClone: Clone): Ou
   const { url, slug, runner, log, stopping } = connection;
   const clone = { ...runnersClone, signal: stopping };
   const secrets = createSecrets(clone.checkout.env);
-  secrets.add([connection.token]);
+  secrets.add([connection.token()]);
   const warn = (message: string) => stopping.aborted || log.warn(secrets.mask(message));
 
   /** When the network is gone it is too late to fetch, and an idle runner has no other reason to. */

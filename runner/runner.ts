@@ -21,6 +21,7 @@ import { workBoard } from "./lease/claims.ts";
 import type { Work } from "./lease/completion.ts";
 import { type Connection, isFinal, untilAnswered } from "./lease/connection.ts";
 import type { Run } from "./lease/run.ts";
+import { followToken } from "./lease/token.ts";
 import { type Logger, silentLogger } from "./logger.ts";
 import { type OutageWatch, watchForOutages } from "./outage.ts";
 import { openState, remove, statePaths } from "./state.ts";
@@ -28,6 +29,8 @@ import { openState, remove, statePaths } from "./state.ts";
 export interface RunnerOptions {
   url: string;
   token: string;
+  /** Asked before each request for the token that has replaced `token`, if any. */
+  latestToken?(): string | undefined;
   board: string;
   repoDir: string;
   /** This runner's alone. */
@@ -88,7 +91,7 @@ async function serve(
   onFatal: (error: unknown) => void,
 ) {
   const {
-    token,
+    latestToken = () => undefined,
     board: slug,
     env,
     slots = 2,
@@ -113,8 +116,9 @@ async function serve(
   let feed: BaseFeed | undefined;
   try {
     const name = options.name ?? state.name;
-    const client = createClient(routes, { url, token });
-    const connection: Connection = { url, token, client, slug, runner: name, log, stopping };
+    const token = followToken(options.token, latestToken, log);
+    const client = createClient(routes, { url, fetch: token.fetch });
+    const connection: Connection = { url, token: token.current, client, slug, runner: name, log, stopping };
     const details = {
       version: manifest.version,
       platform: `${process.platform}-${process.arch}`,
@@ -176,10 +180,13 @@ function whileAwake(host: Host, log: Logger) {
   };
 }
 
-function explain(error: unknown, { url, board }: RunnerOptions): unknown {
+function explain(error: unknown, { url, board, latestToken }: RunnerOptions): unknown {
   if (!isFinal(error)) return error;
+  const remedy = latestToken
+    ? "Run `signalbox token rotate` or `signalbox init` for a new one."
+    : "Start it with a new one in SIGNALBOX_TOKEN, or without that after `signalbox init`.";
   const message = error.is("unauthenticated")
-    ? `${url} refused the runner's token; it may have been revoked. Run \`signalbox init\` for a new one.`
+    ? `${url} refused the runner's token; it may have been revoked. ${remedy}`
     : `The runner cannot work on the board "${board}": ${error.message}`;
   return new Failure("runner-error", message);
 }

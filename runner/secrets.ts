@@ -17,6 +17,8 @@ const tokenShapes = [
   // A GitHub App's token may be its id and a JWT, whose dots would end the next shape early.
   /\bghs_\d+_[\w-]+\.[\w-]+\.[\w-]+/g,
   /\b(?:gh[pousr]_|github_pat_|glpat-|npm_|sk-ant-|sk-proj-|[rs]k_live_|xox[abprs]-)(?=[\w-]{0,60}\d)[\w-]{20,}/g,
+  // Our own, since a runner may be given a new one in the middle of a run.
+  /\bsbt_[0-9a-f]+_[0-9a-f]{64}\b/g,
   /\b(?:AKIA|ASIA)[A-Z0-9]{16}\b/g,
 ];
 const secretShapes = [

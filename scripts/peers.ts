@@ -16,6 +16,11 @@ export const findAlertmanager = () =>
 
 export const findNtfy = () => findProgram(["ntfy"]);
 
+export const findSystemdAnalyze = () => findProgram(["systemd-analyze"]);
+
+/** Its standard library reads property lists. */
+export const findPython = () => ["/usr/bin/python3"].find(existsSync);
+
 export function skippedTests(): string[] {
   return [
     !findChromium() &&
@@ -23,5 +28,7 @@ export function skippedTests(): string[] {
     !findAlertmanager() &&
       "THE ALERTMANAGER TESTS WERE SKIPPED: put it and `amtool` on PATH (Debian: prometheus-alertmanager).",
     !findNtfy() && "THE NTFY TESTS WERE SKIPPED: put `ntfy` on PATH (conda-forge: ntfy).",
+    !findSystemdAnalyze() && "THE CHECK OF UNIT FILES WAS SKIPPED: put `systemd-analyze` on PATH (Debian: systemd).",
+    !findPython() && "THE LAUNCHD TESTS WERE SKIPPED: they need /usr/bin/python3 (Debian: python3).",
   ].filter((line) => line !== false);
 }

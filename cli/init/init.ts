@@ -5,6 +5,7 @@ import { explain } from "../explain.ts";
 import { CommandFailure } from "../failure.ts";
 import { commandLine } from "../installation.ts";
 import { show } from "../output.ts";
+import { settingsPath } from "../service/settings.ts";
 import { intro, log, outro } from "../steps.ts";
 import { type ConfigFlags, writeAgentFiles } from "./agent-files.ts";
 import { attach, findAccess } from "./attach.ts";
@@ -46,8 +47,14 @@ export async function init(flags: InitFlags): Promise<void> {
   if (leftToDo) log.warn(leftToDo);
 
   const where = flags.repo === "." ? [] : ["--repo", repository.root];
-  log.step(`Try everything that a runner needs:\n  ${commandLine("doctor", ...where)}`);
-  log.step(`Start the runner:\n  ${commandLine("runner", ...where)}`);
+  if (existsSync(settingsPath())) {
+    const doctor = commandLine("service", "doctor", "--repo", repository.root);
+    log.step(`The service on this machine is its runner. Try everything that it needs:\n  ${doctor}`);
+  } else {
+    log.step(`Try everything that a runner needs:\n  ${commandLine("doctor", ...where)}`);
+    log.step(`Start the runner:\n  ${commandLine("runner", ...where)}`);
+    log.step(`Or keep one going for all your repositories:\n  ${commandLine("service", "install")}`);
+  }
   outro(`Then at ${access.url}, write a ticket, assign it to programmer and move it to Todo.`);
   show({ url: access.url, board: board.slug, repository: repository.root, leftToDo: leftToDo ?? null });
 }

@@ -23,18 +23,23 @@ export const commandEnvironment = (env: Environment) => pick(env, forEveryone);
 export const desktopVariables = (env: Environment) =>
   pick(env, [/^((WAYLAND_)?DISPLAY|XAUTHORITY|DBUS_SESSION_BUS_ADDRESS|XDG_RUNTIME_DIR)$/]);
 
-/** For the CLI, and so for the agent's commands: the same, with what it takes to reach the model. */
-export function claudeEnvironment(env: Environment): Environment {
+/** What toolchains need, with what it takes to reach the model. */
+export function claudeVariables(env: Environment): Environment {
   const providers = [
     ...(env.CLAUDE_CODE_USE_BEDROCK ? [/^AWS_/] : []),
     ...(env.CLAUDE_CODE_USE_VERTEX ? [/^(CLOUD_ML_REGION$|GOOGLE_|GCLOUD_|VERTEX_)/] : []),
   ];
+  return pick(env, [...forEveryone, forClaude, ...providers]);
+}
+
+/** For the CLI, and so for the agent's commands. */
+export function claudeEnvironment(env: Environment): Environment {
   return {
     // The CLI's own ten retries would hold a lease for minutes. The ledger retries too, and shows that it does.
     CLAUDE_CODE_MAX_RETRIES: "3",
     // An agent's memory is in `.agents/`, where people review it.
     CLAUDE_CODE_DISABLE_AUTO_MEMORY: "1",
-    ...pick(env, [...forEveryone, forClaude, ...providers]),
+    ...claudeVariables(env),
   };
 }
 

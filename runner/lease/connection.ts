@@ -11,7 +11,8 @@ const LAST_RETRY_MS = 5000;
 /** A runner's way to its board. */
 export interface Connection {
   url: string;
-  token: string;
+  /** A rotation changes it. */
+  token(): string;
   client: Client;
   slug: string;
   runner: string;

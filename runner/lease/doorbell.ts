@@ -22,7 +22,7 @@ export interface Doorbell {
 export function openDoorbell(connection: Connection, onHint: (hint: ToRunner) => void): Doorbell {
   class SignedInSocket extends WebSocket {
     constructor(address: string) {
-      super(address, { headers: { Authorization: `Bearer ${connection.token}` } });
+      super(address, { headers: { Authorization: `Bearer ${connection.token()}` } });
       // Closing while connecting raises an error after partysocket has stopped listening, which would end the process.
       this.on("error", () => this.terminate());
     }

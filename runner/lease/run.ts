@@ -42,7 +42,7 @@ export function startRun(
 ): LiveRun {
   const { id, fence, leaseSeconds } = lease;
   const secrets = createSecrets(clone.checkout.env);
-  secrets.add([connection.token, lease.token]);
+  secrets.add([connection.token(), lease.token]);
   const transcript = createTranscript(secrets, {
     onLive: (entries) => doorbell.send({ type: "log", runId: id, fence, entries }),
     onFilling: () => keeper.renewSoon(),

@@ -38,9 +38,9 @@ async function createMachine(onTestFinished: (cleanUp: () => Promise<void>) => v
 
   function signalbox(
     args: string[],
-    options: { cwd?: string; env?: Record<string, string | undefined>; input?: string } = {},
+    options: { cwd?: string; env?: Record<string, string | undefined>; input?: string; program?: string } = {},
   ) {
-    const command = execa(process.execPath, [bin, ...args], {
+    const command = execa(process.execPath, [options.program ?? bin, ...args], {
       cwd: options.cwd ?? folder,
       env: { ...env, ...options.env },
       extendEnv: false,

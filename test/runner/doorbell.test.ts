@@ -9,7 +9,12 @@ test("a socket that stops answering pings is replaced, and one that answers is k
   const server = new WebSocketServer({ host: "127.0.0.1", port: 0 });
   await once(server, "listening");
   let rung = Promise.withResolvers();
-  const connection = { url: `http://127.0.0.1:${server.address().port}`, token: "token", slug: "board", runner: "one" };
+  const connection = {
+    url: `http://127.0.0.1:${server.address().port}`,
+    token: () => "token",
+    slug: "board",
+    runner: "one",
+  };
   const doorbell = openDoorbell(connection, (hint) => rung.resolve(hint));
   onTestFinished(() => {
     doorbell.close();

@@ -48,7 +48,7 @@ test("an outage is ten minutes awake: a sleep starts the count again", async () 
   const { clone } = await setUp({ commands: { say: "echo $SIGNALBOX_ALERT_KIND >> ~/said" }, outageCommand: "say" });
   const stopping = new AbortController();
   const log = { info: vi.fn(), warn: vi.fn(), error: vi.fn() };
-  const outages = watchForOutages({ url: "http://127.0.0.1", token: "", log, stopping: stopping.signal }, clone);
+  const outages = watchForOutages({ url: "http://127.0.0.1", token: () => "", log, stopping: stopping.signal }, clone);
   const answer = Promise.withResolvers();
   void outages.during(answer.promise);
 

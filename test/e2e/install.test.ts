@@ -1,0 +1,82 @@
+/** Installs from the registry that npm is set up for, through its cache. Nothing else leaves this machine. */
+import { existsSync } from "node:fs";
+import { cp, mkdir, realpath } from "node:fs/promises";
+import { join } from "node:path";
+import { execa } from "execa";
+import { expect } from "vitest";
+import manifest from "../../package.json" with { type: "json" };
+import { createClient } from "../../protocol/client.ts";
+import { routes } from "../../protocol/operations.ts";
+import { root } from "../../scripts/tools.ts";
+import { eventually, type Machine, test } from "../cli/command.ts";
+import { claudePath } from "../support/claude.ts";
+import { createRepository, git } from "../support/repository.ts";
+import { bash, report } from "../support/scripted-model.ts";
+
+const TIMEOUT_MS = 900_000;
+const adminToken = "an-admin-secret-for-an-installed-copy";
+
+const npm = (cwd: string, ...args: string[]) =>
+  execa("npm", [...args, "--prefer-offline", "--no-audit", "--no-fund"], { cwd, env: { NODE_ENV: undefined } });
+
+async function installAndUse(machine: Machine, source: string) {
+  const prefix = join(machine.folder, "global");
+  await npm(machine.folder, "install", "--global", "--prefix", prefix, source);
+  const program = join(prefix, "bin/signalbox");
+  expect(await realpath(program)).toBe(join(prefix, "lib/node_modules/signalbox/cli/signalbox.js"));
+  const { dir, origin } = await createRepository(machine.folder);
+  const signalbox = (...args: string[]) =>
+    machine.signalbox(args, { program, cwd: dir, env: { SIGNALBOX_ADMIN_TOKEN: adminToken } });
+  expect((await execa(program, ["--version"], { env: machine.env, extendEnv: false })).stdout).toBe(manifest.version);
+
+  const url = await signalbox("serve", "--port", "0").printed(/running at (\S+)/);
+  const [, script] = /<script[^>]* src="([^"]+)"/.exec(await (await fetch(url)).text());
+  expect((await fetch(new URL(script, url))).headers.get("Content-Type")).toContain("javascript");
+
+  const initialised = await signalbox(
+    "init",
+    "--yes",
+    "--board",
+    "shop",
+    "--check",
+    "test -s greeting.txt",
+    "--claude",
+    claudePath,
+  );
+  expect(initialised, initialised.all).toMatchObject({ exitCode: 0 });
+  expect(await git(origin, "show", "main:.agents/programmer/SKILL.md")).not.toBe("");
+
+  const api = createClient(routes, { url, token: adminToken });
+  await api.updatePolicy({ slug: "shop", requireReview: false });
+  machine.model.script("Greet", [bash("echo Hello > greeting.txt"), report("Greeted.")]);
+  const { id } = await api.createTicket({ slug: "shop", title: "Greet", assignee: "programmer", status: "Todo" });
+  const runner = signalbox("runner", "--claude", claudePath);
+  await runner.printed(/the check on ticket[\s\S]*ended: succeeded/);
+  await eventually(async () => expect((await api.getTicket({ slug: "shop", id })).status).toBe("Review"));
+  expect(await git(origin, "show", "signalbox/1:greeting.txt")).toBe("Hello");
+  runner.kill();
+  expect(await runner).toMatchObject({ exitCode: 0 });
+}
+
+test("a tarball from npm pack installs, serves, initialises a repository and runs a job", {
+  timeout: TIMEOUT_MS,
+}, async ({ machine }) => {
+  await npm(root, "pack", "--pack-destination", machine.folder);
+  await installAndUse(machine, join(machine.folder, `signalbox-${manifest.version}.tgz`));
+});
+
+test("a git URL installs, serves, initialises a repository and runs a job", { timeout: TIMEOUT_MS }, async ({
+  machine,
+}) => {
+  // The files as they are now, committed or not, and nothing that is built.
+  const source = join(machine.folder, "source");
+  await mkdir(source);
+  const names = (await git(root, "ls-files", "-z", "--cached", "--others", "--exclude-standard")).split("\0");
+  for (const name of names.filter((each) => each && existsSync(join(root, each))))
+    await cp(join(root, name), join(source, name));
+  await git(source, "init");
+  await git(source, "add", "--all");
+  await git(source, "commit", "--message", "Start");
+
+  await installAndUse(machine, `git+file://${source}`);
+});
