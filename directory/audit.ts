@@ -1,4 +1,4 @@
-import { and, desc, eq, lt } from "drizzle-orm";
+import { and, desc, eq, lt, sql } from "drizzle-orm";
 import type { AuditEntry } from "../protocol/access.ts";
 import type { Input } from "../protocol/operations.ts";
 import { numberInCursor, toPage } from "../protocol/paging.ts";
@@ -21,12 +21,14 @@ export async function recordAudit(ctx: DirectoryContext, entry: AuditEntry) {
 }
 
 export async function listAudit({ db }: DirectoryContext, input: Input<"listAudit">) {
-  const { board, cursor, limit } = input;
+  const { actor, board, operation, cursor, limit } = input;
   const rows = await db
     .select()
     .from(auditLog)
     .where(
       and(
+        actor ? sql`${auditLog.actor} ->> 'name' = ${actor} collate nocase` : undefined,
+        operation ? sql`${auditLog.operation} = ${operation} collate nocase` : undefined,
         board ? eq(auditLog.board, board) : undefined,
         cursor === undefined ? undefined : lt(auditLog.seq, numberInCursor(cursor)),
       ),

@@ -6,7 +6,7 @@ import { toPage } from "../protocol/paging.ts";
 import { refuse, refuseField } from "../protocol/refusal.ts";
 import { iso } from "../protocol/time.ts";
 import type { Database, DirectoryContext } from "./context.ts";
-import { boards, people, pingAddresses, tokens } from "./schema.ts";
+import { boards, invitations, people, pingAddresses, tokens } from "./schema.ts";
 
 export const hasBoard = async (db: Database, slug: string) =>
   (await db.select().from(boards).where(eq(boards.slug, slug)).get()) !== undefined;
@@ -48,10 +48,12 @@ export async function deleteBoard(ctx: DirectoryContext, { slug }: Input<"delete
   await ctx.eraseBoard(slug);
   await ctx.call("forgetBoard", { slug });
   ctx.stage(
-    ctx.db
-      .update(people)
-      .set({ boards: sql`(select json_group_array(value) from json_each(${people.boards}) where value <> ${slug})` })
-      .where(sql`${slug} in (select value from json_each(${people.boards}))`),
+    ...[people, invitations].map((table) =>
+      ctx.db
+        .update(table)
+        .set({ boards: sql`(select json_group_array(value) from json_each(${table.boards}) where value <> ${slug})` })
+        .where(sql`${slug} in (select value from json_each(${table.boards}))`),
+    ),
     ctx.db.delete(tokens).where(eq(tokens.board, slug)),
     ctx.db.delete(pingAddresses).where(eq(pingAddresses.board, slug)),
     ctx.db.delete(boards).where(eq(boards.slug, slug)),

@@ -8,6 +8,8 @@ import { listAudit, recordAudit, stageAudit } from "./audit.ts";
 import { createBoard, deleteBoard, listBoards, recordBoardName } from "./boards.ts";
 import { type DirectoryContext, newId, openDatabase, type Surroundings } from "./context.ts";
 import { signInByEmail } from "./email-sign-in.ts";
+import { listDevices, signOutDevice, signOutOtherDevices } from "./devices.ts";
+import { createInvitation, listInvitations, renewInvitation, revokeInvitation } from "./invitations.ts";
 import { createPerson, deletePerson, listPeople, updatePerson } from "./people.ts";
 import { recordPingAddress } from "./pings.ts";
 import { idempotencyRecords as records } from "./schema.ts";
@@ -31,6 +33,13 @@ const handlers: { [N in Name]: (ctx: DirectoryContext, input: Input<N>) => Promi
   createPerson,
   updatePerson,
   deletePerson,
+  listInvitations,
+  createInvitation,
+  renewInvitation,
+  revokeInvitation,
+  listDevices,
+  signOutDevice,
+  signOutOtherDevices,
   listTokens,
   createToken,
   revokeToken,
@@ -70,6 +79,7 @@ async function attempt({ database, ...surroundings }: Surroundings, { name, inpu
     now,
     actor,
     revoked: [],
+    forAudit: {},
     stage: (...more) => writes.push(...more),
   };
 
@@ -82,7 +92,7 @@ async function attempt({ database, ...surroundings }: Surroundings, { name, inpu
   const handler = handlers[name] as (ctx: DirectoryContext, input: object) => Promise<unknown>;
   const reply = await handler(ctx, input);
 
-  if (operations[name].audited) stageAudit(ctx, auditEntry(newId(), now, actor, name, input));
+  if (operations[name].audited) stageAudit(ctx, auditEntry(newId(), now, actor, name, { ...input, ...ctx.forAudit }));
   if (idempotency && reply !== null) {
     ctx.stage(
       db.delete(records).where(and(eq(records.key, idempotency.key), lte(records.expiresAt, now))),

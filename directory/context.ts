@@ -23,6 +23,8 @@ export interface DirectoryContext extends Omit<Surroundings, "database"> {
   stage(...writes: BatchItem<"sqlite">[]): void;
   /** Credentials that the staged writes revoke, whose sockets must close afterwards. */
   revoked: string[];
+  /** What the audit entry says beyond the input, such as the name of something that the input knows only by its id. */
+  forAudit: Record<string, unknown>;
 }
 
 export const newId = () => crypto.randomUUID().replaceAll("-", "").slice(0, 20);

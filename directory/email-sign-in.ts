@@ -22,7 +22,7 @@ export async function signInByEmail(ctx: DirectoryContext, { email, proof, expir
   const earlier = await db.select().from(sessions).where(eq(sessions.linkId, linkId)).get();
   if (earlier) return { id: earlier.id };
 
-  const id = stageSession(ctx, { person: person.name, device: DEVICE, linkId }, Date.parse(expiresAt));
+  const id = await stageSession(ctx, { person: person.name, device: DEVICE, linkId }, Date.parse(expiresAt));
   stageAudit(ctx, auditEntry(newId(), now, actorOf(person, id), "signIn", { device: DEVICE }));
   return { id };
 }

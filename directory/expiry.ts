@@ -1,12 +1,19 @@
-import { lte } from "drizzle-orm";
+import { lte, sql } from "drizzle-orm";
+import { limits } from "../protocol/limits.ts";
+import { DAY } from "../protocol/time.ts";
 import type { Database } from "./context.ts";
-import { idempotencyRecords, sessions, signInLinks } from "./schema.ts";
+import { auditLog, idempotencyRecords, invitations, sessions, signInLinks } from "./schema.ts";
 
-/** Only tidies up: each of these is checked against the clock when it is used. */
+/** An invitation stays listed this long after it has expired, to be sent again. */
+const EXPIRED_INVITATION_MS = 30 * DAY;
+
+/** Only tidies up: whatever expires is checked against the clock when it is used. */
 export async function deleteExpired(db: Database, now: number): Promise<void> {
   await db.batch([
     db.delete(signInLinks).where(lte(signInLinks.expiresAt, now)),
     db.delete(sessions).where(lte(sessions.expiresAt, now)),
     db.delete(idempotencyRecords).where(lte(idempotencyRecords.expiresAt, now)),
+    db.delete(invitations).where(lte(invitations.expiresAt, now - EXPIRED_INVITATION_MS)),
+    db.delete(auditLog).where(lte(auditLog.seq, sql`(select max(seq) from ${auditLog}) - ${limits.auditEntriesKept}`)),
   ]);
 }

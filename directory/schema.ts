@@ -7,7 +7,7 @@ export const boards = sqliteTable("boards", {
   createdAt: integer().notNull(),
 });
 
-export const people = sqliteTable("people", {
+const person = () => ({
   name: text().primaryKey(),
   displayName: text().notNull(),
   /** In lower case. */
@@ -16,6 +16,17 @@ export const people = sqliteTable("people", {
   /** Null is every board. */
   boards: text({ mode: "json" }).$type<string[]>(),
   createdAt: integer().notNull(),
+});
+
+export const people = sqliteTable("people", person());
+
+/** Who someone will be once they accept. Until then they are no person, so nothing else can let them in. */
+export const invitations = sqliteTable("invitations", {
+  ...person(),
+  id: text().notNull(),
+  hash: text().notNull().unique(),
+  invitedBy: text().notNull(),
+  expiresAt: integer().notNull(),
 });
 
 export const tokens = sqliteTable("tokens", {

@@ -1,17 +1,19 @@
 import { and, eq, gt } from "drizzle-orm";
 import type { Me } from "../protocol/access.ts";
-import { type Actor, boardsOf, OWNER } from "../protocol/actors.ts";
+import { type Actor, boardsOf } from "../protocol/actors.ts";
 import { auditEntry } from "../protocol/calls.ts";
 import { limits } from "../protocol/limits.ts";
 import type { Input } from "../protocol/operations.ts";
-import { refuse, refuseField } from "../protocol/refusal.ts";
+import { refuse } from "../protocol/refusal.ts";
 import { DAY, iso, MINUTE } from "../protocol/time.ts";
 import { stageAudit } from "./audit.ts";
 import { type Database, type DirectoryContext, newId } from "./context.ts";
+import { endSession, sessionsOf } from "./devices.ts";
+import { acceptInvitation } from "./invitations.ts";
 import { isWorthNoting } from "./last-use.ts";
-import { actorOf, findPerson } from "./people.ts";
+import { actorOf, personInQuestion } from "./people.ts";
 import { people, sessions, signInLinks } from "./schema.ts";
-import { deriveSecret, hash } from "./secrets.ts";
+import { deriveSecret, hash, idInSecret } from "./secrets.ts";
 
 export function showMe(actor: Actor): Me {
   const { kind, name, role, board = null } = actor;
@@ -33,27 +35,22 @@ export async function findSessionActor(db: Database, secret: string, now: number
 }
 
 /** Returns the session's id, from which the Worker derives its secret. */
-export function stageSession(
+export async function stageSession(
   ctx: DirectoryContext,
   whose: { person: string; device: string; linkId: string },
   endsBy = Infinity,
-): string {
+): Promise<string> {
   const { db, now, secret } = ctx;
+  for (const { id } of (await sessionsOf(ctx, whose.person)).slice(limits.devicesPerPerson - 1)) endSession(ctx, id);
+
   const id = newId();
   const times = { createdAt: now, lastUsedAt: now, expiresAt: Math.min(endsBy, now + limits.sessionDays * DAY) };
   ctx.stage(db.insert(sessions).values({ id, hash: hash(deriveSecret(secret, "session", id)), ...whose, ...times }));
   return id;
 }
 
-const managesPeople = (actor: Actor) => actor.role === "admin" && boardsOf(actor) === null;
-
 export async function createSignInLink(ctx: DirectoryContext, input: Input<"createSignInLink">) {
-  const person = input.person ?? ctx.actor.person ?? OWNER;
-  if (person !== ctx.actor.person && !managesPeople(ctx.actor)) {
-    throw refuse("forbidden", "Only an admin can make a sign-in link for someone else.");
-  }
-  if (!(await findPerson(ctx, person))) throw refuseField("person", `There is no person "${person}"`);
-
+  const person = await personInQuestion(ctx, input.person);
   const id = newId();
   const expiresAt = ctx.now + limits.signInLinkMinutes * MINUTE;
   const link = { id, hash: hash(deriveSecret(ctx.secret, "link", id)), person, createdAt: ctx.now, expiresAt };
@@ -61,7 +58,7 @@ export async function createSignInLink(ctx: DirectoryContext, input: Input<"crea
   return { id, expiresAt: iso(expiresAt) };
 }
 
-export async function signIn(ctx: DirectoryContext, { code, device }: Input<"signIn">) {
+async function redeemLink(ctx: DirectoryContext, code: string) {
   const { db, now } = ctx;
   const link = await db
     .select({ id: signInLinks.id, person: people })
@@ -75,16 +72,20 @@ export async function signIn(ctx: DirectoryContext, { code, device }: Input<"sig
       "This sign-in link has been used or has expired. Run `signalbox sign-in` for a new one.",
     );
   }
-  const id = stageSession(ctx, { person: link.person.name, device, linkId: link.id });
-  const actor = actorOf(link.person, id);
   ctx.stage(db.delete(signInLinks).where(eq(signInLinks.id, link.id)));
-  stageAudit(ctx, auditEntry(newId(), now, actor, "signIn", { device }));
+  return link;
+}
+
+export async function signIn(ctx: DirectoryContext, { code, device }: Input<"signIn">) {
+  const link = await (idInSecret("invitation", code) ? acceptInvitation : redeemLink)(ctx, code);
+  const id = await stageSession(ctx, { person: link.person.name, device, linkId: link.id });
+  const actor = actorOf(link.person, id);
+  stageAudit(ctx, auditEntry(newId(), ctx.now, actor, "signIn", { device, ...ctx.forAudit }));
   return { id, ...showMe(actor) };
 }
 
-export async function signOut({ db, actor, stage, revoked }: DirectoryContext) {
-  const session = eq(sessions.id, actor.credentialId);
-  if (await db.select().from(sessions).where(session).get()) revoked.push(actor.credentialId);
-  stage(db.delete(sessions).where(session));
+export async function signOut(ctx: DirectoryContext) {
+  const { credentialId } = ctx.actor;
+  if (await ctx.db.$count(sessions, eq(sessions.id, credentialId))) endSession(ctx, credentialId);
   return null;
 }

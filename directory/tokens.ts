@@ -57,10 +57,11 @@ export async function createToken(ctx: DirectoryContext, { name, role, board = n
   return show(token);
 }
 
-export async function revokeToken({ db, stage, revoked }: DirectoryContext, { id }: Input<"revokeToken">) {
-  const token = eq(tokens.id, id);
-  if (!(await db.select().from(tokens).where(token).get())) throw refuse("not-found", `There is no token ${id}.`);
-  stage(db.delete(tokens).where(token));
+export async function revokeToken({ db, stage, revoked, forAudit }: DirectoryContext, { id }: Input<"revokeToken">) {
+  const token = await db.select().from(tokens).where(eq(tokens.id, id)).get();
+  if (!token) throw refuse("not-found", `There is no token ${id}.`);
+  stage(db.delete(tokens).where(eq(tokens.id, id)));
+  Object.assign(forAudit, { name: token.name, board: token.board });
   revoked.push(id);
   return null;
 }

@@ -1,10 +1,8 @@
 import * as z from "zod";
-import { Author, admins, nobody, PersonRole, people, Role, TokenRole } from "./actors.ts";
+import { Author, admins, nobody, people, Role, TokenRole } from "./actors.ts";
 import { name, nothing, page, paging, slug, time } from "./fields.ts";
-import { limits } from "./limits.ts";
 import { operation } from "./operation.ts";
-
-const seenBoards = z.array(z.string()).nullable().describe("The boards that they may see. Null is every board");
+import { seenBoards } from "./people.ts";
 
 export const Me = Author.extend({
   role: Role,
@@ -13,15 +11,16 @@ export const Me = Author.extend({
 });
 export type Me = z.infer<typeof Me>;
 
-export const Person = z.object({
+export const Device = z.object({
+  id: z.string(),
+  person: z.string(),
   name: z.string(),
-  displayName: z.string(),
-  email: z.string().nullable(),
-  role: PersonRole,
-  boards: seenBoards,
+  isCurrent: z.boolean().describe("It is the one that asks"),
   createdAt: time,
+  lastUsedAt: time.describe("To the hour"),
+  expiresAt: time,
 });
-export type Person = z.infer<typeof Person>;
+export type Device = z.infer<typeof Device>;
 
 export const Token = z.object({
   id: z.string(),
@@ -43,16 +42,6 @@ export const AuditEntry = z.object({
   input: z.string().describe("As JSON, cut to 2,000 characters"),
 });
 export type AuditEntry = z.infer<typeof AuditEntry>;
-
-const personalDetails = {
-  displayName: name.optional(),
-  email: z.string().trim().toLowerCase().max(254).pipe(z.email("Use an address such as ada@example.com")).nullish(),
-  boards: z
-    .array(slug)
-    .max(limits.boardsPerPerson)
-    .nullish()
-    .describe("Null is every board, which an admin always has"),
-};
 
 const credentialIds = z.array(z.string());
 
@@ -85,7 +74,7 @@ export const accessOperations = {
     reply: z.object({ accessUrl: z.string().nullable().describe("Where to go to sign in through Cloudflare Access") }),
   }),
   signIn: operation({
-    summary: "Trade a sign-in link's code for a session cookie",
+    summary: "Trade the code of a sign-in link or an invitation for a session cookie",
     store: "directory",
     route: { method: "POST", path: "/session", status: 201 },
     roles: "anyone",
@@ -102,38 +91,32 @@ export const accessOperations = {
     reply: nothing,
     audited: true,
   }),
-  listPeople: operation({
-    summary: "List the people who can sign in",
+  listDevices: operation({
+    summary: "List the browsers and terminals that are signed in as you. Only an admin may name another person",
     store: "directory",
-    route: { method: "GET", path: "/people" },
+    route: { method: "GET", path: "/devices" },
     roles: people,
-    input: z.object(paging),
-    reply: page(Person),
+    forAnyBoard: true,
+    input: z.object({ person: slug.optional() }),
+    reply: page(Device),
   }),
-  createPerson: operation({
-    summary: "Add a person, who can then be sent a sign-in link",
+  signOutDevice: operation({
+    summary: "Sign one of your devices out, or as an admin anyone's",
     store: "directory",
-    route: { method: "POST", path: "/people", status: 201 },
-    roles: admins,
-    input: z.object({ name: slug, role: PersonRole, ...personalDetails }),
-    reply: Person,
+    route: { method: "DELETE", path: "/devices/{id}" },
+    roles: people,
+    forAnyBoard: true,
+    input: z.object({ id: z.string().max(64) }),
+    reply: nothing,
     audited: true,
   }),
-  updatePerson: operation({
-    summary: "Change a person's role, boards, email address or display name",
+  signOutOtherDevices: operation({
+    summary: "Sign out all of your devices but this one, and void unused links. Only an admin may name another person",
     store: "directory",
-    route: { method: "PATCH", path: "/people/{name}" },
-    roles: admins,
-    input: z.object({ name: slug, role: PersonRole.optional(), ...personalDetails }),
-    reply: Person,
-    audited: true,
-  }),
-  deletePerson: operation({
-    summary: "Remove a person and end their sessions",
-    store: "directory",
-    route: { method: "DELETE", path: "/people/{name}" },
-    roles: admins,
-    input: z.object({ name: slug }),
+    route: { method: "DELETE", path: "/devices" },
+    roles: people,
+    forAnyBoard: true,
+    input: z.object({ person: slug.optional() }),
     reply: nothing,
     audited: true,
   }),
@@ -168,7 +151,12 @@ export const accessOperations = {
     store: "directory",
     route: { method: "GET", path: "/audit" },
     roles: admins,
-    input: z.object({ board: slug.optional(), ...paging }),
+    input: z.object({
+      actor: name.optional().describe("The name of a person, or of a token"),
+      board: slug.optional(),
+      operation: name.optional().describe("Such as updatePolicy"),
+      ...paging,
+    }),
     reply: page(AuditEntry),
   }),
 
@@ -191,6 +179,13 @@ export const accessOperations = {
     store: "workspace",
     roles: nobody,
     input: z.object({ credentialIds }),
+    reply: nothing,
+  }),
+  forgetOtherBoard: operation({
+    summary: "Take a deleted board out of the agents' profiles, so that a new one with its slug is closed to them",
+    store: "board",
+    roles: nobody,
+    input: z.object({ slug, other: slug }),
     reply: nothing,
   }),
   closeSockets: operation({

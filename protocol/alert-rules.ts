@@ -82,6 +82,7 @@ export const alertRuleOperations = {
     store: "alerts",
     route: { method: "GET", path: "/silences" },
     roles: people,
+    forAnyBoard: true,
     input: z.object({}),
     reply: page(Silence),
   }),
@@ -90,6 +91,7 @@ export const alertRuleOperations = {
     store: "alerts",
     route: { method: "POST", path: "/silences", status: 201 },
     roles: editors,
+    forAnyBoard: true,
     input: z.strictObject({
       board: slug.nullish(),
       severity: Severity.nullish(),
@@ -106,6 +108,7 @@ export const alertRuleOperations = {
     store: "alerts",
     route: { method: "DELETE", path: "/silences/{id}" },
     roles: editors,
+    forAnyBoard: true,
     input: z.object({ id: idInUrl }),
     reply: nothing,
     audited: true,

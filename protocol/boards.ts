@@ -124,6 +124,7 @@ export const boardOperations = {
     roles: editors,
     input: z.object({ ...onBoard, id: idInUrl }),
     reply: nothing,
+    audited: true,
   }),
   putLabel: operation({
     summary: "Create a label, or change its colour",
@@ -140,6 +141,7 @@ export const boardOperations = {
     roles: editors,
     input: z.object({ ...onBoard, name }),
     reply: nothing,
+    audited: true,
   }),
 
   openBoard: operation({

@@ -53,7 +53,11 @@ export const limits = {
   probeBodyBytes: 1_000_000,
   idempotencyKeyChars: 255,
   idempotencyHours: 24,
+  people: 500,
   boardsPerPerson: 200,
+  devicesPerPerson: 50,
+  invitationDays: 7,
+  auditEntriesKept: 50_000,
   signInLinkMinutes: 15,
   sessionDays: 90,
 } as const;

@@ -16,6 +16,7 @@ import { leaseOperations } from "./leases.ts";
 import { memberOperations } from "./members.ts";
 import { monitorOperations } from "./monitors.ts";
 import type { Operation, Route, StoreName } from "./operation.ts";
+import { peopleOperations } from "./people.ts";
 import { policyOperations } from "./policy.ts";
 import { runnerOperations } from "./runners.ts";
 import { runOperations } from "./runs.ts";
@@ -46,6 +47,7 @@ export const sections = {
   "Routes and silences": alertRuleOperations,
   Channels: channelOperations,
   Monitors: monitorOperations,
+  People: peopleOperations,
   Access: accessOperations,
 };
 
@@ -69,6 +71,8 @@ interface DerivedFields {
   claim: "token";
   createToken: "token";
   createSignInLink: "url";
+  createInvitation: "url";
+  renewInvitation: "url";
 }
 type Without<Value, Field extends string> = Value extends object ? Omit<Value, Field> : Value;
 export type StoredReply<Name extends OperationName> = Name extends keyof DerivedFields

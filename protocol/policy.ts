@@ -152,6 +152,7 @@ export const policyOperations = {
     store: "workspace",
     route: { method: "GET", path: "/workspace" },
     roles: people,
+    forAnyBoard: true,
     input: z.object({}),
     reply: Workspace,
   }),

@@ -1,5 +1,5 @@
 import { type Context, Hono } from "hono";
-import { deriveSecret } from "../directory/secrets.ts";
+import { deriveSecret, type SecretKind } from "../directory/secrets.ts";
 import { adminSecret } from "../durable-objects/runtime/bindings.ts";
 import type { Actor } from "../protocol/actors.ts";
 import type { Route } from "../protocol/operation.ts";
@@ -14,6 +14,12 @@ import { perform } from "./perform.ts";
 
 const stranger: Actor = { kind: "person", name: "stranger", role: "viewer", credentialId: "none" };
 
+/** In the fragment, the code reaches no server log, and a chat app's preview cannot use it up. */
+const withLink = <Link extends { id: string }>(c: Context<App>, kind: SecretKind, link: Link) => ({
+  ...link,
+  url: new URL(`/sign-in#${deriveSecret(adminSecret(c.env), kind, link.id)}`, publicOrigin(c)).href,
+});
+
 /** Adds the secrets that no store may hold. */
 const finishers: { [Name in RoutedName]?: (c: Context<App>, reply: StoredReply<Name>) => Reply<Name> } = {
   claim: (c, lease) =>
@@ -21,11 +27,9 @@ const finishers: { [Name in RoutedName]?: (c: Context<App>, reply: StoredReply<N
 
   createToken: (c, token) => ({ ...token, token: deriveSecret(adminSecret(c.env), "token", token.id) }),
 
-  // In the fragment, the code reaches no server log, and a chat app's preview cannot use it up.
-  createSignInLink: (c, link) => ({
-    ...link,
-    url: new URL(`/sign-in#${deriveSecret(adminSecret(c.env), "link", link.id)}`, publicOrigin(c)).href,
-  }),
+  createSignInLink: (c, link) => withLink(c, "link", link),
+  createInvitation: (c, invitation) => withLink(c, "invitation", invitation),
+  renewInvitation: (c, invitation) => withLink(c, "invitation", invitation),
 
   signIn(c, session) {
     startSession(c, deriveSecret(adminSecret(c.env), "session", session.id));

@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { Pencil, Plus, Trash2 } from "lucide-react";
-import type { Person } from "../../protocol/access.ts";
 import type { PersonRole } from "../../protocol/actors.ts";
+import type { Person } from "../../protocol/people.ts";
 import { change, readAll } from "../api/queries.ts";
 import { useMe } from "../shell/me.ts";
 import { SignInLink } from "../sign-in/SignInLink.tsx";

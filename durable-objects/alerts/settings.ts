@@ -66,3 +66,12 @@ export function preparePush(ctx: Context) {
   if (!stored) store(ctx, { pushKeys });
   return { publicKey: pushKeys.publicKey };
 }
+
+export function dropRulesFor(ctx: Context, slug: string): void {
+  const { routes, triageBoard } = readSettings(ctx);
+  const rules = {
+    routes: routes.filter(({ board }) => board !== slug),
+    triageBoard: triageBoard === slug ? null : triageBoard,
+  };
+  store(ctx, { fields: { ...readStored(ctx).fields, ...rules } });
+}

@@ -1,4 +1,5 @@
 import { eq, gt, lte } from "drizzle-orm";
+import { maySee, requireAccess } from "../../protocol/actors.ts";
 import type { Silence } from "../../protocol/alert-rules.ts";
 import { authorOf } from "../../protocol/calls.ts";
 import { limits } from "../../protocol/limits.ts";
@@ -28,11 +29,17 @@ export function silenceOver(ctx: Context, alert: AlertRow) {
   };
 }
 
-export const listSilences = (ctx: Context) => wholePage(unended(ctx).map(show));
+export const listSilences = (ctx: Context) =>
+  wholePage(
+    unended(ctx)
+      .filter(({ board }) => maySee(ctx.actor, board))
+      .map(show),
+  );
 
 export function createSilence(ctx: Context, input: Input<"createSilence">): Silence {
   const startsAt = input.startsAt ? Date.parse(input.startsAt) : ctx.now;
   const endsAt = Date.parse(input.endsAt);
+  requireAccess(ctx.actor, input.board ?? null);
   checkBoard(ctx, "board", input.board);
   if (endsAt <= Math.max(startsAt, ctx.now)) throw refuseField("endsAt", "Must be in the future, and after the start");
   if (unended(ctx).length >= limits.silences) {
@@ -48,7 +55,7 @@ export function createSilence(ctx: Context, input: Input<"createSilence">): Sile
 
 export function deleteSilence(ctx: Context, { id }: Input<"deleteSilence">): null {
   const [deleted] = ctx.db.delete(silences).where(eq(silences.id, id)).returning().all();
-  if (!deleted) throw refuse("not-found", `There is no silence ${id}.`);
+  if (!deleted || !maySee(ctx.actor, deleted.board)) throw refuse("not-found", `There is no silence ${id}.`);
   reconsider(ctx, lastDecided("silenced"));
   return null;
 }

@@ -57,10 +57,16 @@ export function getAlert(ctx: Context, { id }: Input<"getAlert">): Reply<"getAle
   const alert = requireAlert(ctx, id);
   const carrying = ctx.db.select({ id: notices.deliveryId }).from(notices).where(eq(notices.alertId, id));
   const sent = ctx.db.select().from(deliveries).where(inArray(deliveries.id, carrying));
+  // A notification can bundle the alerts of several boards, under the title of any one.
+  const ownTitle = boardsOf(ctx.actor) && { title: alert.title };
   return {
     ...showAlert(alert),
     history: alert.history,
-    deliveries: sent.orderBy(desc(deliveries.id)).limit(50).all().map(showDelivery),
+    deliveries: sent
+      .orderBy(desc(deliveries.id))
+      .limit(50)
+      .all()
+      .map((row) => ({ ...showDelivery(row), ...ownTitle })),
   };
 }
 

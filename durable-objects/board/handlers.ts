@@ -50,7 +50,7 @@ import { createColumn, deleteColumn, updateColumn } from "./tickets/columns.ts";
 import { createComment, getTimeline, listComments, listMentions } from "./tickets/comments.ts";
 import { putLabel } from "./tickets/labels.ts";
 import { listTickets } from "./tickets/list.ts";
-import { allMembers, createMember, updateMember } from "./tickets/members.ts";
+import { allMembers, createMember, forgetOtherBoard, updateMember } from "./tickets/members.ts";
 import { requireTicket, showTicket } from "./tickets/read.ts";
 import { deleteLabel, deleteMember, deleteTicket } from "./tickets/removal.ts";
 import { scheduleTicket } from "./tickets/schedule.ts";
@@ -158,6 +158,7 @@ export const handlers: Handlers<"board", LedgerContext> = {
   checkIn,
   resumeRunner,
   forgetRunner,
+  forgetOtherBoard,
   closeSockets(ctx, { credentialIds }) {
     ctx.signals.push({ type: "revoked", credentialIds });
     return null;

@@ -1,7 +1,7 @@
-import { allBoards } from "../../directory/boards.ts";
+import { visibleBoards } from "../../directory/boards.ts";
 import { openDatabase } from "../../directory/context.ts";
 import migrations from "../../migrations/board/migrations.js";
-import type { Actor } from "../../protocol/actors.ts";
+import { type Actor, signalbox } from "../../protocol/actors.ts";
 import type { Idempotency } from "../../protocol/calls.ts";
 import type { NameInStore } from "../../protocol/operations.ts";
 import type { Bindings } from "../runtime/bindings.ts";
@@ -30,7 +30,9 @@ export class Board extends StoreObject<"board", LedgerContext> {
   /** An automation may name another board, and only the directory knows which there are. */
   override async call(name: NameInStore<"board">, input: object, actor: Actor, key?: Idempotency) {
     if (name !== "putAutomations" && name !== "checkAutomations") return super.call(name, input, actor, key);
-    const boards = (await allBoards(openDatabase(this.env.DB))).map(({ slug }) => slug);
+    // A runner checks its repository's file on behalf of whoever will save it.
+    const author = actor.role === "runner" ? signalbox : actor;
+    const boards = (await visibleBoards(openDatabase(this.env.DB), author)).map(({ slug }) => slug);
     return super.call(name, { ...input, boards }, actor, key);
   }
 

@@ -45,6 +45,7 @@ export const workspaceBehaviour: Behaviour<"workspace", Context> = {
 
     leaveWorkspace(ctx, { slug }) {
       ctx.db.delete(boards).where(eq(boards.slug, slug)).run();
+      for (const board of allBoards(ctx)) post(ctx, "forgetOtherBoard", { slug: board.slug, other: slug });
       return null;
     },
 

@@ -24,6 +24,21 @@ CREATE TABLE `idempotency_records` (
 	`expires_at` integer NOT NULL
 );
 --> statement-breakpoint
+CREATE TABLE `invitations` (
+	`name` text PRIMARY KEY NOT NULL,
+	`display_name` text NOT NULL,
+	`email` text,
+	`role` text NOT NULL,
+	`boards` text,
+	`created_at` integer NOT NULL,
+	`id` text NOT NULL,
+	`hash` text NOT NULL,
+	`invited_by` text NOT NULL,
+	`expires_at` integer NOT NULL
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `invitations_email_unique` ON `invitations` (`email`);--> statement-breakpoint
+CREATE UNIQUE INDEX `invitations_hash_unique` ON `invitations` (`hash`);--> statement-breakpoint
 CREATE TABLE `people` (
 	`name` text PRIMARY KEY NOT NULL,
 	`display_name` text NOT NULL,

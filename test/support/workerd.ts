@@ -37,9 +37,21 @@ export const onBoard = (client, slug) =>
     Object.entries(client).map(([name, call]) => [name, (input, options) => call({ slug, ...input }, options)]),
   );
 
-export async function newBoard(policy = {}) {
-  const slug = `b${crypto.randomUUID().slice(0, 8)}`;
-  await admin.createBoard({ name: "A board", slug });
+/** Signs a device in by a sign-in link or an invitation. Its session serves as a bearer token. */
+export async function followLink({ url }, device?) {
+  const response = await send("POST", "/session", { body: { code: new URL(url).hash.slice(1), device }, token: null });
+  if (!response.ok) throw new Refusal(await response.json());
+  const token = /=(.*?);/.exec(response.headers.get("Set-Cookie"))[1];
+  return { ...(await response.json()), token, api: clientFor(token) };
+}
+
+export async function newPerson(fields) {
+  const { name } = await admin.createPerson({ name: `p${crypto.randomUUID().slice(0, 8)}`, ...fields });
+  return followLink(await admin.createSignInLink({ person: name }));
+}
+
+export async function newBoard(policy = {}, { name = "A board", slug = `b${crypto.randomUUID().slice(0, 8)}` } = {}) {
+  await admin.createBoard({ name, slug });
   const api = onBoard(admin, slug);
   await api.updatePolicy(policy);
 

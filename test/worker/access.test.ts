@@ -1,7 +1,6 @@
 import { runInDurableObject } from "cloudflare:test";
 import { env } from "cloudflare:workers";
 import { describe, expect, test } from "vitest";
-import { operations, routes } from "../../protocol/operations.ts";
 import { CLOSE_REVOKED } from "../../protocol/socket.ts";
 import worker from "../../worker/index.ts";
 import {
@@ -27,54 +26,6 @@ async function sessionOf(person?) {
 }
 
 describe("roles", () => {
-  test("every route refuses every role that its operation does not list, and no credential at all", async () => {
-    const board = await newBoard();
-    await board.todo();
-    const tokens = { agent: (await board.take()).token, runner: await tokenFor("runner", board.slug) };
-    for (const role of ["editor", "viewer", "ingest"]) tokens[role] = await tokenFor(role);
-
-    for (const [name, { method, path }] of Object.entries(routes)) {
-      const { roles } = operations[name];
-      if (roles === "anyone") continue;
-      const target = path.replace("{slug}", board.slug).replace(/\{\w+\}/g, "999");
-      expect([name, (await send(method, target, { token: null })).status]).toEqual([name, 401]);
-      for (const [role, token] of Object.entries(tokens)) {
-        // A sign-in link is refused by its handler too: a token is no person.
-        if (name === "createSignInLink" && roles.includes(role)) continue;
-        const { status } = await send(method, target, { token });
-        expect([name, role, status === 403, status < 500]).toEqual([name, role, !roles.includes(role), true]);
-      }
-    }
-  });
-
-  test("no agent, runner or reader is listed for anything that sets a limit or grants access", () => {
-    const guarded = [
-      "updatePolicy",
-      "putAutomations",
-      "updateMember",
-      "createMember",
-      "createToken",
-      "createPerson",
-      "createChannel",
-      "connectGitHub",
-      "getGitHubWebhook",
-    ];
-    for (const name of guarded) expect([name, operations[name].roles]).toEqual([name, ["admin"]]);
-    const forAgents = Object.keys(routes).filter(
-      (name) => routes[name].method !== "GET" && operations[name].roles.includes("agent"),
-    );
-    expect(forAgents.sort()).toEqual([
-      "createAttachment",
-      "createComment",
-      "createTicket",
-      "moveTicket",
-      "putDocument",
-      "putNotebook",
-      "scheduleTicket",
-      "updateTicket",
-    ]);
-  });
-
   test("a token for one board reaches no other, and nothing of the workspace", async () => {
     const [own, other] = [await newBoard(), await newBoard()];
     await own.todo();

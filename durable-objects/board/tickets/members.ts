@@ -1,5 +1,5 @@
 import { eq } from "drizzle-orm";
-import { OWNER } from "../../../protocol/actors.ts";
+import { OWNER, requireAccess } from "../../../protocol/actors.ts";
 import { crew } from "../../../protocol/crew.ts";
 import { limits } from "../../../protocol/limits.ts";
 import { defaultProfile, type Member, type Profile } from "../../../protocol/members.ts";
@@ -60,6 +60,8 @@ export const updateMember = (ctx: BoardContext, input: Input<"updateMember">) =>
 
 function change(ctx: BoardContext, member: Member, changes: Omit<Input<"updateMember">, "slug" | "name">): Member {
   if (changes.profile && !member.profile) throw refuseField("profile", "Only an agent has a profile");
+  const granted = changes.profile?.boards?.filter((slug) => !member.profile?.boards.includes(slug));
+  for (const slug of granted ?? []) requireAccess(ctx.actor, slug);
   const changed = {
     displayName: changes.displayName ?? member.displayName,
     profile: member.profile && { ...member.profile, ...changes.profile },
@@ -67,6 +69,14 @@ function change(ctx: BoardContext, member: Member, changes: Omit<Input<"updateMe
   ctx.db.update(members).set(changed).where(eq(members.name, member.name)).run();
   appendEvent(ctx, "board.changed", null, { what: "members" });
   return { ...member, ...changed };
+}
+
+export function forgetOtherBoard(ctx: BoardContext, { other }: Input<"forgetOtherBoard">): null {
+  for (const member of allMembers(ctx)) {
+    const boards = member.profile?.boards ?? [];
+    if (boards.includes(other)) change(ctx, member, { profile: { boards: boards.filter((slug) => slug !== other) } });
+  }
+  return null;
 }
 
 export function dropMember(ctx: BoardContext, name: string): void {
