@@ -2,6 +2,7 @@
 import { useQuery } from "@tanstack/react-query";
 import type { Severity } from "../../protocol/boards.ts";
 import { readAll } from "../api/queries.ts";
+import { useMe } from "../shell/me.ts";
 import { type Options, Select } from "../ui/Field.tsx";
 import type { Fields } from "../ui/Form.tsx";
 import { severitySignals } from "./signals.ts";
@@ -25,7 +26,8 @@ export function useBoardOptions(none: string, chosen?: string | null): Options {
 }
 
 export function ScopeFields({ board, severity }: Partial<Scope>) {
-  const boards = useBoardOptions("Any", board);
+  const { seesEveryBoard } = useMe();
+  const boards = useBoardOptions("Any", board).filter(([slug]) => slug !== "" || seesEveryBoard);
   return (
     <div className="field-grid compact">
       <Select name="severity" label="Severity" options={severityOptions} defaultValue={severity ?? ""} />

@@ -42,7 +42,8 @@ interface HaltNoticeProps {
 
 export function HaltNotice({ halt, resume, remedy }: HaltNoticeProps) {
   const everywhere = halt.source === "workspace";
-  const button = useMe().canEdit && (
+  const { canEdit, canHaltAll } = useMe();
+  const button = (everywhere ? canHaltAll : canEdit) && (
     <ActionButton icon={Play} action={resume}>
       {everywhere ? "Resume all" : "Resume"}
     </ActionButton>

@@ -1,11 +1,13 @@
+import { useQuery } from "@tanstack/react-query";
 import { Plus, Trash2 } from "lucide-react";
 import type { Member } from "../../protocol/members.ts";
-import { change } from "../api/queries.ts";
+import { change, readAll } from "../api/queries.ts";
 import { useBoard } from "../board/context.ts";
 import { NotebookButton } from "../documents/Notebook.tsx";
 import { useMe } from "../shell/me.ts";
 import { AdminForm } from "../ui/AdminForm.tsx";
 import { Avatar } from "../ui/Avatar.tsx";
+import { ActionButton } from "../ui/Button.tsx";
 import { ConfirmButton, DialogButton } from "../ui/Dialog.tsx";
 import { Input, Select } from "../ui/Field.tsx";
 import { type Fields, Form } from "../ui/Form.tsx";
@@ -23,6 +25,37 @@ export function Members() {
       <ul className="panel rows">
         {members.map((member) => (
           <MemberRow key={member.name} member={member} />
+        ))}
+      </ul>
+      {useMe().isAdmin && <Candidates />}
+    </>
+  );
+}
+
+/** People who may see this board, and whom its tickets cannot yet be assigned to. */
+function Candidates() {
+  const { slug, members } = useBoard();
+  const candidates = useQuery(readAll("listPeople", {})).data?.filter(
+    ({ name, boards }) => (boards?.includes(slug) ?? true) && !members.some((member) => member.name === name),
+  );
+  if (!candidates?.length) return null;
+  return (
+    <>
+      <SectionHead title="Others with access">Add a person to assign tickets to them.</SectionHead>
+      <ul className="panel rows">
+        {candidates.map(({ name, displayName }) => (
+          <li key={name}>
+            <Avatar kind="person" name={displayName} />
+            <div className="grow">
+              <strong>{displayName}</strong> <span className="soft">@{name}</span>
+            </div>
+            <ActionButton
+              label={`Add ${name}`}
+              action={() => change("createMember", { slug, name, displayName, kind: "person" })}
+            >
+              Add
+            </ActionButton>
+          </li>
         ))}
       </ul>
     </>
@@ -87,7 +120,7 @@ function NewMember() {
           <Select
             name="kind"
             label="Kind"
-            hint="To let a person sign in, add them under Workspace too."
+            hint="To let a person sign in, invite them under Workspace too."
             options={[
               ["agent", "Agent"],
               ["person", "Person"],

@@ -1,6 +1,6 @@
 import "./sign-in.css";
 import { useMutation, useQuery } from "@tanstack/react-query";
-import { useEffect } from "react";
+import { useEffect, useState } from "react";
 import { Link } from "wouter";
 import { navigate } from "wouter/use-browser-location";
 import { limits } from "../../protocol/limits.ts";
@@ -12,7 +12,8 @@ import { Form } from "../ui/Form.tsx";
 import { Notice } from "../ui/Notice.tsx";
 
 async function signIn(linkOrCode: string) {
-  const me = await api.signIn({ code: linkOrCode.slice(linkOrCode.indexOf("#") + 1) });
+  const { deviceName } = await import("./device-name.ts");
+  const me = await api.signIn({ code: linkOrCode.slice(linkOrCode.indexOf("#") + 1), device: deviceName() });
   await queryClient.cancelQueries(session);
   queryClient.removeQueries({ type: "inactive" });
   queryClient.setQueryData(session.queryKey, me);
@@ -23,11 +24,15 @@ async function signIn(linkOrCode: string) {
 export function SignIn({ signedInAs }: { signedInAs: string | undefined }) {
   const { mutate: followLink, isPending, error } = useMutation({ mutationFn: signIn });
   const accessUrl = useQuery(read("getSignInMethods", {})).data?.accessUrl;
+  const [invitation, setInvitation] = useState<string | null>(null);
 
   useEffect(() => {
     function takeCode() {
       const { hash, pathname } = location;
       if (pathname !== "/sign-in" || !hash) return;
+      // An invitation lasts days, in which a mail scanner or its own sender may open it, so it waits for a press.
+      if (hash.startsWith("#sbv_")) return setInvitation(hash);
+      setInvitation(null);
       history.replaceState(null, "", pathname);
       followLink(hash);
     }
@@ -36,6 +41,7 @@ export function SignIn({ signedInAs }: { signedInAs: string | undefined }) {
     return () => removeEventListener("hashchange", takeCode);
   }, [followLink]);
 
+  if (invitation) return <Invited code={invitation} signedInAs={signedInAs} />;
   return (
     <main className="sign-in">
       <title>Sign in · Signalbox</title>
@@ -54,8 +60,8 @@ export function SignIn({ signedInAs }: { signedInAs: string | undefined }) {
           <Command text="signalbox sign-in" />
           {matchMedia("(display-mode: standalone)").matches && (
             <p>
-              An installed app may not share your browser's sign-in. In a browser that is signed in, choose Pair a phone
-              on the Status screen, copy the link and paste it here.
+              An installed app may not share your browser's sign-in. In a browser that is signed in, choose Add a device
+              under Workspace, copy the link and paste it here.
             </p>
           )}
           <Form submit="Sign in" onSubmit={(fields) => signIn(fields.text("code"))}>
@@ -71,6 +77,25 @@ export function SignIn({ signedInAs }: { signedInAs: string | undefined }) {
           </Form>
         </div>
       )}
+    </main>
+  );
+}
+
+function Invited({ code, signedInAs }: { code: string; signedInAs: string | undefined }) {
+  return (
+    <main className="sign-in">
+      <title>Invitation · Signalbox</title>
+      <img src="/icon.svg" alt="" width={56} height={56} />
+      <h1>You are invited to Signalbox</h1>
+      <div className="panel stack padded">
+        <p>Accepting signs this browser in to {location.host}, with no password, and uses the link up.</p>
+        {signedInAs && (
+          <Notice aspect="caution" title={`This browser is signed in as ${signedInAs}.`}>
+            Accepting replaces that. <Link href="/">Continue as {signedInAs}</Link>
+          </Notice>
+        )}
+        <Form submit="Accept the invitation" onSubmit={() => signIn(code)} />
+      </div>
     </main>
   );
 }

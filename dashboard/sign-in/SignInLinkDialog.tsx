@@ -2,8 +2,8 @@ import { encode } from "uqr";
 import type { Reply } from "../../protocol/operations.ts";
 import { Command } from "../ui/Command.tsx";
 import { Dialog } from "../ui/Dialog.tsx";
-import { Notice } from "../ui/Notice.tsx";
 import { Time } from "../ui/Time.tsx";
+import { isLoopback, LoopbackNotice } from "./LoopbackNotice.tsx";
 
 interface Props {
   person: string;
@@ -12,14 +12,10 @@ interface Props {
 }
 
 export default function SignInLinkDialog({ person, link: { url, expiresAt }, onClose }: Props) {
-  const isLoopback = ["localhost", "127.0.0.1", "[::1]"].includes(new URL(url).hostname);
   return (
     <Dialog title={`Sign in as ${person}`} onClose={onClose}>
-      {isLoopback ? (
-        <Notice aspect="caution" title="A phone cannot reach this address.">
-          It works only on this machine. Deploy Signalbox, or put an https tunnel in front of it and run{" "}
-          <code>signalbox serve --public-url URL</code>.
-        </Notice>
+      {isLoopback(url) ? (
+        <LoopbackNotice title="A phone cannot reach this address." />
       ) : (
         <>
           <Qr text={url} />

@@ -1,89 +1,86 @@
 import { useQuery } from "@tanstack/react-query";
-import { Pencil, Plus, Trash2 } from "lucide-react";
-import type { PersonRole } from "../../protocol/actors.ts";
+import { MonitorSmartphone, Pencil, Trash2 } from "lucide-react";
+import { Link } from "wouter";
 import type { Person } from "../../protocol/people.ts";
 import { change, readAll } from "../api/queries.ts";
 import { useMe } from "../shell/me.ts";
-import { SignInLink } from "../sign-in/SignInLink.tsx";
 import { Avatar } from "../ui/Avatar.tsx";
-import type { ButtonProps } from "../ui/Button.tsx";
 import { ConfirmButton, DialogButton } from "../ui/Dialog.tsx";
-import { Input, Select } from "../ui/Field.tsx";
-import { type Fields, Form } from "../ui/Form.tsx";
+import { Form } from "../ui/Form.tsx";
 import { Pending } from "../ui/Pending.tsx";
 import { SectionHead } from "../ui/Sections.tsx";
-import { personRoles } from "./roles.ts";
+import { Invitations, InviteButton } from "./Invitations.tsx";
+import { PersonFields, readPerson } from "./PersonFields.tsx";
+import { describeAccess } from "./roles.ts";
 
 export function People() {
-  const me = useMe();
+  const { isAdmin } = useMe();
   const people = useQuery(readAll("listPeople", {}));
-  const add = <PersonButton title="New person" button={{ icon: Plus, children: "Add person" }} />;
   return (
     <>
-      <SectionHead title="People" action={me.isAdmin && add}>
-        Everyone who can sign in. A sign-in link admits one browser, such as your phone's.
+      <SectionHead title="People" action={isAdmin && <InviteButton />}>
+        Who can sign in, and what they may do. A change takes effect at once.
       </SectionHead>
       <Pending query={people} />
-      <ul className="panel rows">
-        {people.data?.map((person) => {
-          const { name } = person;
-          return (
-            <li key={name}>
-              <Avatar kind="person" name={name} />
-              <div className="grow">
-                <strong>{person.displayName}</strong> <span className="soft">@{name}</span>
-                <p className="soft small">
-                  {person.role}
-                  {name === me.name && " · you"}
-                </p>
-              </div>
-              <div className="row">
-                {me.isAdmin && name !== me.name && (
-                  <ConfirmButton
-                    button={{ look: "quiet", icon: Trash2, label: `Remove ${name}` }}
-                    question={`Remove ${name}?`}
-                    consequence="They are signed out everywhere. What they wrote stays."
-                    verb="Remove"
-                    action={() => change("deletePerson", { name })}
-                  />
-                )}
-                {me.isAdmin && (
-                  <PersonButton
-                    title={`@${name}`}
-                    button={{ look: "quiet", icon: Pencil, label: `Edit ${name}` }}
-                    person={person}
-                  />
-                )}
-                {(me.isAdmin || name === me.name) && (
-                  <SignInLink person={name} label={`Sign-in link for ${name}`}>
-                    Sign-in link
-                  </SignInLink>
-                )}
-              </div>
-            </li>
-          );
-        })}
+      <ul className="panel rows" aria-label="People">
+        {people.data?.map((person) => (
+          <PersonRow key={person.name} person={person} />
+        ))}
       </ul>
+      {isAdmin && <Invitations />}
     </>
   );
 }
 
-function PersonButton({ title, button, person }: { title: string; button: ButtonProps; person?: Person }) {
-  const save = (fields: Fields) =>
-    change(person ? "updatePerson" : "createPerson", {
-      name: person?.name ?? fields.text("name"),
-      displayName: fields.text("displayName") || undefined,
-      role: fields.choice<PersonRole>("role"),
-    });
+function PersonRow({ person }: { person: Person }) {
+  const me = useMe();
+  const { name, displayName, email } = person;
+  const isOwner = name === "owner";
   return (
-    <DialogButton title={title} button={button}>
-      {(close) => (
-        <Form submit={person ? "Save" : "Add"} onCancel={close} onSubmit={(fields) => save(fields).then(close)}>
-          {!person && <Input name="name" label="Name" hint="Letters, digits and dashes." required autoFocus />}
-          <Input name="displayName" label="Display name" defaultValue={person?.displayName} />
-          <Select name="role" label="Role" options={Object.entries(personRoles)} defaultValue={person?.role} />
-        </Form>
+    <li>
+      <Avatar kind="person" name={displayName} />
+      <div className="grow">
+        <strong>{displayName}</strong> <span className="soft">@{name}</span>{" "}
+        {name === me.name && <span className="chip">you</span>}
+        <p className="soft small">
+          {describeAccess(person)}
+          {email && ` · ${email}`}
+        </p>
+      </div>
+      {me.isAdmin && (
+        <div className="row-actions">
+          {!isOwner && name !== me.name && (
+            <ConfirmButton
+              button={{ look: "quiet", icon: Trash2, label: `Remove ${name}` }}
+              question={`Remove ${name}?`}
+              consequence="They are signed out everywhere. What they wrote stays, as do tokens and invitations that they made."
+              verb="Remove"
+              action={() => change("deletePerson", { name })}
+            />
+          )}
+          <Link
+            href={`/workspace/devices?person=${name}`}
+            className="button"
+            data-look="quiet"
+            data-icon-only=""
+            aria-label={`Devices of ${name}`}
+            title={`Devices of ${name}`}
+          >
+            <MonitorSmartphone />
+          </Link>
+          <DialogButton title={`@${name}`} button={{ look: "quiet", icon: Pencil, label: `Edit ${name}` }}>
+            {(close) => (
+              <Form
+                submit="Save"
+                onCancel={close}
+                onSubmit={(fields) => change("updatePerson", { name, ...readPerson(fields) }).then(close)}
+              >
+                <PersonFields person={person} isOwner={isOwner} />
+              </Form>
+            )}
+          </DialogButton>
+        </div>
       )}
-    </DialogButton>
+    </li>
   );
 }

@@ -11,7 +11,8 @@ import { type Fields, Form } from "../ui/Form.tsx";
 import { Pending } from "../ui/Pending.tsx";
 import { SectionHead } from "../ui/Sections.tsx";
 import { Time } from "../ui/Time.tsx";
-import { tokenRoles } from "./roles.ts";
+import { LastUse } from "./LastUse.tsx";
+import { describeAccess, tokenRoles } from "./roles.ts";
 
 export function Tokens() {
   const tokens = useQuery(readAll("listTokens", {}));
@@ -34,24 +35,26 @@ export function Tokens() {
         </Empty>
       )}
       <ul className="panel rows">
-        {tokens.data?.map(({ id, name, role, board, createdAt, lastUsedAt }) => (
-          <li key={id}>
-            <div className="grow">
-              <strong>{name}</strong>
-              <p className="soft small">
-                {role} · {board ?? "every board"} · made <Time at={createdAt} /> · last used{" "}
-                {lastUsedAt ? <Time at={lastUsedAt} /> : "never"}
-              </p>
-            </div>
-            <ConfirmButton
-              button={{ look: "danger", label: `Revoke ${name}`, children: "Revoke" }}
-              question={`Revoke ${name}?`}
-              consequence="Whatever uses it stops working within seconds."
-              verb="Revoke"
-              action={() => change("revokeToken", { id })}
-            />
-          </li>
-        ))}
+        {tokens.data
+          ?.toSorted((one, other) => one.name.localeCompare(other.name))
+          .map(({ id, name, role, board, createdAt, lastUsedAt }) => (
+            <li key={id}>
+              <div className="grow">
+                <strong>{name}</strong>
+                <p className="soft small">
+                  {describeAccess({ role, boards: board === null ? null : [board] })} · made <Time at={createdAt} /> ·{" "}
+                  <LastUse at={lastUsedAt} />
+                </p>
+              </div>
+              <ConfirmButton
+                button={{ look: "danger", label: `Revoke ${name}`, children: "Revoke" }}
+                question={`Revoke ${name}?`}
+                consequence="Whatever uses it stops working within seconds."
+                verb="Revoke"
+                action={() => change("revokeToken", { id })}
+              />
+            </li>
+          ))}
       </ul>
     </>
   );

@@ -2,10 +2,14 @@ import "./workspace.css";
 import { useMe } from "../shell/me.ts";
 import { Sections } from "../ui/Sections.tsx";
 import { Audit } from "./Audit.tsx";
+import { Devices } from "./Devices.tsx";
 import { People } from "./People.tsx";
 import { Tokens } from "./Tokens.tsx";
 
-const forEveryone = [{ path: "people", name: "People", content: <People /> }];
+const forEveryone = [
+  { path: "people", name: "People", content: <People /> },
+  { path: "devices", name: "Devices", content: <Devices /> },
+];
 const forAdmins = [
   ...forEveryone,
   { path: "tokens", name: "Tokens", content: <Tokens /> },

@@ -140,7 +140,10 @@ async function fillHiddenBoard() {
   await admin.createToken({ name: "Zanzibar", role: "runner", board: slug });
   await admin.updateAlertSettings({ routes: [{ board: slug, action: "record" }] });
   await admin.createSilence({ board: slug, text: "never", reason: "Zanzibar", endsAt: inSeconds(600) });
-  return { slug, alertId: (await admin.raiseAlert({ title: "Zanzibar is down", severity: "critical", board: slug })).id };
+  return {
+    slug,
+    alertId: (await admin.raiseAlert({ title: "Zanzibar is down", severity: "critical", board: slug })).id,
+  };
 }
 
 /** Changes that concern only the person who makes them. */
@@ -176,7 +179,8 @@ describe("the documented roles", () => {
 
   test("keep access, policy, automations and secrets to admins", () => {
     const secret = /^\/(tokens|invitations|audit)|webhook/;
-    const ruling = /^\/(people|channels|alert-settings|boards(\/\{slug\}(\/(policy|members(\/\{name\})?|automations|github))?)?$)/;
+    const ruling =
+      /^\/(people|channels|alert-settings|boards(\/\{slug\}(\/(policy|members(\/\{name\})?|automations|github))?)?$)/;
     const guarded = routes.filter((route) => secret.test(route.path) || (writes(route) && ruling.test(route.path)));
     expect(guarded.map(({ name }) => name)).toEqual(expect.arrayContaining(["updatePolicy", "getGitHubWebhook"]));
     expect(guarded.filter(({ roles }) => roles.join() !== "admin")).toEqual([]);

@@ -30,7 +30,7 @@ describe("board access", () => {
     const [theirs, anothers] = [await listen(lost.slug, { token }), await listen(lost.slug)];
     await admin.updatePerson({ name, displayName: "Renamed" });
     await lost.createTicket({ title: "Still heard" });
-    await eventually(() => expect(JSON.stringify(theirs.messages)).toContain("Still heard"));
+    await eventually(() => expect(JSON.stringify(theirs.messages)).toContain("ticket.created"));
 
     await admin.updatePerson({ name, boards: [kept.slug] });
     await eventually(() => expect(theirs.closeCode).toBe(CLOSE_REVOKED));
@@ -108,7 +108,9 @@ describe("board access", () => {
     const { name, api } = await newPerson({ role: "editor", email: " Dev@Example.com " });
     await admin.createPerson({ name: "colleague", role: "viewer", email: "colleague@example.com" });
     expect(await fieldOf(admin.updatePerson({ name: "colleague", email: "DEV@example.com" }))).toBe("email");
-    expect(await fieldOf(admin.createInvitation({ name: "twin", role: "viewer", email: "dev@example.com" }))).toBe("email");
+    expect(await fieldOf(admin.createInvitation({ name: "twin", role: "viewer", email: "dev@example.com" }))).toBe(
+      "email",
+    );
 
     const shown = (await api.listPeople({ limit: 200 })).items.filter(({ email }) => email);
     expect(shown).toMatchObject([{ name, email: "dev@example.com" }]);
@@ -140,10 +142,15 @@ describe("invitations", () => {
     await deleteExpired(openDatabase(env.DB), Date.now());
     expect(await listed("slow")).toMatchObject({ state: "expired" });
 
-    const [second, third] = [await admin.renewInvitation({ name: "slow" }), await admin.renewInvitation({ name: "slow" })];
+    const [second, third] = [
+      await admin.renewInvitation({ name: "slow" }),
+      await admin.renewInvitation({ name: "slow" }),
+    ];
     expect(third.state).toBe("pending");
     expect(await statusOf(followLink(second))).toBe(401);
-    const stored = await Promise.all(["invitations", "audit_log"].map((t) => env.DB.prepare(`select * from ${t}`).raw()));
+    const stored = await Promise.all(
+      ["invitations", "audit_log"].map((t) => env.DB.prepare(`select * from ${t}`).raw()),
+    );
     expect(JSON.stringify(stored)).not.toContain(third.url.slice(-64));
 
     await admin.revokeInvitation({ name: "slow" });
