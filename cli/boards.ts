@@ -3,17 +3,13 @@ import type { Board } from "../protocol/boards.ts";
 import type { Client } from "../protocol/client.ts";
 import { slugify } from "../protocol/fields.ts";
 import { limits } from "../protocol/limits.ts";
+import { readEveryPage } from "../protocol/paging.ts";
 import type { Repository } from "../runner/git/repository.ts";
 import { CommandFailure } from "./failure.ts";
 
 export async function readBoards(api: Client): Promise<Board[]> {
   const boards: Board[] = [];
-  let cursor: string | undefined;
-  do {
-    const page = await api.listBoards({ limit: limits.pageItems, cursor });
-    for (const { slug } of page.items) boards.push(await api.getBoard({ slug }));
-    cursor = page.nextCursor ?? undefined;
-  } while (cursor);
+  for (const { slug } of await readEveryPage(api.listBoards)) boards.push(await api.getBoard({ slug }));
   return boards;
 }
 

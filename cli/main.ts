@@ -6,6 +6,7 @@ import { addAutomationCommands } from "./commands/automations.ts";
 import { addCheckPageCommand } from "./commands/check-page.ts";
 import { addDoctorCommand } from "./commands/doctor.ts";
 import { addInitCommand } from "./commands/init.ts";
+import { addPeopleCommands } from "./commands/people.ts";
 import { addRunnerCommand } from "./commands/runner.ts";
 import { addServeCommand } from "./commands/serve.ts";
 import { addServiceCommands } from "./commands/service.ts";
@@ -29,6 +30,7 @@ const groups = {
     addServiceCommands,
     addTokenCommands,
     addSignInCommands,
+    addPeopleCommands,
   ],
   "Work:": [addTakeCommand, addSnapshotCommands, addAutomationCommands, addAgentCommands, addCheckPageCommand],
   "Watching:": [addStatusCommand, addAlertCommands, addWatchCommand],

@@ -1,4 +1,5 @@
 import type { Page } from "./fields.ts";
+import { limits } from "./limits.ts";
 import { refuseField } from "./refusal.ts";
 
 export interface Paging {
@@ -19,6 +20,17 @@ export function toPage<Row, Item>(
 }
 
 export const wholePage = <Item>(items: Item[]): Page<Item> => ({ items, nextCursor: null });
+
+export async function readEveryPage<Item>(list: (paging: Paging) => Promise<Page<Item>>): Promise<Item[]> {
+  const items: Item[] = [];
+  let cursor: string | undefined;
+  do {
+    const page = await list({ limit: limits.pageItems, cursor });
+    items.push(...page.items);
+    cursor = page.nextCursor ?? undefined;
+  } while (cursor);
+  return items;
+}
 
 export const badCursor = () => refuseField("cursor", "Use the nextCursor of the page before");
 

@@ -14,7 +14,7 @@ export const PING = "ping";
 export const PONG = "pong";
 export const PING_SECONDS = 30;
 
-/** The close code for a revoked credential or a deleted board. Connecting again will not help. */
+/** The close code for a revoked credential, a deleted board or a person whose access has changed. */
 export const CLOSE_REVOKED = 4401;
 
 export type ToRunner =

@@ -50,6 +50,14 @@ export default function BoardScreen({ slug }: { slug: string }) {
       </Empty>
     );
   }
+  if (isRefusal(board.error, "forbidden")) {
+    return (
+      <Empty title={`You have no access to “${slug}”`}>
+        <p>An admin can give it, under People.</p>
+        <Link href="/boards">See your boards</Link>
+      </Empty>
+    );
+  }
   return board.data ? <LiveBoard board={board.data} unread={board.isError} /> : <Pending query={board} />;
 }
 

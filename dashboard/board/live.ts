@@ -3,7 +3,7 @@ import ReconnectingWebSocket from "partysocket/ws";
 import { useEffect, useState } from "react";
 import type { EventType } from "../../protocol/events.ts";
 import { CLOSE_REVOKED, PING, PING_SECONDS, PONG, socketPath, type ToWatcher } from "../../protocol/socket.ts";
-import { refresh } from "../api/queries.ts";
+import { api, queryClient, refresh, session } from "../api/queries.ts";
 import { hearLog } from "../runs/log.ts";
 import { staleReads } from "./stale.ts";
 
@@ -38,8 +38,10 @@ function watch(slug: string, report: (connection: Connection) => void): () => vo
     report("offline");
     if (code !== CLOSE_REVOKED) return;
     socket.close();
-    // The reads find out which it was: a session that ended, or a board that is gone.
+    // The reads find out which it was: a session that ended, a board that is gone, or only a new role.
     heard(ANYTHING);
+    void queryClient.invalidateQueries(session);
+    api.getBoard({ slug }).then(() => socket.onclose && socket.reconnect(), console.warn);
   };
   socket.onmessage = ({ data }) => {
     answered = true;

@@ -18,7 +18,7 @@ import { Lamp } from "../ui/Lamp.tsx";
 import { Pending } from "../ui/Pending.tsx";
 
 export default function BoardList() {
-  const { canEdit, isAdmin } = useMe();
+  const { canHaltAll, isAdmin } = useMe();
   const boards = useQuery(readAll("listBoards", {}));
   const workspace = useQuery({ ...read("getWorkspace", {}), refetchInterval: SLOW_POLL_MS });
   const halt = workspace.data?.halt;
@@ -27,7 +27,7 @@ export default function BoardList() {
       <title>Boards · Signalbox</title>
       <div className="row">
         <h1 className="grow">Boards</h1>
-        {canEdit && halt === null && (
+        {canHaltAll && halt === null && (
           <HaltButton verb="Halt all" what="every board" halt={(reason) => change("haltWorkspace", { reason })} />
         )}
         {isAdmin && <NewBoard />}

@@ -41,7 +41,7 @@ export function SignIn({ signedInAs }: { signedInAs: string | undefined }) {
     return () => removeEventListener("hashchange", takeCode);
   }, [followLink]);
 
-  if (invitation) return <Invited code={invitation} signedInAs={signedInAs} />;
+  if (invitation) return <Invited key={invitation} code={invitation} signedInAs={signedInAs} />;
   return (
     <main className="sign-in">
       <title>Sign in · Signalbox</title>

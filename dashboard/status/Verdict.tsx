@@ -18,7 +18,7 @@ interface VerdictProps {
 }
 
 export function Verdict({ status, doubt, answeredAtMs, refresh }: VerdictProps) {
-  const { canEdit } = useMe();
+  const { canHaltAll } = useMe();
   const trusted = doubt === null ? status : undefined;
   const { aspect, word } = healthSignals[trusted?.health ?? "unknown"];
   const answered = <Time at={iso(answeredAtMs)} />;
@@ -42,7 +42,7 @@ export function Verdict({ status, doubt, answeredAtMs, refresh }: VerdictProps) 
         <ActionButton icon={RefreshCw} action={refresh}>
           Check now
         </ActionButton>
-        {canEdit && trusted && trusted.boards.length > 0 && <HaltAll halted={trusted.halt !== null} />}
+        {canHaltAll && trusted && trusted.boards.length > 0 && <HaltAll halted={trusted.halt !== null} />}
       </div>
     </section>
   );

@@ -28,9 +28,9 @@ const screens: Record<string, [path: string, loaded: string, press?: string]> = 
   policy: [`${board}/settings/policy`, "Runs per day"],
   columns: [`${board}/settings/columns`, "role: review"],
   labels: [`${board}/settings/labels`, "checkout"],
-  people: ["/workspace", "It works once", "Sign-in link for owner"],
-  tokens: ["/workspace/tokens", "last used"],
-  audit: ["/workspace/audit", "create board"],
+  "new-device": ["/workspace/devices", "It works once", "Add a device"],
+  tokens: ["/workspace/tokens", "never used"],
+  audit: ["/workspace/audit", "created a board"],
   "sign-in": ["/sign-in", "There are no passwords"],
 };
 

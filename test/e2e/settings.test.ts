@@ -103,6 +103,6 @@ describe.skipIf(noBrowser)("access and settings in a browser", () => {
     await button(page, "Revoke").click();
     await eventually(() => script.getMe({}).catch((refusal) => refusal.problem.status)).toBe(401);
     await page.getByRole("link", { name: "Audit log" }).click();
-    await page.getByText("owner revoke token").waitFor();
+    await page.getByText("owner revoked a token: nightly").waitFor();
   });
 });

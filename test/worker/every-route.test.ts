@@ -4,19 +4,21 @@ import { admin, fetchWorker, inSeconds, newBoard, newPerson, send } from "../sup
 
 const ROLES = ["viewer", "ingest", "runner", "agent", "editor", "admin"];
 
-let routes;
+const routes = [];
 beforeAll(async () => {
   const { paths } = await (await fetchWorker("/api/v1/openapi.json")).json();
-  routes = Object.entries(paths).flatMap(([path, methods]) =>
-    Object.entries(methods).map(([method, { operationId, description, security }]) => ({
-      name: operationId,
-      method: method.toUpperCase(),
-      path,
-      isOpen: security?.length === 0,
-      isOnBoard: path.includes("{slug}"),
-      roles: /^Roles: (.*?)\./.exec(description)[1].split(", "),
-    })),
-  );
+  for (const [path, methods] of Object.entries(paths)) {
+    for (const [method, { operationId, description, security }] of Object.entries(methods)) {
+      routes.push({
+        name: operationId,
+        method: method.toUpperCase(),
+        path,
+        isOpen: security?.length === 0,
+        isOnBoard: path.includes("{slug}"),
+        roles: /^Roles: (.*?)\./.exec(description)[1].split(", "),
+      });
+    }
+  }
   expect(routes.length).toBeGreaterThan(100);
 });
 
@@ -100,7 +102,7 @@ describe("every route", { timeout: 300_000 }, () => {
     const own = await newBoard();
     const hidden = await fillHiddenBoard();
     await own.createTicket({ title: "Shared word", status: "Review" });
-    const insider = await newPerson({ name: "outsider", role: "editor", boards: [own.slug] });
+    const outsider = await newPerson({ name: "outsider", role: "editor", boards: [own.slug] });
 
     async function routesThatShowIt(token) {
       const showing = new Set();
@@ -115,7 +117,7 @@ describe("every route", { timeout: 300_000 }, () => {
     expect(await routesThatShowIt(await tokenFor("editor"))).toEqual(
       expect.arrayContaining(["listBoards", "getStatus", "listAlerts", "getAlert", "listSilences", "listPeople"]),
     );
-    for (const token of [insider.token, await tokenFor("admin", own.slug), await tokenFor("runner", own.slug)]) {
+    for (const token of [outsider.token, await tokenFor("admin", own.slug), await tokenFor("runner", own.slug)]) {
       expect(await routesThatShowIt(token)).toEqual([]);
     }
   });

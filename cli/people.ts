@@ -1,0 +1,64 @@
+import type { PersonRole } from "../protocol/actors.ts";
+import type { Client } from "../protocol/client.ts";
+import { limits } from "../protocol/limits.ts";
+import { readEveryPage } from "../protocol/paging.ts";
+import { connect } from "./connection.ts";
+import { findCredentials } from "./credentials.ts";
+import { show } from "./output.ts";
+import { table } from "./table.ts";
+
+interface Flags {
+  data?: string;
+}
+
+interface InviteFlags extends Flags {
+  role: PersonRole;
+  board?: string[];
+  email?: string;
+  displayName?: string;
+  resend?: boolean;
+}
+
+const apiFor = ({ data }: Flags) => connect(findCredentials({ data }));
+const readInvitations = (api: Client) => readEveryPage(api.listInvitations);
+
+export async function listPeople(flags: Flags): Promise<void> {
+  const api = apiFor(flags);
+  const [me, people] = await Promise.all([api.getMe({}), readEveryPage(api.listPeople)]);
+  const invitations = me.role === "admin" && me.boards === null ? await readInvitations(api) : [];
+  const rows = [
+    ...people.map((person) => ({ ...person, state: "active" })),
+    ...invitations.map((each) => ({ ...each, state: each.state === "pending" ? "invited" : "invitation expired" })),
+  ];
+  show(
+    { people, invitations },
+    table(rows, {
+      name: ({ name }) => name,
+      role: ({ role }) => role,
+      state: ({ state }) => state,
+      email: ({ email }) => email,
+      boards: ({ boards }) => (boards === null ? "all" : boards.join(", ") || "none"),
+    }),
+  );
+}
+
+export async function invite(name: string, flags: InviteFlags): Promise<void> {
+  const api = apiFor(flags);
+  const { role, board: boards, email, displayName } = flags;
+  const invitation = await (flags.resend
+    ? api.renewInvitation({ name })
+    : api.createInvitation({ name, role, boards, email, displayName }));
+  // Only the link goes to stdout, so that it can be piped into a message.
+  console.error(`Send this link to ${name}. It works once, within ${limits.invitationDays} days:`);
+  show(invitation, invitation.url);
+}
+
+export async function remove(name: string, flags: Flags): Promise<void> {
+  const api = apiFor(flags);
+  if ((await readInvitations(api)).some((invitation) => invitation.name === name)) {
+    await api.revokeInvitation({ name });
+    return show({ name, removed: "invitation" }, `Revoked the invitation of ${name}.`);
+  }
+  await api.deletePerson({ name });
+  show({ name, removed: "person" }, `Removed ${name}, and signed their devices out.`);
+}
