@@ -4,6 +4,7 @@ import type { Input } from "../protocol/operations.ts";
 import { refuse } from "../protocol/refusal.ts";
 import { stageAudit } from "./audit.ts";
 import { type DirectoryContext, newId } from "./context.ts";
+import { acceptInvitation } from "./invitations.ts";
 import { actorOf } from "./people.ts";
 import { people, sessions } from "./schema.ts";
 import { deriveSecret, hash } from "./secrets.ts";
@@ -14,7 +15,8 @@ const DEVICE = "Cloudflare Access";
 /** One proof has one session, however often it is shown. */
 export async function signInByEmail(ctx: DirectoryContext, { email, proof, expiresAt }: Input<"signInByEmail">) {
   const { db, now } = ctx;
-  const person = await db.select().from(people).where(eq(people.email, email)).get();
+  const known = await db.select().from(people).where(eq(people.email, email)).get();
+  const person = known ?? (await acceptInvitation(ctx, { email }))?.person;
   if (!person) throw refuse("forbidden", `Nobody here has the address ${email}. An admin can add it under People.`);
 
   // Under another admin secret, an earlier session's secret could not be derived again.
@@ -23,6 +25,6 @@ export async function signInByEmail(ctx: DirectoryContext, { email, proof, expir
   if (earlier) return { id: earlier.id };
 
   const id = await stageSession(ctx, { person: person.name, device: DEVICE, linkId }, Date.parse(expiresAt));
-  stageAudit(ctx, auditEntry(newId(), now, actorOf(person, id), "signIn", { device: DEVICE }));
+  stageAudit(ctx, auditEntry(newId(), now, actorOf(person, id), "signIn", { device: DEVICE, ...ctx.forAudit }));
   return { id };
 }

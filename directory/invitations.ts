@@ -6,7 +6,7 @@ import type { Invitation } from "../protocol/people.ts";
 import { refuse } from "../protocol/refusal.ts";
 import { DAY, iso } from "../protocol/time.ts";
 import { type DirectoryContext, newId } from "./context.ts";
-import { newcomer, type PersonRow, showPerson } from "./people.ts";
+import { newcomer, showPerson } from "./people.ts";
 import { invitations, people } from "./schema.ts";
 import { deriveSecret, hash } from "./secrets.ts";
 
@@ -64,20 +64,12 @@ export async function revokeInvitation(ctx: DirectoryContext, { name }: Input<"r
   return null;
 }
 
-/** Uses the invitation up, and adds its person. */
-export async function acceptInvitation(
-  ctx: DirectoryContext,
-  code: string,
-): Promise<{ id: string; person: PersonRow }> {
+/** Uses an invitation up, if there is one, and adds its person. Its link's code proves whose it is, as does its address. */
+export async function acceptInvitation(ctx: DirectoryContext, proof: { code: string } | { email: string }) {
   const { db, now } = ctx;
-  const invitation = await db
-    .select()
-    .from(invitations)
-    .where(eq(invitations.hash, hash(code)))
-    .get();
-  if (!invitation) {
-    throw refuse("unauthenticated", "This invitation has been used, replaced or revoked. Ask an admin for a new link.");
-  }
+  const match = "code" in proof ? eq(invitations.hash, hash(proof.code)) : eq(invitations.email, proof.email);
+  const invitation = await db.select().from(invitations).where(match).get();
+  if (!invitation) return undefined;
   const { id, hash: _, invitedBy, expiresAt, ...details } = invitation;
   if (expiresAt <= now) throw refuse("unauthenticated", `This invitation has expired. Ask ${invitedBy} to resend it.`);
 

@@ -76,8 +76,14 @@ async function redeemLink(ctx: DirectoryContext, code: string) {
   return link;
 }
 
+async function redeemInvitation(ctx: DirectoryContext, code: string) {
+  const accepted = await acceptInvitation(ctx, { code });
+  if (accepted) return accepted;
+  throw refuse("unauthenticated", "This invitation has been used, replaced or revoked. Ask an admin for a new link.");
+}
+
 export async function signIn(ctx: DirectoryContext, { code, device }: Input<"signIn">) {
-  const link = await (idInSecret("invitation", code) ? acceptInvitation : redeemLink)(ctx, code);
+  const link = await (idInSecret("invitation", code) ? redeemInvitation : redeemLink)(ctx, code);
   const id = await stageSession(ctx, { person: link.person.name, device, linkId: link.id });
   const actor = actorOf(link.person, id);
   stageAudit(ctx, auditEntry(newId(), ctx.now, actor, "signIn", { device, ...ctx.forAudit }));

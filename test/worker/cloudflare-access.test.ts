@@ -69,6 +69,17 @@ test("Access signs a person in by their address, for as long as its assertion la
   expect((await arrive(assertion)).status).toBe(401);
 });
 
+test("signing in with the address of an invitation accepts it, unless it has expired", async () => {
+  await admin.createInvitation({ name: "late", role: "admin", email: "late@example.com" });
+  passSeconds(8 * 24 * HOUR);
+  expect((await arrive(await signed({ email: "late@example.com" }))).status).toBe(401);
+
+  await admin.renewInvitation({ name: "late" });
+  const cookie = cookieOf(await arrive(await signed({ email: "late@example.com" })));
+  expect(await (await asBrowser(cookie, "GET", "/me")).json()).toMatchObject({ name: "late", role: "admin" });
+  expect((await admin.listInvitations({})).items).toEqual([]);
+});
+
 test.for([
   ["no assertion", () => "", 401],
   ["nonsense", () => "not.a.jwt", 401],

@@ -156,7 +156,7 @@ describe("the documented roles", () => {
   const changesFor = (role) => namesWhere((route) => writes(route) && route.roles.includes(role));
 
   test("leave only signing in open", () => {
-    expect(namesWhere(({ isOpen }) => isOpen)).toEqual(["signIn"]);
+    expect(namesWhere(({ isOpen }) => isOpen)).toEqual(["getSignInMethods", "signIn"]);
   });
 
   test("let a viewer change nothing but what is their own", () => {
