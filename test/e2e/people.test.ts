@@ -55,7 +55,7 @@ describe.skipIf(noBrowser)("people and access in a browser", () => {
       await button(guest, "Accept the invitation").click();
       await guest.getByText("has been used, replaced or revoked").waitFor();
       await guest.goto(link);
-      await eventually(() => guest.getByRole("alert").count()).toBe(0);
+      await eventually(() => guest.locator(".notice").count()).toBe(0);
       await inspect(guest, "invited");
       await button(guest, "Accept the invitation").click();
       await guest.waitForURL("/");
