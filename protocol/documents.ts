@@ -19,7 +19,7 @@ const Document = DocumentRevision.extend({ body: z.string().describe("Markdown")
 
 export const Attachment = z.object({
   id,
-  ticketId: id,
+  ticketId: id.nullable().describe("Null while it is loose"),
   name: z.string(),
   mediaType: z.string().describe("What it is served as: a raster image's type, or else application/octet-stream"),
   sizeBytes: z.int(),
@@ -41,6 +41,8 @@ const fileName = line(limits.fileNameChars).refine(
   "Use a file's name, with no folder and no control characters",
 );
 const content = z.instanceof(Uint8Array);
+
+const file = { name: fileName, content: content.refine(({ length }) => length > 0, "Is empty") };
 
 const onTicket = { ...onBoard, id: idInUrl.describe("The ticket") };
 const onDocument = { ...onTicket, name: slug.describe("The document's name, such as plan or audit-report") };
@@ -113,7 +115,15 @@ export const documentOperations = {
     store: "board",
     route: { method: "POST", path: "/boards/{slug}/tickets/{id}/attachments", status: 201, raw: "request" },
     roles: authors,
-    input: z.object({ ...onTicket, name: fileName, content: content.refine(({ length }) => length > 0, "Is empty") }),
+    input: z.object({ ...onTicket, ...file }),
+    reply: Attachment,
+  }),
+  createLooseAttachment: operation({
+    summary: "Upload a file for a text that is still being written. It joins the first ticket whose text links to it",
+    store: "board",
+    route: { method: "POST", path: "/boards/{slug}/attachments", status: 201, raw: "request" },
+    roles: editors,
+    input: z.object({ ...onBoard, ...file }),
     reply: Attachment,
   }),
   getAttachmentContent: operation({

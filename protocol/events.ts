@@ -8,7 +8,7 @@ import { id, idInUrl, onBoard, page, paging, time } from "./fields.ts";
 import type { Cause, JobState } from "./jobs.ts";
 import { operation } from "./operation.ts";
 import type { RunState } from "./runs.ts";
-import { Comment } from "./tickets.ts";
+import { Comment, type Priority } from "./tickets.ts";
 
 /** The `data` of each type of event. */
 export interface EventData {
@@ -18,11 +18,15 @@ export interface EventData {
     fields: string[];
     status?: { from: string; to: string };
     assignee?: { from: string | null; to: string | null };
-    priority?: { from: string; to: string };
+    priority?: { from: Priority; to: Priority };
+    labels?: { from: string[]; to: string[] };
+    position?: { from: number; to: number };
     parentId?: { from: number | null; to: number | null };
   };
   "ticket.deleted": { title: string; status: string; assignee: string | null; parentId: number | null };
   "comment.added": { commentId: number; note: boolean; mentions: string[] };
+  /** The actor has read up to `seq`: one ticket, or with null all of them. It is on no ticket's timeline. */
+  "read.marked": { ticketId: number | null; seq: number };
   "document.written": { name: string; revision: number };
   "document.deleted": { name: string };
   "attachment.added": { attachmentId: number; name: string };

@@ -61,6 +61,11 @@ export const orAbsent = <Type extends z.ZodType>(type: Type) =>
 export const idInUrl = z.coerce.number<number>().int().positive();
 export const flagInUrl = z.union([z.boolean(), z.stringbool()]);
 
+export const idsInUrl = z.preprocess(
+  (ids: number[] | string) => (typeof ids === "string" ? ids.split(",") : ids),
+  z.array(idInUrl).max(limits.pageItems),
+);
+
 export const onBoard = { slug };
 
 export const paging = {

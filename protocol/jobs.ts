@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { editors, readers } from "./actors.ts";
-import { flagInUrl, id, idInUrl, name, onBoard, page, paging, slug, time } from "./fields.ts";
+import { flagInUrl, id, idInUrl, idsInUrl, name, onBoard, page, paging, slug, time } from "./fields.ts";
 import { operation } from "./operation.ts";
 
 export const JobState = z.enum(["ready", "running", "succeeded", "failed", "cancelled"]);
@@ -89,6 +89,7 @@ export const jobOperations = {
     input: z.object({
       ...onBoard,
       ticketId: idInUrl.optional(),
+      ticketIds: idsInUrl.optional().describe("Any of these, separated by commas"),
       state: JobState.optional(),
       agent: slug.optional(),
       kind: name.optional(),

@@ -22,6 +22,7 @@ export const AgentBrief = z.object({
   comments: z.array(Comment).describe("The newest that fit the limit, oldest first"),
   omittedComments: z.int(),
   documents: z.array(DocumentRevision).describe("The ticket's, each at its latest revision"),
+  attachmentIds: z.array(id).describe("Files to fetch for the agent, newest first"),
   notebook: Notebook,
   cause: Cause,
   context: z.string().nullable().describe("Further instructions from the automation"),

@@ -1,6 +1,20 @@
 import * as z from "zod";
-import { Author, editors, readers } from "./actors.ts";
-import { filledText, id, idInUrl, line, name, nothing, onBoard, page, paging, slug, text, time } from "./fields.ts";
+import { Author, editors, people, readers } from "./actors.ts";
+import {
+  filledText,
+  flagInUrl,
+  id,
+  idInUrl,
+  line,
+  name,
+  nothing,
+  onBoard,
+  page,
+  paging,
+  slug,
+  text,
+  time,
+} from "./fields.ts";
 import { limits } from "./limits.ts";
 import { operation } from "./operation.ts";
 
@@ -23,6 +37,7 @@ export const Ticket = z.object({
   scheduledAt: time.nullable().describe("When it moves from Scheduled to Todo"),
   unmerged: z.boolean().describe("It has a pushed change that the default branch lacks"),
   closing: z.boolean().describe("An agent or automation has moved it to Done, which waits for its run and its merge"),
+  unread: z.boolean().describe("It has news that whoever is asking has not read"),
   createdBy: Author,
   createdAt: time,
   updatedAt: time,
@@ -55,6 +70,18 @@ const editable = z.object({
 });
 export type TicketFields = z.infer<typeof editable>;
 
+const filter = z.object({
+  q: text(limits.searchChars).optional().describe("Words that must all occur, or a ticket's number such as #12"),
+  assignee: slug.optional(),
+  unassigned: flagInUrl.optional().describe("Only tickets with no assignee"),
+  label: name.optional(),
+  priority: Priority.optional(),
+  unread: flagInUrl.optional().describe("Only tickets with news that you have not read"),
+});
+export type TicketFilter = z.infer<typeof filter>;
+
+const upToOneEdit = z.array(id).min(1).max(limits.ticketsPerEdit);
+
 const onTicket = { ...onBoard, id: idInUrl };
 const ifRevision = z.int().optional().describe("Refuse with 412 unless this is the current revision, as If-Match does");
 const authors = [...editors, "agent"] as const;
@@ -68,15 +95,37 @@ export const ticketOperations = {
     input: z.object({
       ...onBoard,
       status: name.optional(),
-      q: text(limits.searchChars).optional().describe("Words that must all occur, or a ticket's number such as #12"),
-      assignee: slug.optional(),
-      label: name.optional(),
-      priority: Priority.optional(),
+      ...filter.shape,
       parentId: idInUrl.optional(),
       ...paging,
     }),
     reply: page(Ticket),
     tool: "list_tickets",
+  }),
+  getKanban: operation({
+    summary: "Read the first page of every column, or what has changed since an earlier read",
+    store: "board",
+    route: { method: "GET", path: "/boards/{slug}/kanban" },
+    roles: people,
+    input: z.object({
+      ...onBoard,
+      ...filter.shape,
+      after: z.coerce.number<number>().int().min(0).optional().describe("The `seq` of the last read with this filter"),
+      limit: paging.limit,
+      cursor: paging.cursor.describe("With `after`: the `nextCursor` of a column whose next page is wanted too"),
+    }),
+    reply: z.object({
+      seq: z.int().describe("The board's latest event"),
+      updates: z
+        .object({
+          ids: z.array(id).describe("Forget these tickets"),
+          tickets: z.array(Ticket).describe("Those of them that match the filter, as they are now"),
+          deletedIds: z.array(id).describe("No ticket depends on these any more"),
+        })
+        .nullable()
+        .describe("Null means: forget everything, and start over from `pages`"),
+      pages: z.array(page(Ticket).extend({ status: z.string() })),
+    }),
   }),
   createTicket: operation({
     summary: "Create a ticket, in Backlog unless a status is given",
@@ -107,6 +156,62 @@ export const ticketOperations = {
     reply: Ticket,
     versioned: true,
     tool: "update_ticket",
+  }),
+  updateTickets: operation({
+    summary: "Make one edit to several tickets. If any is refused, none is changed",
+    store: "board",
+    route: { method: "PATCH", path: "/boards/{slug}/tickets" },
+    roles: editors,
+    input: z.object({
+      ...onBoard,
+      ids: upToOneEdit.describe("Tickets that move arrive in this order"),
+      ...editable.pick({ status: true, assignee: true, priority: true }).partial().shape,
+      beforeId: id.nullish().describe("With `status`: the ticket to stand above, or null for the bottom"),
+      addLabels: editable.shape.labels.default([]),
+      removeLabels: z.array(name).max(limits.labelsPerBoard).default([]),
+    }),
+    reply: z.object({
+      changed: z
+        .array(z.object({ ticketId: id, seq: z.int().describe("The event, by which it can be undone") }))
+        .describe("A ticket that was already so is left out"),
+    }),
+    tool: "update_tickets",
+  }),
+  undoEdits: operation({
+    summary: "Take back your own changes of place, assignee, priority and labels, except where a later one stands",
+    store: "board",
+    route: { method: "POST", path: "/boards/{slug}/undo" },
+    roles: editors,
+    input: z.object({ ...onBoard, seqs: upToOneEdit.describe("Their `ticket.changed` events") }),
+    reply: z.object({
+      outcomes: z.array(
+        z.object({
+          ticketId: id,
+          undone: z.boolean(),
+          note: z.string().nullable().describe("Why not, or what became of a run that the edit started or stopped"),
+        }),
+      ),
+    }),
+    tool: "undo_edits",
+  }),
+  markRead: operation({
+    summary: "Mark a ticket as read by you",
+    store: "board",
+    route: { method: "POST", path: "/boards/{slug}/tickets/{id}/read" },
+    roles: people,
+    input: z.object({
+      ...onTicket,
+      seq: id.optional().describe("The last event that you saw. Later ones stay unread"),
+    }),
+    reply: nothing,
+  }),
+  markAllRead: operation({
+    summary: "Mark all of a board's tickets as read by you",
+    store: "board",
+    route: { method: "POST", path: "/boards/{slug}/read" },
+    roles: people,
+    input: z.object(onBoard),
+    reply: nothing,
   }),
   moveTicket: operation({
     summary: "Move a ticket to a column, above another ticket or else to the bottom",

@@ -21,6 +21,8 @@ export const statePaths = (stateDir: string) => ({
   caches: join(stateDir, "caches"),
   /** Where each live run's agent leaves files for its ticket. */
   attachments: join(stateDir, "attachments"),
+  /** The files that came with each live run's ticket. */
+  received: join(stateDir, "received"),
 });
 
 export const remove = (path: string) => rm(path, { recursive: true, force: true, maxRetries: 3 });
@@ -37,7 +39,7 @@ export async function openState(folder: string) {
   const dir = await realpath(folder);
   const release = await lock(dir);
   const paths = statePaths(dir);
-  await Promise.all([paths.runs, paths.skills, paths.attachments].map(remove));
+  await Promise.all([paths.runs, paths.skills, paths.attachments, paths.received].map(remove));
   await mkdir(paths.results, { recursive: true });
 
   if (!existsSync(paths.name)) {

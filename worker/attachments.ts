@@ -1,5 +1,5 @@
 /**
- * The two routes whose body is a file. Anyone who may comment can upload, and the dashboard shares this origin, so only
+ * The routes whose body is a file. Anyone who may comment can upload, and the dashboard shares this origin, so only
  * raster images are served under their type. All else is a download of unknown bytes, which `nosniff` keeps a browser
  * from running as a page or a script.
  */
@@ -15,15 +15,20 @@ import { patternOf } from "./routes.ts";
 
 export const attachments = new Hono<App>();
 
-attachments.post(patternOf(routes.createAttachment), limitBody(limits.attachmentBytes), async (c) => {
-  const actor = await authenticate(c);
-  if (/^multipart\//i.test(c.req.header("Content-Type") ?? "")) {
-    throw refuse("malformed-request", "Send the file itself as the body, as curl --data-binary does, and not a form.");
-  }
-  const fields = { ...c.req.query(), ...c.req.param(), content: new Uint8Array(await c.req.arrayBuffer()) };
-  const attachment = await perform(c.env, actor, "createAttachment", fields, c.req.header("Idempotency-Key"));
-  return c.json(attachment as Reply<"createAttachment">, 201);
-});
+for (const name of ["createAttachment", "createLooseAttachment"] as const) {
+  attachments.post(patternOf(routes[name]), limitBody(limits.attachmentBytes), async (c) => {
+    const actor = await authenticate(c);
+    if (/^multipart\//i.test(c.req.header("Content-Type") ?? "")) {
+      throw refuse(
+        "malformed-request",
+        "Send the file itself as the body, as curl --data-binary does, and not a form.",
+      );
+    }
+    const fields = { ...c.req.query(), ...c.req.param(), content: new Uint8Array(await c.req.arrayBuffer()) };
+    const attachment = await perform(c.env, actor, name, fields, c.req.header("Idempotency-Key"));
+    return c.json(attachment as Reply<typeof name>, 201);
+  });
+}
 
 attachments.get(patternOf(routes.getAttachmentContent), async (c) => {
   const found = await perform(c.env, await authenticate(c), "getAttachmentContent", c.req.param());

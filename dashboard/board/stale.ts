@@ -5,15 +5,16 @@ const firings: RoutedName[] = ["listFirings", "listAutomationStates"];
 const ledger: RoutedName[] = ["getBoard", "listJobs", "getJob", "getTimeline", "listChanges", ...firings];
 
 const bySubject = new Map<string, RoutedName[]>([
-  ["ticket", [...ledger, "listTickets", "getTicket", "dryRunAutomations"]],
-  ["comment", ["getTimeline", ...firings]],
-  ["document", ["getTimeline", "listDocuments", "listDocumentRevisions", "getDocument"]],
-  ["attachment", ["getTimeline", "listAttachments"]],
+  ["ticket", [...ledger, "getKanban", "listTickets", "getTicket", "dryRunAutomations"]],
+  ["read", ["getKanban", "getTicket"]],
+  ["comment", ["getKanban", "getTicket", "getTimeline", ...firings]],
+  ["document", ["getKanban", "getTicket", "getTimeline", "listDocuments", "listDocumentRevisions", "getDocument"]],
+  ["attachment", ["getKanban", "getTicket", "getTimeline", "listAttachments"]],
   ["notebook", ["getNotebook"]],
   ["job", ledger],
   ["automation", firings],
   ["approval", [...ledger, "listApprovals", "getApproval"]],
-  ["change", [...ledger, "getDiff", "listTickets", "getTicket", "getMonitor", "listMonitors"]],
+  ["change", [...ledger, "getDiff", "getKanban", "listTickets", "getTicket", "getMonitor", "listMonitors"]],
   ["brake", ledger],
   ["run", [...ledger, "listRuns", "getRunLog", "listRunners"]],
   ["runner", ["getBoard", "listJobs", "getJob", "listRunners"]],

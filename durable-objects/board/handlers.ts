@@ -22,7 +22,13 @@ import {
 import { requireChange } from "./changes/queries.ts";
 import { getDiff, listChanges, showChange } from "./changes/views.ts";
 import { hearOfWatch } from "./changes/watch.ts";
-import { createAttachment, deleteAttachment, getAttachmentContent, listAttachments } from "./documents/attachments.ts";
+import {
+  createAttachment,
+  createLooseAttachment,
+  deleteAttachment,
+  getAttachmentContent,
+  listAttachments,
+} from "./documents/attachments.ts";
 import {
   deleteDocument,
   getDocument,
@@ -46,15 +52,19 @@ import { listJobs, listRuns, showRun, showWithWait } from "./ledger/views.ts";
 import { getBoard, openBoard, updateBoard } from "./overview.ts";
 import { getPolicy, updatePolicy } from "./settings/settings.ts";
 import { inspectBoard } from "./status.ts";
+import { updateTickets } from "./tickets/bulk.ts";
 import { createColumn, deleteColumn, updateColumn } from "./tickets/columns.ts";
 import { createComment, getTimeline, listComments, listMentions } from "./tickets/comments.ts";
+import { getKanban } from "./tickets/kanban.ts";
 import { putLabel } from "./tickets/labels.ts";
 import { listTickets } from "./tickets/list.ts";
 import { allMembers, createMember, forgetOtherBoard, updateMember } from "./tickets/members.ts";
 import { requireTicket, showTicket } from "./tickets/read.ts";
 import { deleteLabel, deleteMember, deleteTicket } from "./tickets/removal.ts";
 import { scheduleTicket } from "./tickets/schedule.ts";
+import { markAllRead, markRead } from "./tickets/unread.ts";
 import { createTicket, moveTicket, updateTicket } from "./tickets/write.ts";
+import { undoEdits } from "./undo.ts";
 
 export const handlers: Handlers<"board", LedgerContext> = {
   openBoard,
@@ -75,9 +85,14 @@ export const handlers: Handlers<"board", LedgerContext> = {
   deleteMember,
 
   listTickets,
+  getKanban,
   createTicket,
   getTicket: (ctx, { id }) => showTicket(ctx, requireTicket(ctx, id)),
   updateTicket,
+  updateTickets,
+  undoEdits,
+  markRead: (ctx, { id, seq }) => markRead(ctx, { id: requireTicket(ctx, id).id, seq }),
+  markAllRead,
   moveTicket,
   scheduleTicket,
   deleteTicket,
@@ -93,6 +108,7 @@ export const handlers: Handlers<"board", LedgerContext> = {
   deleteDocument,
   listAttachments,
   createAttachment,
+  createLooseAttachment,
   getAttachmentContent,
   deleteAttachment,
   getNotebook,

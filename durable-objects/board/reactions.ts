@@ -33,6 +33,7 @@ import { followPreviewPolicy, previewPush } from "./changes/previews/previews.ts
 import { followJob } from "./changes/results.ts";
 import { clearDoubts, reopenReverted, startWatch } from "./changes/watch.ts";
 import type { FreshEvent } from "./context.ts";
+import { adoptAttachments } from "./documents/attachments.ts";
 import { followBlocked, forgiveRuns } from "./ledger/brakes.ts";
 import type { LedgerContext } from "./ledger/context.ts";
 import { clearFailure } from "./ledger/ending.ts";
@@ -45,8 +46,9 @@ type Reaction<Type extends EventType> = (ctx: LedgerContext, event: FreshEvent<T
 const onTouch = [forgiveRuns, settleHeld];
 
 const reactions: { [Type in EventType]?: Reaction<Type>[] } = {
-  "ticket.created": [setOff],
+  "ticket.created": [adoptAttachments, setOff],
   "ticket.changed": [
+    adoptAttachments,
     followTicket,
     cancelMootJobs,
     clearFailure,
@@ -58,7 +60,7 @@ const reactions: { [Type in EventType]?: Reaction<Type>[] } = {
     driveChange,
   ],
   "ticket.deleted": [cancelMootJobs, clearFailure, followBlocked, settleHeld, askAgain, setOff, closeWithTicket],
-  "comment.added": [steerLiveRun, ...onTouch, setOff],
+  "comment.added": [adoptAttachments, steerLiveRun, ...onTouch, setOff],
   "job.proposed": [cancelMootJobs, clearFailure, askAboutJob, followRetry],
   "job.extended": [askAboutJob],
   "job.retried": onTouch,
@@ -105,6 +107,6 @@ export function react(ctx: LedgerContext): void {
     const reacting = { ...ctx, actor: signalbox, causeSeq: event.seq, lineage: event.lineage };
     for (const reaction of (reactions[event.type] ?? []) as Reaction<EventType>[]) reaction(reacting, event);
   }
-  // The watch raises problems itself, and must not be woken by them.
-  if (ctx.events.some(({ type }) => !type.startsWith("problem."))) stirQueue(ctx);
+  // The watch raises problems itself, and must not be woken by them. Reading changes nothing for it.
+  if (ctx.events.some(({ type }) => !type.startsWith("problem.") && type !== "read.marked")) stirQueue(ctx);
 }

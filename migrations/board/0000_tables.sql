@@ -171,7 +171,7 @@ CREATE TABLE `attachment_chunks` (
 --> statement-breakpoint
 CREATE TABLE `attachments` (
 	`id` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
-	`ticket_id` integer NOT NULL,
+	`ticket_id` integer,
 	`name` text NOT NULL,
 	`size_bytes` integer NOT NULL,
 	`author` text NOT NULL,
@@ -379,6 +379,13 @@ CREATE TABLE `members` (
 	`display_name` text NOT NULL,
 	`kind` text NOT NULL,
 	`profile` text
+);
+--> statement-breakpoint
+CREATE TABLE `read_marks` (
+	`ticket_id` integer NOT NULL,
+	`reader` text NOT NULL,
+	`seq` integer NOT NULL,
+	PRIMARY KEY(`ticket_id`, `reader`)
 );
 --> statement-breakpoint
 CREATE TABLE `tickets` (

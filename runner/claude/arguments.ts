@@ -37,6 +37,7 @@ export interface AgentSetup {
   skillsDir: string;
   cacheDir: string;
   attachmentsDir: string;
+  receivedDir: string;
 }
 
 export function agentArguments(setup: AgentSetup): string[] {
@@ -84,7 +85,7 @@ const pattern = (path: string) => `/${path.replace(/[\\*?[\]()]/g, "\\$&")}`;
 const toolOf = (rule: string) => rule.replace(/\(.*/s, "");
 
 /** `tools` is what exists for the model at all; `rules` is what it may do with them. */
-function permissions({ profile, isReview, skillsDir, attachmentsDir }: AgentSetup): {
+function permissions({ profile, isReview, skillsDir, attachmentsDir, receivedDir }: AgentSetup): {
   tools: string[];
   rules: string[];
 } {
@@ -97,7 +98,7 @@ function permissions({ profile, isReview, skillsDir, attachmentsDir }: AgentSetu
     .filter((rule) => !readingTools.includes(rule))
     .flatMap((rule) => (editingTools.includes(rule) ? ["Edit(./**)", `Edit(${pattern(attachmentsDir)}/**)`] : rule));
 
-  rules.push(`Read(${pattern(attachmentsDir)}/**)`);
+  rules.push(`Read(${pattern(attachmentsDir)}/**)`, `Read(${pattern(receivedDir)}/**)`);
   rules.push(...[BOARD_SERVER, ...profile.mcpServers].map((server) => `mcp__${server}`));
   if (isReview) rules.push(`mcp__${REVIEW_SERVER}`);
   if (profile.skills.length > 0) {

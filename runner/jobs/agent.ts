@@ -44,12 +44,10 @@ async function carryOut(run: AgentRun, host: Host): Promise<Work> {
 
   const talking = new AbortController();
   const checkpoints = workplace.record && checkpointUntil(talking.signal, run, host.clone, workplace.record);
-  const session = await converse(run, { ...launch, cwd: workplace.dir }, host.sandboxed, workplace.notes).finally(
-    () => {
-      talking.abort();
-      return checkpoints;
-    },
-  );
+  const session = await converse(run, { ...launch, cwd: workplace.dir }, host, workplace.notes).finally(() => {
+    talking.abort();
+    return checkpoints;
+  });
 
   const work = {
     end: session.failure ?? reportOf(session, GivenReport),

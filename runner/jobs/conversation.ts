@@ -1,24 +1,31 @@
+import { attachmentsLinked } from "../../protocol/attachment-links.ts";
+import type { Comment } from "../../protocol/tickets.ts";
 import type { Launch } from "../claude/process.ts";
 import { type SessionEnd, startSession } from "../claude/session.ts";
 import type { AgentRun } from "../lease/run.ts";
+import { paragraphs } from "../prompt/markup.ts";
+import { describeReceived } from "../prompt/papers.ts";
 import { steeringPrompt, taskPrompt } from "../prompt/task.ts";
+import type { Host } from "./host.ts";
+import { receiveAttachments } from "./receive.ts";
 
 /** Each review starts afresh, nobody can comment on a job, and a timer would leave a conversation every time it came due. */
 const isResumable = ({ lease: { brief } }: AgentRun) => brief.ticket !== null && brief.review === null;
 
 /** Resumes the ticket's conversation if there is one and the CLI still has it, and otherwise starts a new one. */
-export async function converse(run: AgentRun, launch: Launch, sandboxed: boolean, notes: string): Promise<SessionEnd> {
-  const { conversation } = run.lease.brief;
+export async function converse(run: AgentRun, launch: Launch, host: Host, workNotes: string): Promise<SessionEnd> {
+  const { conversation, attachmentIds } = run.lease.brief;
+  const notes = paragraphs(workNotes, describeReceived(await receiveAttachments(run, host, attachmentIds)));
   if (!isResumable(run)) {
     const unsaved = { ...launch, args: [...launch.args, "--no-session-persistence"] };
-    return talk(run, unsaved, sandboxed, taskPrompt(run.lease, notes));
+    return talk(run, unsaved, host, taskPrompt(run.lease, notes));
   }
   if (conversation) {
     const prompt = taskPrompt(run.lease, notes, conversation.heardCommentId);
     const end = await talk(
       run,
       { ...launch, args: [...launch.args, "--resume", conversation.sessionId] },
-      sandboxed,
+      host,
       prompt,
     );
     const gone = end.result?.startup_failure_reason?.startsWith("resume");
@@ -26,11 +33,12 @@ export async function converse(run: AgentRun, launch: Launch, sandboxed: boolean
     if (!gone && end.costUsd !== 0) return end;
     run.transcript.add({ kind: "notice", text: "The earlier conversation cannot be resumed. Starting a new one." });
   }
-  return talk(run, launch, sandboxed, taskPrompt(run.lease, notes));
+  return talk(run, launch, host, taskPrompt(run.lease, notes));
 }
 
-function talk(run: AgentRun, launch: Launch, sandboxed: boolean, prompt: string): Promise<SessionEnd> {
+function talk(run: AgentRun, launch: Launch, host: Host, prompt: string): Promise<SessionEnd> {
   const { keeper, transcript, signal } = run;
+  const { sandboxed } = host;
   const { profile, comments } = run.lease.brief;
   let givenId = comments.at(-1)?.id ?? 0;
   const markHeard = (commentId: number) => () => {
@@ -53,13 +61,21 @@ function talk(run: AgentRun, launch: Launch, sandboxed: boolean, prompt: string)
     },
   });
 
-  keeper.onMessages((messages) => {
+  async function passOn(messages: Comment[]) {
     for (const comment of messages) {
       if (comment.id <= givenId) continue;
-      if (!session.steer({ text: steeringPrompt(comment), onHeard: markHeard(comment.id) })) return;
+      const files = await receiveAttachments(run, host, attachmentsLinked(host.slug, comment.body));
+      const text = paragraphs(steeringPrompt(comment), describeReceived(files));
+      if (!session.steer({ text, onHeard: markHeard(comment.id) })) return;
       givenId = comment.id;
       transcript.add({ kind: "steering", text: `${comment.author.name}: ${comment.body}` });
     }
+  }
+
+  // One after another, so that a comment with images is not overtaken while they are fetched.
+  let passing = Promise.resolve();
+  keeper.onMessages((messages) => {
+    passing = passing.then(() => passOn(messages));
   });
-  return session.ended;
+  return session.ended.finally(() => passing);
 }

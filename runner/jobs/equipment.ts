@@ -19,12 +19,13 @@ import type { Host } from "./host.ts";
 
 /** The folders that a run fills beside its worktree, which the caller removes. */
 export function equipmentDirs({ lease }: AgentRun, { clone }: Host) {
-  const { runs, skills, caches, attachments } = statePaths(clone.stateDir);
+  const { runs, skills, caches, attachments, received } = statePaths(clone.stateDir);
   return {
     privateDir: join(runs, lease.id),
     skillsDir: join(skills, lease.id),
     cacheDir: join(caches, lease.id),
     attachmentsDir: join(attachments, lease.id),
+    receivedDir: join(received, lease.id),
   };
 }
 
@@ -39,7 +40,7 @@ export async function equip(
   const { lease, secrets } = run;
   const { clone, env, sandboxed } = host;
   const { profile } = lease.brief;
-  const { privateDir, skillsDir, cacheDir, attachmentsDir } = equipmentDirs(run, host);
+  const { privateDir, skillsDir, cacheDir, attachmentsDir, receivedDir } = equipmentDirs(run, host);
   const repositoryRoot = clone.repository.root;
 
   const granted = namedVariables(env, profile.env);
@@ -81,6 +82,7 @@ export async function equip(
     skillsDir,
     cacheDir,
     attachmentsDir,
+    receivedDir,
   });
   return {
     claudePath: host.claudePath,

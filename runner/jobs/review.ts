@@ -52,7 +52,7 @@ export async function carryOutReview(claimed: AgentRun, host: Host, review: Revi
   ]);
   try {
     const launch = await equip(run, host, base, config, server.entry);
-    const session = await converse(run, { ...launch, cwd }, host.sandboxed, notes);
+    const session = await converse(run, { ...launch, cwd }, host, notes);
     const { failure, costUsd, denials } = session;
     return { end: failure ?? reportOf(session, GivenVerdict), costUsd, denials };
   } finally {

@@ -1,9 +1,10 @@
-import { readdir } from "node:fs/promises";
+import { readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect } from "vitest";
+import { attachmentPath } from "../../protocol/attachment-links.ts";
 import { limits } from "../../protocol/limits.ts";
 import { bash, type ModelRequest, report, useTool, write } from "../support/scripted-model.ts";
-import { test } from "./rig.ts";
+import { gate, test } from "./rig.ts";
 
 const folderIn = ({ system }: ModelRequest) => /leave it directly in (\S+)\. /.exec(system)?.[1];
 
@@ -50,4 +51,28 @@ test("an agent delivers a document, files and a note, and has the note in its ne
   expect(next.latest).toContain('<notebook revision="1" by="programmer">\nThe shop shuts at noon.');
   expect(folderIn(next)).toBeUndefined();
   expect(await api.getDocument({ slug, id, name: "findings" })).toMatchObject({ revision: 2, body: "# Still well" });
+});
+
+test("images pasted in a ticket, and in a comment during the run, reach the model", async ({ createRig }) => {
+  const rig = await createRig({ profile: { access: "read-only" } });
+  const { api, slug } = rig;
+  const images = await Promise.all([180, 192].map((size) => readFile(`dashboard/public/icon-${size}.png`)));
+  async function paste(content) {
+    const { id } = await api.createLooseAttachment({ slug, name: "écran $(1).png", content });
+    return `![shot](${attachmentPath(slug, id)})`;
+  }
+  const look = ({ latest }: ModelRequest) =>
+    useTool("Read", { file_path: /Attachment \d+: (\/\S+)/.exec(latest)?.[1] });
+  const seen = gate();
+  const description = `${await paste(images[0])} ![gone](${attachmentPath(slug, 99)})`;
+  const id = await rig.assign([look, seen.step, look, report("Seen both.")], { description });
+  rig.startRunner();
+  expect((await seen.reached).latest).toContain(images[0].toString("base64"));
+
+  await api.createComment({ slug, id, body: `And this: ${await paste(images[1])}` });
+  await rig.steered(id, "And this");
+  seen.answer(useTool("Glob", { pattern: "*.md" }));
+  expect(await rig.ended(id)).toMatchObject({ state: "succeeded", denials: [] });
+  expect(rig.model.requests.at(-1).latest).toContain(images[1].toString("base64"));
+  expect(await readdir(join(rig.dir, "state/received"))).toEqual([]);
 });

@@ -8,6 +8,7 @@ import { shorten } from "../../../protocol/words.ts";
 import { evidenceOf, ofHead } from "../changes/gate.ts";
 import { changeOf } from "../changes/jobs.ts";
 import { aboutOf, changesOn, isUnmerged } from "../changes/queries.ts";
+import { attachmentsToGive } from "../documents/attachments.ts";
 import { documentsOn } from "../documents/documents.ts";
 import { notebookOf } from "../documents/notebooks.ts";
 import type { LedgerContext } from "../ledger/context.ts";
@@ -47,6 +48,13 @@ export function makeBrief(ctx: LedgerContext, job: JobRow, ticket: TicketRow | u
     comments,
     omittedComments: ticket ? countComments(ctx, ticket.id) - comments.length : 0,
     documents: ticket ? documentsOn(ctx, ticket.id) : [],
+    attachmentIds: ticket
+      ? attachmentsToGive(ctx, ticket.id, [
+          ticket.description,
+          ticket.acceptanceCriteria,
+          ...comments.map(({ body }) => body),
+        ])
+      : [],
     notebook: notebookOf(ctx, job.agent ?? ""),
     cause: job.cause,
     context: job.context,

@@ -1,6 +1,6 @@
 import { blob, index, integer, primaryKey, sqliteTable, text } from "drizzle-orm/sqlite-core";
 import type { Author } from "../../../protocol/actors.ts";
-import { members, ticketReference } from "../tickets/schema.ts";
+import { members, ticketReference, tickets } from "../tickets/schema.ts";
 
 const author = () => text({ mode: "json" }).$type<Author>().notNull();
 
@@ -23,7 +23,8 @@ export const attachments = sqliteTable(
   {
     // A number is never used twice, so an old link cannot lead to another file.
     id: integer().primaryKey({ autoIncrement: true }),
-    ticketId: ticketReference(),
+    /** Null while it is loose. */
+    ticketId: integer().references(() => tickets.id, { onDelete: "cascade" }),
     name: text().notNull(),
     sizeBytes: integer().notNull(),
     author: author(),

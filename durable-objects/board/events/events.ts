@@ -1,4 +1,4 @@
-import { and, eq, gt } from "drizzle-orm";
+import { and, eq, gt, max } from "drizzle-orm";
 import { authorOf } from "../../../protocol/calls.ts";
 import type { BoardEvent, EventData, EventType } from "../../../protocol/events.ts";
 import { numberInCursor, type Paging, toPage } from "../../../protocol/paging.ts";
@@ -22,6 +22,20 @@ export function appendEvent<Type extends EventType>(
   return seq;
 }
 
+export const showEvent = (row: typeof events.$inferSelect) => ({ ...row, at: iso(row.at) }) as BoardEvent;
+
+export const findEvent = ({ db }: BoardContext, seq: number): BoardEvent | undefined =>
+  db.select().from(events).where(eq(events.seq, seq)).all().map(showEvent)[0];
+
+export const lastSeq = ({ db }: BoardContext) =>
+  db
+    .select({ seq: max(events.seq) })
+    .from(events)
+    .get()?.seq ?? 0;
+
+export const isOwn = ({ actor }: BoardContext, event: BoardEvent) =>
+  event.actor.kind === actor.kind && event.actor.name === actor.name;
+
 export function pageOfEvents(ctx: BoardContext, paging: Paging, ticketId?: number) {
   const rows = ctx.db
     .select()
@@ -35,6 +49,5 @@ export function pageOfEvents(ctx: BoardContext, paging: Paging, ticketId?: numbe
     .orderBy(events.seq)
     .limit(paging.limit + 1)
     .all();
-  const show = (row: typeof events.$inferSelect) => ({ ...row, at: iso(row.at) }) as BoardEvent;
-  return toPage(rows, paging, (row) => row.seq, show);
+  return toPage(rows, paging, (row) => row.seq, showEvent);
 }

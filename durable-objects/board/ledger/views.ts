@@ -5,6 +5,7 @@ import { numberInCursor, toPage } from "../../../protocol/paging.ts";
 import { findReason } from "../../../protocol/reasons.ts";
 import type { Run } from "../../../protocol/runs.ts";
 import { iso, isoOrNull } from "../../../protocol/time.ts";
+import { isAmong } from "../../runtime/sql.ts";
 import type { LedgerContext } from "./context.ts";
 import { jobIsOpen, jobIsReady, requireJob, runsOf } from "./queries.ts";
 import { listRunners } from "./runners.ts";
@@ -29,13 +30,14 @@ export function showJob(job: JobRow, waitingFor: Wait | null): Job {
 export const showWithWait = (ctx: LedgerContext, job: JobRow) => showJob(job, explainWaits(ctx)(job));
 
 export function listJobs(ctx: LedgerContext, input: Input<"listJobs">): Reply<"listJobs"> {
-  const { ticketId, state, agent, kind, automationId, open, cursor, limit } = input;
+  const { ticketId, ticketIds, state, agent, kind, automationId, open, cursor, limit } = input;
   const rows = ctx.db
     .select()
     .from(jobs)
     .where(
       and(
         ticketId ? eq(jobs.ticketId, ticketId) : undefined,
+        ticketIds && isAmong(jobs.ticketId, ticketIds),
         state ? eq(jobs.state, state) : undefined,
         agent ? eq(jobs.agent, agent) : undefined,
         kind ? eq(jobs.kind, kind) : undefined,

@@ -1,11 +1,13 @@
-import { and, eq, gt, or, type SQL, sql } from "drizzle-orm";
+import { and, eq, gt, isNull, or, type SQL, sql } from "drizzle-orm";
 import type { Input, Reply } from "../../../protocol/operations.ts";
 import { badCursor, numberInCursor, toPage } from "../../../protocol/paging.ts";
+import type { TicketFilter } from "../../../protocol/tickets.ts";
 import type { BoardContext } from "../context.ts";
 import { allColumns, columnNamed } from "./columns.ts";
 import { findLabel } from "./labels.ts";
 import { showTicket } from "./read.ts";
 import { type TicketRow, tickets } from "./schema.ts";
+import { hasNews } from "./unread.ts";
 
 export const hasLabel = (name: string) =>
   sql`exists (select 1 from json_each(${tickets.labels}) where value = ${name})`;
@@ -14,14 +16,14 @@ export const hasLabel = (name: string) =>
 export function listTickets(ctx: BoardContext, input: Input<"listTickets">): Reply<"listTickets"> {
   const board = allColumns(ctx);
   const wanted = input.status === undefined ? board : [columnNamed(ctx, input.status)];
-  const [cursorColumnId, cursorPosition] = input.cursor?.split(":").map(numberInCursor) ?? [];
-  const start = input.cursor === undefined ? 0 : wanted.findIndex(({ id }) => id === cursorColumnId);
+  const cursor = input.cursor === undefined ? undefined : readCursor(input.cursor);
+  const start = cursor ? wanted.findIndex(({ id }) => id === cursor.columnId) : 0;
   if (start < 0) throw badCursor();
 
-  const filter = toFilter(ctx, input);
+  const filter = and(toFilter(ctx, input), input.parentId ? eq(tickets.parentId, input.parentId) : undefined);
   const rows: TicketRow[] = [];
   for (const { id } of wanted.slice(start)) {
-    const afterCursor = id === cursorColumnId ? gt(tickets.position, cursorPosition ?? 0) : undefined;
+    const afterCursor = id === cursor?.columnId ? gt(tickets.position, cursor.position) : undefined;
     const found = ctx.db
       .select()
       .from(tickets)
@@ -39,13 +41,19 @@ export function listTickets(ctx: BoardContext, input: Input<"listTickets">): Rep
   );
 }
 
-function toFilter(ctx: BoardContext, { q, assignee, label, priority, parentId }: Input<"listTickets">) {
+export function readCursor(cursor: string) {
+  const [columnId = 0, position = 0] = cursor.split(":").map(numberInCursor);
+  return { columnId, position };
+}
+
+export function toFilter(ctx: BoardContext, { q, assignee, unassigned, label, priority, unread }: TicketFilter) {
   return and(
     q?.trim() ? matches(q.trim()) : undefined,
     assignee ? eq(tickets.assignee, assignee) : undefined,
     label ? hasLabel(findLabel(ctx, label)?.name ?? label) : undefined,
     priority ? eq(tickets.priority, priority) : undefined,
-    parentId ? eq(tickets.parentId, parentId) : undefined,
+    unassigned ? isNull(tickets.assignee) : undefined,
+    unread ? hasNews(ctx) : undefined,
   );
 }
 

@@ -32,6 +32,13 @@ export function positionAbove(ctx: BoardContext, columnId: number, movingId: num
   return positionAbove(ctx, columnId, movingId, beforeId);
 }
 
+/** The place that a ticket once had, or just above whichever has taken it. */
+export function positionNear(ctx: BoardContext, columnId: number, movingId: number, position: number): number {
+  const there = and(eq(tickets.columnId, columnId), eq(tickets.position, position));
+  const holder = ctx.db.select({ id: tickets.id }).from(tickets).where(there).get();
+  return holder ? positionAbove(ctx, columnId, movingId, holder.id) : position;
+}
+
 /** Needed when some fifty moves into one gap have used up a float's precision. */
 function spreadOut(ctx: BoardContext, columnId: number): void {
   const { db } = ctx;

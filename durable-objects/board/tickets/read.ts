@@ -5,6 +5,7 @@ import { iso, isoOrNull } from "../../../protocol/time.ts";
 import type { BoardContext } from "../context.ts";
 import { allColumns, columnWithId } from "./columns.ts";
 import { columns, dependencies, type TicketRow, tickets } from "./schema.ts";
+import { isUnread } from "./unread.ts";
 
 export const findTicket = ({ db }: BoardContext, id: number | null) =>
   id === null ? undefined : db.select().from(tickets).where(eq(tickets.id, id)).get();
@@ -52,6 +53,7 @@ export function showTicket(ctx: BoardContext, row: TicketRow, board = allColumns
     subTickets: subTickets ?? { total: 0, done: 0 },
     dependsOn: dependenciesOf(ctx, row.id),
     unmerged: unmergedCommit !== null,
+    unread: isUnread(ctx, row.id),
     scheduledAt: isoOrNull(scheduledAt),
     createdAt: iso(createdAt),
     updatedAt: iso(updatedAt),

@@ -9,7 +9,7 @@ import { dropLabel } from "./labels.ts";
 import { hasLabel } from "./list.ts";
 import { dropMember } from "./members.ts";
 import { requireTicket } from "./read.ts";
-import { tickets } from "./schema.ts";
+import { readMarks, tickets } from "./schema.ts";
 import { editTicket } from "./write.ts";
 
 function* ticketsWhere(ctx: BoardContext, condition: SQL) {
@@ -21,6 +21,7 @@ export function deleteTicket(ctx: BoardContext, { id }: Input<"deleteTicket">): 
   const { title, columnId, assignee, parentId } = requireTicket(ctx, id);
   for (const child of ticketsWhere(ctx, eq(tickets.parentId, id))) editTicket(ctx, child, { parentId: null });
   ctx.db.delete(tickets).where(eq(tickets.id, id)).run();
+  ctx.db.delete(readMarks).where(eq(readMarks.ticketId, id)).run();
   appendEvent(ctx, "ticket.deleted", id, { title, status: columnWithId(ctx, columnId).name, assignee, parentId });
   return null;
 }

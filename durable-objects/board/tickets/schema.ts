@@ -90,3 +90,10 @@ export const comments = sqliteTable(
     index("comments_with_mentions").on(table.id).where(sql`mentions <> '[]'`),
   ],
 );
+
+/** How far in the events a reader has got, on one ticket or, as ticket 0, on all. */
+export const readMarks = sqliteTable(
+  "read_marks",
+  { ticketId: integer().notNull(), reader: text().notNull(), seq: integer().notNull() },
+  (table) => [primaryKey({ columns: [table.ticketId, table.reader] })],
+);

@@ -10,12 +10,12 @@ import { appendEvent } from "../events/events.ts";
 import { columnNamed, columnWithId, columnWithRole } from "./columns.ts";
 import { ensureLabels } from "./labels.ts";
 import { allMembers, findMember, isAgent, noSuchMember, profileOf } from "./members.ts";
-import { bottomOf, positionAbove } from "./order.ts";
+import { bottomOf, positionAbove, positionNear } from "./order.ts";
 import { dependenciesOf, requireTicket, roleOf, showTicket } from "./read.ts";
 import { checkParent, setDependencies } from "./relations.ts";
 import { type TicketRow, tickets } from "./schema.ts";
 
-type Edit = Partial<TicketFields> & { beforeId?: number | null; closing?: boolean };
+type Edit = Partial<TicketFields> & { beforeId?: number | null; position?: number; closing?: boolean };
 
 export function createTicket(ctx: BoardContext, input: Omit<Input<"createTicket">, "slug">): Ticket {
   if (ctx.actor.role === "ingest" && isAgent(ctx, input.assignee ?? null)) {
@@ -130,6 +130,8 @@ function describeChange(ctx: BoardContext, before: TicketRow, after: TicketRow, 
   }
   if (fields.includes("assignee")) change.assignee = { from: before.assignee, to: after.assignee };
   if (fields.includes("priority")) change.priority = { from: before.priority, to: after.priority };
+  if (fields.includes("labels")) change.labels = { from: before.labels, to: after.labels };
+  if (change.status || fields.includes("position")) change.position = { from: before.position, to: after.position };
   if (fields.includes("parentId")) change.parentId = { from: before.parentId, to: after.parentId };
   return change;
 }
@@ -152,11 +154,12 @@ function storedFields(ctx: BoardContext, id: number, edit: Edit) {
 }
 
 /** `beforeId` undefined keeps a ticket's place in its own column; null sends it to the bottom. */
-function placement(ctx: BoardContext, ticket: TicketRow, { status, beforeId }: Edit) {
+function placement(ctx: BoardContext, ticket: TicketRow, { status, beforeId, position: former }: Edit) {
   if (status === undefined) return {};
   const staying = columnNamed(ctx, status).id === ticket.columnId;
-  if (staying && beforeId === undefined) return {};
+  if (staying && beforeId === undefined && former === undefined) return {};
   const columnId = staying ? ticket.columnId : enterColumn(ctx, status).id;
+  if (former !== undefined) return { columnId, position: positionNear(ctx, columnId, ticket.id, former) };
   const position = beforeId ? positionAbove(ctx, columnId, ticket.id, beforeId) : bottomOf(ctx, columnId, ticket.id);
   return { columnId, position };
 }
