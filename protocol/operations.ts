@@ -11,6 +11,8 @@ import { channelOperations } from "./channels.ts";
 import { documentOperations } from "./documents.ts";
 import { eventOperations } from "./events.ts";
 import { forgeOperations } from "./forges.ts";
+import { insightOperations } from "./insight.ts";
+import { tileOperations } from "./tiles.ts";
 import { jobOperations } from "./jobs.ts";
 import { leaseOperations } from "./leases.ts";
 import { memberOperations } from "./members.ts";
@@ -36,6 +38,8 @@ export const sections = {
   Approvals: approvalOperations,
   Jobs: jobOperations,
   Runs: runOperations,
+  Insight: insightOperations,
+  Tiles: tileOperations,
   Leases: leaseOperations,
   Runners: runnerOperations,
   Changes: changeOperations,

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { readers } from "./actors.ts";
-import { commit, id, idInUrl, line, onBoard, page, paging, text, time, usd } from "./fields.ts";
+import { commit, id, idInUrl, line, name, onBoard, page, paging, slug, text, time, usd } from "./fields.ts";
+import { Cause, Job } from "./jobs.ts";
 import { limits } from "./limits.ts";
 import { LogEntry } from "./logs.ts";
 import { operation } from "./operation.ts";
@@ -64,12 +65,19 @@ export type Outcome = z.infer<typeof Outcome>;
 export const RunState = z.enum(["running", ...Outcome.options, "unknown", "cancelled"]);
 export type RunState = z.infer<typeof RunState>;
 
+/** A run's state as people ask for it: whether a failure may be retried is the job's concern. */
+const RunOutcome = z.enum(["running", "succeeded", "failed", "deferred", "unknown", "cancelled"]);
+export type RunOutcome = z.infer<typeof RunOutcome>;
+
 export const runId = z.string().regex(/^[\w-]{1,64}$/);
 
 export const Run = z.object({
   id: runId,
   jobId: id,
+  ...Job.pick({ kind: true, command: true }).shape,
+  cause: Cause.pick({ kind: true, by: true }).describe("Of its job"),
   ticketId: id.nullable(),
+  ticketTitle: z.string().nullable(),
   agent: z.string().nullable(),
   runner: z.string(),
   attempt: z.int(),
@@ -96,7 +104,15 @@ export const runOperations = {
     store: "board",
     route: { method: "GET", path: "/boards/{slug}/runs" },
     roles: readers,
-    input: z.object({ ...onBoard, ticketId: idInUrl.optional(), jobId: idInUrl.optional(), ...paging }),
+    input: z.object({
+      ...onBoard,
+      ticketId: idInUrl.optional(),
+      jobId: idInUrl.optional(),
+      agent: slug.optional(),
+      outcome: RunOutcome.optional().describe("Its state; failed stands for retryable and permanent"),
+      reason: name.optional(),
+      ...paging,
+    }),
     reply: page(Run),
     tool: "list_runs",
   }),

@@ -12,6 +12,7 @@ import { listPendingApprovals } from "./approvals.ts";
 import { authorize } from "./auth/authorize.ts";
 import { getSignInMethods } from "./auth/cloudflare-access.ts";
 import { asGuest } from "./auth/guests.ts";
+import { getInsight } from "./insight.ts";
 import { getStatus } from "./status/gather.ts";
 import { settleDeadLetters } from "./sweep.ts";
 
@@ -39,6 +40,7 @@ export async function perform(env: Bindings, asker: Actor, name: RoutedName, fie
   if (name === "getSignInMethods") return getSignInMethods(env);
   if (name === "getStatus") return getStatus(env, actor);
   if (name === "listPendingApprovals") return listPendingApprovals(env, actor);
+  if (name === "getInsight") return getInsight(env, actor, input as Input<typeof name>);
   if (name === "settleDeadLetters") return settleDeadLetters(env, input as Input<typeof name>);
 
   if (actor.run && operation.store !== "board") await callerFor(env, actor)("checkLease", { slug: actor.board ?? "" });

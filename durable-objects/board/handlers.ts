@@ -38,6 +38,8 @@ import {
 } from "./documents/documents.ts";
 import { getNotebook, putNotebook } from "./documents/notebooks.ts";
 import { pageOfEvents } from "./events/events.ts";
+import { getBoardInsight, readFigures } from "./insight/views.ts";
+import { deleteTile, listTiles, putTile } from "./tiles/tiles.ts";
 import { releaseBrake } from "./ledger/brakes.ts";
 import { claim } from "./ledger/claim.ts";
 import { completeRun } from "./ledger/complete.ts";
@@ -139,7 +141,7 @@ export const handlers: Handlers<"board", LedgerContext> = {
   renewRun,
   completeRun,
   listRuns,
-  getRun: (ctx, { id }) => showRun(requireRun(ctx, id)),
+  getRun: (ctx, { id }) => showRun(ctx, requireRun(ctx, id)),
   getRunLog,
   haltBoard,
   resumeBoard,
@@ -148,6 +150,12 @@ export const handlers: Handlers<"board", LedgerContext> = {
   releaseBrake,
   getBase,
   reportBase,
+
+  getBoardInsight,
+  readFigures,
+  listTiles,
+  putTile,
+  deleteTile,
 
   listChanges,
   getChange: (ctx, { id }) => showChange(ctx, requireChange(ctx, id)),

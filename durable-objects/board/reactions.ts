@@ -34,6 +34,9 @@ import { followJob } from "./changes/results.ts";
 import { clearDoubts, reopenReverted, startWatch } from "./changes/watch.ts";
 import type { FreshEvent } from "./context.ts";
 import { adoptAttachments } from "./documents/attachments.ts";
+import { countFailedChecks, countLateCost, countRun } from "./insight/runs.ts";
+import { countStepIns } from "./insight/step-ins.ts";
+import { followCycle } from "./insight/tickets.ts";
 import { followBlocked, forgiveRuns } from "./ledger/brakes.ts";
 import type { LedgerContext } from "./ledger/context.ts";
 import { clearFailure } from "./ledger/ending.ts";
@@ -46,9 +49,10 @@ type Reaction<Type extends EventType> = (ctx: LedgerContext, event: FreshEvent<T
 const onTouch = [forgiveRuns, settleHeld];
 
 const reactions: { [Type in EventType]?: Reaction<Type>[] } = {
-  "ticket.created": [adoptAttachments, setOff],
+  "ticket.created": [adoptAttachments, followCycle, setOff],
   "ticket.changed": [
     adoptAttachments,
+    followCycle,
     followTicket,
     cancelMootJobs,
     clearFailure,
@@ -77,9 +81,11 @@ const reactions: { [Type in EventType]?: Reaction<Type>[] } = {
     driveChange,
   ],
   "run.started": [noteActivity],
-  "run.ended": [notePush, askAboutJob],
+  "run.reported-late": [countLateCost],
+  "run.ended": [countRun, notePush, askAboutJob],
   "base.moved": [setOff],
   "change.pushed": [cancelMootJobs, previewPush, driveChange],
+  "change.checked": [countFailedChecks],
   "change.requested": [driveChange],
   "change.updated": [cancelMootJobs, driveChange],
   "change.ready": [forwardReadiness],
@@ -102,6 +108,8 @@ const reactions: { [Type in EventType]?: Reaction<Type>[] } = {
 };
 
 export function react(ctx: LedgerContext): void {
+  // First, while the events are only the request's own, and before a move to Done ends a ticket's cycle.
+  countStepIns(ctx);
   // Reactions append to the list that is being walked.
   for (const event of ctx.events) {
     const reacting = { ...ctx, actor: signalbox, causeSeq: event.seq, lineage: event.lineage };

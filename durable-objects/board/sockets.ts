@@ -76,6 +76,7 @@ export function createSockets(state: DurableObjectState): Sockets {
       if (signals.some(({ type }) => type === "work")) send("runner", { type: "work" });
       for (const signal of signals) {
         if (signal.type === "renew") send("runner", signal);
+        if (signal.type === "tiles") send("watcher", signal);
         if (signal.type === "revoked") for (const id of signal.credentialIds) close(open(`by:${id}`), "Revoked");
       }
       if (events.length === 0) return;

@@ -220,6 +220,18 @@ CREATE TABLE `problems` (
 	`raised_at` integer NOT NULL
 );
 --> statement-breakpoint
+CREATE TABLE `cycles` (
+	`ticket_id` integer PRIMARY KEY NOT NULL,
+	`started_at` integer NOT NULL,
+	`aided` integer DEFAULT false NOT NULL,
+	FOREIGN KEY (`ticket_id`) REFERENCES `tickets`(`id`) ON UPDATE no action ON DELETE cascade
+);
+--> statement-breakpoint
+CREATE TABLE `day_figures` (
+	`day` integer PRIMARY KEY NOT NULL,
+	`figures` text NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE `days` (
 	`day` integer PRIMARY KEY NOT NULL,
 	`runs` integer NOT NULL,
@@ -414,6 +426,16 @@ CREATE INDEX `tickets_by_title` ON `tickets` (title collate nocase);--> statemen
 CREATE INDEX `unmerged_tickets` ON `tickets` (`id`) WHERE unmerged_commit is not null;--> statement-breakpoint
 CREATE INDEX `tickets_by_parent` ON `tickets` (`parent_id`) WHERE parent_id is not null;--> statement-breakpoint
 CREATE INDEX `tickets_by_schedule` ON `tickets` (`column_id`,`scheduled_at`) WHERE scheduled_at is not null;--> statement-breakpoint
+CREATE TABLE `tiles` (
+	`name` text PRIMARY KEY NOT NULL,
+	`title` text NOT NULL,
+	`posted_state` text NOT NULL,
+	`content` text NOT NULL,
+	`posted_by` text NOT NULL,
+	`posted_at` integer NOT NULL,
+	`stale_at` integer NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE `dead_letters` (
 	`id` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
 	`destination` text NOT NULL,

@@ -24,7 +24,7 @@ export function completeRun(board: LedgerContext, input: Completion): Reply<"com
   if (holdsLease(run, input.fence, ctx.now)) return accept(ctx, job, run, input);
 
   if (run.fence === input.fence) {
-    if (run.state === input.outcome) return { run: showRun(run), jobState: job.state };
+    if (run.state === input.outcome) return { run: showRun(ctx, run), jobState: job.state };
     if (run.lateResult === null && (run.state === "unknown" || run.state === "cancelled"))
       keepNote(ctx, job, run, input);
   }
@@ -41,7 +41,7 @@ function accept(ctx: LedgerContext, job: JobRow, live: RunRow, input: Completion
     retryAt: retryAt === undefined ? undefined : Date.parse(retryAt),
     result,
   });
-  return { run: showRun(run), jobState: state };
+  return { run: showRun(ctx, run), jobState: state };
 }
 
 /** A late result decides nothing. What it cost and what it saw are still true, and the next run is told of it. */

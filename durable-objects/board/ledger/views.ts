@@ -1,4 +1,4 @@
-import { and, desc, eq, lt, sql } from "drizzle-orm";
+import { and, desc, eq, inArray, lt, sql } from "drizzle-orm";
 import type { Job, Wait } from "../../../protocol/jobs.ts";
 import type { Input, Reply } from "../../../protocol/operations.ts";
 import { numberInCursor, toPage } from "../../../protocol/paging.ts";
@@ -6,8 +6,9 @@ import { findReason } from "../../../protocol/reasons.ts";
 import type { Run } from "../../../protocol/runs.ts";
 import { iso, isoOrNull } from "../../../protocol/time.ts";
 import { isAmong } from "../../runtime/sql.ts";
+import { findTicket } from "../tickets/read.ts";
 import type { LedgerContext } from "./context.ts";
-import { jobIsOpen, jobIsReady, requireJob, runsOf } from "./queries.ts";
+import { jobIsOpen, jobIsReady, requireJob, runIsLive, runsOf } from "./queries.ts";
 import { listRunners } from "./runners.ts";
 import { type JobRow, jobs, type RunRow, runs } from "./schema.ts";
 import { loadBoard, loadJob, whyUnclaimed, whyWaiting } from "./waiting.ts";
@@ -62,12 +63,15 @@ export function countReadyJobs({ db }: LedgerContext, upTo = Number.MAX_SAFE_INT
   return db.select({ id: jobs.id }).from(jobs).where(jobIsReady).limit(upTo).all().length;
 }
 
-export function showRun(run: RunRow): Run {
+export function showRun(ctx: LedgerContext, run: RunRow): Run {
+  const { kind, command, cause } = showJob(requireJob(ctx, run.jobId), null);
   const { id, jobId, ticketId, agent, runner, attempt, fence, state, reason, summary, lateResult } = run;
   const { report, change, sandboxed, budgetUsd, costUsd } = run;
   return {
     ...{ id, jobId, ticketId, agent, runner, attempt, fence, state, reason, summary, lateResult },
     ...{ report, change, sandboxed, budgetUsd, costUsd },
+    ...{ kind, command, cause: { kind: cause.kind, by: cause.by } },
+    ticketTitle: findTicket(ctx, ticketId)?.title ?? null,
     advice: findReason(reason)?.advice ?? null,
     denials: run.denials ?? [],
     startedAt: iso(run.startedAt),
@@ -76,7 +80,7 @@ export function showRun(run: RunRow): Run {
 }
 
 export function listRuns(ctx: LedgerContext, input: Input<"listRuns">): Reply<"listRuns"> {
-  const { ticketId, jobId, cursor, limit } = input;
+  const { ticketId, jobId, agent, outcome, reason, cursor, limit } = input;
   const rows = ctx.db
     .select()
     .from(runs)
@@ -84,11 +88,15 @@ export function listRuns(ctx: LedgerContext, input: Input<"listRuns">): Reply<"l
       and(
         ticketId ? eq(runs.ticketId, ticketId) : undefined,
         jobId ? runsOf(requireJob(ctx, jobId)) : undefined,
+        agent ? eq(runs.agent, agent) : undefined,
+        outcome ? inArray(runs.state, outcome === "failed" ? ["retryable", "permanent"] : [outcome]) : undefined,
+        outcome === "running" ? runIsLive : undefined,
+        reason ? eq(runs.reason, reason) : undefined,
         cursor === undefined ? undefined : lt(runs.seq, numberInCursor(cursor)),
       ),
     )
     .orderBy(desc(runs.seq))
     .limit(limit + 1)
     .all();
-  return toPage(rows, input, (run) => run.seq, showRun);
+  return toPage(rows, input, (run) => run.seq, (run) => showRun(ctx, run));
 }

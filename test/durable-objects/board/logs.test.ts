@@ -31,12 +31,25 @@ test("past its cap a transcript keeps its beginning and its end, and says so", a
   const board = await newBoard();
   await board.todo();
   const lease = await board.take();
-  for (let batch = 0; batch < 12; batch++)
+  for (let batch = 0; batch < 37; batch++)
     await board.renew(lease, { log: entries(batch * 90, 90, "x".repeat(10_000)) });
 
   const { seqs, truncated } = await readAll(board, lease);
-  expect([seqs[0], seqs.at(-1), truncated]).toEqual([0, 1079, true]);
+  expect([seqs[0], seqs.at(-1), truncated]).toEqual([0, 3329, true]);
   expect(seqs.length * 10_000).toBeLessThan(limits.runLogBytes);
+});
+
+test("a transcript of 50,000 entries, each with 500 bytes of text, is kept whole", async () => {
+  const board = await newBoard();
+  await board.todo();
+  const lease = await board.take();
+  const result = { kind: "tool-result", toolUseId: `toolu_${"0".repeat(24)}`, failed: false };
+  for (let from = 0; from < 50_000; from += 1250) {
+    const log = entries(from, 1250, "x".repeat(500)).map((entry) => ({ ...entry, ...result }));
+    await board.renew(lease, { log });
+  }
+  const ends = await Promise.all(["-1", "49998"].map((cursor) => board.getRunLog({ id: lease.id, cursor, limit: 1 })));
+  expect(ends).toMatchObject([0, 49_999].map((seq) => ({ items: [{ seq }], truncated: false })));
 });
 
 test("sockets ring for work, steering and stops, and relay a log only under a live lease", async () => {

@@ -1,0 +1,59 @@
+import type { BoardFigures, Insight } from "../../../protocol/insight.ts";
+import { limits } from "../../../protocol/limits.ts";
+import type { Input } from "../../../protocol/operations.ts";
+import { refuseField } from "../../../protocol/refusal.ts";
+import { DAY, HOUR, iso, MINUTE, SECOND } from "../../../protocol/time.ts";
+import { dayOf } from "../ledger/tallies.ts";
+import { costsBy, countsBy, dearestFirst, negated, sumCosts, sumFinished } from "./sums.ts";
+
+/** UTC days since the epoch, both included. */
+export type Period = Omit<Input<"readFigures">, "slug">;
+
+export const dateOf = (day: number) => iso(day * DAY).slice(0, 10);
+
+/** Refuses days that nothing is known of, which would read as days on which nothing happened. */
+export function periodOf({ days, until }: Input<"getInsight">, now: number): Period {
+  const today = dayOf(now);
+  const lastDay = until === undefined ? today : dayOf(Date.parse(until));
+  const [firstDay, firstKept] = [lastDay - days + 1, today - limits.insightDaysKept + 1];
+  if (lastDay > today) throw refuseField("until", `Use today, which in UTC is ${dateOf(today)}, or an earlier day`);
+  if (firstDay < firstKept) throw refuseField("until", `Figures are kept from ${dateOf(firstKept)}. Use a later period`);
+  return { firstDay, lastDay };
+}
+
+export function summarise({ firstDay, lastDay }: Period, boards: BoardFigures[], unreachable: string[] = []): Insight {
+  const all = <Field extends keyof BoardFigures>(field: Field) =>
+    boards.map((board) => board[field]).flat() as FlatArray<BoardFigures[Field][], 1>[];
+  const onDate = Map.groupBy(all("byDay"), ({ date }) => date);
+  const dates = Array.from({ length: lastDay - firstDay + 1 }, (_, index) => dateOf(firstDay + index));
+  const total = sumCosts(all("byBoard"));
+  const byTicket = dearestFirst(all("byTicket")).slice(0, limits.insightTickets);
+  return {
+    from: dateOf(firstDay),
+    until: dateOf(lastDay),
+    total,
+    byDay: dates.map((date) => ({ date, ...sumCosts(onDate.get(date) ?? []) })),
+    byBoard: dearestFirst(all("byBoard")),
+    byAgent: costsBy("agent", all("byAgent")),
+    byTicket,
+    otherTickets: sumCosts([total, negated(sumCosts(byTicket))]),
+    finished: sumFinished(all("finished")),
+    cycleTime: describeCycles(all("cycleSeconds")),
+    failures: countsBy("reason", all("failures")),
+    stepIns: countsBy("kind", all("stepIns")),
+    unreachable,
+  };
+}
+
+const boundsSeconds = [15 * MINUTE, HOUR, 4 * HOUR, DAY, 3 * DAY, 7 * DAY].map((ms) => ms / SECOND);
+
+function describeCycles(cycleSeconds: number[]): Insight["cycleTime"] {
+  const sorted = cycleSeconds.toSorted((one, other) => one - other);
+  const atRank = (share: number) => sorted[Math.ceil(sorted.length * share) - 1] ?? null;
+  const under = Map.groupBy(sorted, (seconds) => boundsSeconds.find((bound) => seconds < bound) ?? null);
+  return {
+    medianSeconds: atRank(0.5),
+    p90Seconds: atRank(0.9),
+    spread: [...boundsSeconds, null].map((bound) => ({ underSeconds: bound, tickets: under.get(bound)?.length ?? 0 })),
+  };
+}

@@ -1,0 +1,37 @@
+import { and, eq, isNotNull } from "drizzle-orm";
+import { SECOND } from "../../../protocol/time.ts";
+import type { BoardContext, FreshEvent } from "../context.ts";
+import { newestRuns } from "../ledger/queries.ts";
+import { runs } from "../ledger/schema.ts";
+import { allColumns } from "../tickets/columns.ts";
+import { addToDay } from "./days.ts";
+import { cycles } from "./schema.ts";
+
+export const roleOfStatus = (ctx: BoardContext, status: string | undefined) =>
+  status === undefined ? undefined : allColumns(ctx).find(({ name }) => name === status)?.role;
+
+export const agentRanOn = (ctx: BoardContext, ticketId: number) =>
+  newestRuns(ctx, and(eq(runs.ticketId, ticketId), isNotNull(runs.agent)), 1).length > 0;
+
+export function followCycle(ctx: BoardContext, event: FreshEvent<"ticket.created" | "ticket.changed">): void {
+  const { ticketId } = event;
+  const role = roleOfStatus(ctx, event.type === "ticket.created" ? event.data.status : event.data.status?.to);
+  if (ticketId === null) return;
+  if (role === "in-progress") ctx.db.insert(cycles).values({ ticketId, startedAt: ctx.now }).onConflictDoNothing().run();
+  if (role !== "done") return;
+
+  const [cycle] = ctx.db.delete(cycles).where(eq(cycles.ticketId, ticketId)).returning().all();
+  if (!cycle) return;
+  const byAgent = agentRanOn(ctx, ticketId);
+  addToDay(ctx, ctx.now, {
+    finished: { tickets: 1, byAgents: Number(byAgent), unaided: Number(byAgent && !cycle.aided) },
+    cycleSeconds: [Math.round((ctx.now - cycle.startedAt) / SECOND)],
+  });
+}
+
+export function markAided({ db }: BoardContext, ticketId: number): void {
+  db.update(cycles)
+    .set({ aided: true })
+    .where(and(eq(cycles.ticketId, ticketId), eq(cycles.aided, false)))
+    .run();
+}
