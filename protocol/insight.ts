@@ -14,17 +14,8 @@ export const Cost = z.object({
 });
 export type Cost = z.infer<typeof Cost>;
 
-export const StepIn = z.enum([
-  "commented",
-  "retried",
-  "stopped",
-  "unblocked",
-  "sent-back",
-  "answered",
-  "released",
-  "overrode",
-  "reverted",
-]);
+/** The gravest first. */
+export const StepIn = z.enum(["reverted", "overrode", "released", "answered", "retried", "stopped", "sent-back", "unblocked", "commented"]);
 export type StepIn = z.infer<typeof StepIn>;
 
 export const Finished = z.object({

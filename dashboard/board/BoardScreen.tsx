@@ -20,6 +20,9 @@ const Kanban = lazy(() => import("../kanban/Kanban.tsx"));
 const Automations = lazy(() => import("../automations/Automations.tsx"));
 const Ledger = lazy(() => import("../ledger/Ledger.tsx"));
 const JobScreen = lazy(() => import("../ledger/JobScreen.tsx"));
+const RunHistory = lazy(() => import("../runs/History.tsx"));
+const RunScreen = lazy(() => import("../runs/RunScreen.tsx"));
+const BoardInsight = lazy(() => import("../insight/BoardInsight.tsx"));
 const ApprovalScreen = lazy(() => import("../approvals/ApprovalScreen.tsx"));
 const Monitors = lazy(() => import("../monitors/Monitors.tsx"));
 const MonitorScreen = lazy(() => import("../monitors/MonitorScreen.tsx"));
@@ -28,6 +31,8 @@ const Settings = lazy(() => import("../settings/Settings.tsx"));
 
 const tabs = {
   Tickets: "",
+  Runs: "/runs",
+  Insight: "/insight",
   Automations: "/automations",
   Ledger: "/ledger",
   Monitors: "/monitors",
@@ -101,6 +106,13 @@ function LiveBoard({ board, unread }: { board: Board; unread: boolean }) {
             <Ledger />
           </Route>
           <Route path="/boards/:slug/jobs/:id">{({ id }) => <JobScreen key={id} id={Number(id)} />}</Route>
+          <Route path="/boards/:slug/runs">
+            <RunHistory />
+          </Route>
+          <Route path="/boards/:slug/runs/:id">{({ id }) => <RunScreen key={id} id={id} />}</Route>
+          <Route path="/boards/:slug/insight">
+            <BoardInsight />
+          </Route>
           <Route path="/boards/:slug/approvals/:id">{({ id }) => <ApprovalScreen key={id} id={Number(id)} />}</Route>
           <Route path="/boards/:slug/monitors">
             <Monitors />

@@ -11,6 +11,9 @@ export function useBoard(): Board {
 
 export const ticketPath = (slug: string, id: number) => `/boards/${slug}/tickets/${id}`;
 export const jobPath = (slug: string, id: number) => `/boards/${slug}/jobs/${id}`;
+export const runsPath = (slug: string) => `/boards/${slug}/runs`;
+export const runPath = (slug: string, id: string) => `${runsPath(slug)}/${id}`;
+export const insightPath = (slug: string) => `/boards/${slug}/insight`;
 export const approvalPath = (slug: string, id: number) => `/boards/${slug}/approvals/${id}`;
 export const automationsPath = (slug: string) => `/boards/${slug}/automations`;
 

@@ -48,6 +48,7 @@ function watch(slug: string, report: (connection: Connection) => void): () => vo
     if (data === PONG) return;
     const message: ToWatcher = JSON.parse(data);
     if (message.type === "log") hearLog(message.runId, message.entries);
+    if (message.type === "tiles") void refresh(slug, new Set(["listTiles"]));
     if (message.type === "events") for (const { type } of message.events) heard(type);
   };
 

@@ -16,7 +16,7 @@ const bySubject = new Map<string, RoutedName[]>([
   ["approval", [...ledger, "listApprovals", "getApproval"]],
   ["change", [...ledger, "getDiff", "getKanban", "listTickets", "getTicket", "getMonitor", "listMonitors"]],
   ["brake", ledger],
-  ["run", [...ledger, "listRuns", "getRunLog", "listRunners"]],
+  ["run", [...ledger, "listRuns", "getRun", "getBoardInsight", "getRunLog", "listRunners"]],
   ["runner", ["getBoard", "listJobs", "getJob", "listRunners"]],
   ["problem", [...firings, "getBoard", "listJobs", "getJob", "listRunners"]],
 ]);

@@ -72,7 +72,7 @@ function JobBody({ job }: { job: Job }) {
         <Pending query={runs} />
         {runs.data?.length === 0 && <p className="soft">None has started.</p>}
         {runs.data?.map((run, index) => (
-          <RunCard key={`${run.id}/${index === 0}`} run={run} job={job} startOpen={index === 0} />
+          <RunCard key={`${run.id}/${index === 0}`} run={run} startOpen={index === 0} />
         ))}
       </section>
     </>

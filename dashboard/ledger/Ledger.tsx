@@ -13,12 +13,13 @@ import { Lamp } from "../ui/Lamp.tsx";
 import { MorePages } from "../ui/Pending.tsx";
 import { Time } from "../ui/Time.tsx";
 import { describeCause, doerOf } from "./causes.ts";
-import { Filters, useFilter } from "./Filters.tsx";
+import { Filters } from "./Filters.tsx";
+import { useFilter } from "./filtering.tsx";
 import { Remedy, StopButton, WaitReason } from "./Waiting.tsx";
 
 export default function Ledger() {
   const { slug } = useBoard();
-  const filter = useFilter();
+  const filter = useFilter(["state", "agent", "kind", "automationId", "ticketId"]);
   const jobs = useInfiniteQuery({
     ...readPages("listJobs", { slug, ...filter } as Request<"listJobs">),
     refetchInterval: SLOW_POLL_MS,

@@ -1,4 +1,5 @@
 import type { Cause, Job } from "../../protocol/jobs.ts";
+import type { Run } from "../../protocol/runs.ts";
 
 const causes: Record<Cause["kind"], (by: string) => string> = {
   assigned: (by) => `${by} assigned the ticket`,
@@ -23,10 +24,10 @@ const causes: Record<Cause["kind"], (by: string) => string> = {
   revert: () => "A change was to be reverted",
 };
 
-export const describeCause = ({ kind, by }: Cause) => causes[kind]?.(by) ?? kind;
+export const describeCause = ({ kind, by }: Run["cause"]) => causes[kind]?.(by) ?? kind;
 
 /** Who or what does a job. */
-export function doerOf({ agent, command, kind, cause }: Job): string {
+export function doerOf({ agent, command, kind, cause }: Job | Run): string {
   if (kind === "check") return "The check";
   if (kind === "merge") return cause.kind === "revert" ? "The revert" : "The merge";
   return agent ?? (command ? `Command ${command}` : kind);

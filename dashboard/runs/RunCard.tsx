@@ -1,27 +1,21 @@
 import "./runs.css";
-import { GitBranch } from "lucide-react";
-import type { Job } from "../../protocol/jobs.ts";
-import { findReason } from "../../protocol/reasons.ts";
-import type { Push, Report, Run } from "../../protocol/runs.ts";
-import { plural } from "../../protocol/words.ts";
-import { useBoard } from "../board/context.ts";
+import { Play } from "lucide-react";
+import { Link } from "wouter";
+import type { Run } from "../../protocol/runs.ts";
+import { runPath, useBoard } from "../board/context.ts";
 import { doerOf } from "../ledger/causes.ts";
-import { Markdown } from "../markdown/Markdown.tsx";
-import { CopyButton } from "../ui/Command.tsx";
 import { Fold } from "../ui/Fold.tsx";
-import { billingNote, duration, shortCommit, usd } from "../ui/format.ts";
 import { Lamp } from "../ui/Lamp.tsx";
-import { Notice } from "../ui/Notice.tsx";
-import { Elapsed, Time } from "../ui/Time.tsx";
+import { Time } from "../ui/Time.tsx";
+import { Outcome, RunCost, RunLength } from "./Outcome.tsx";
 import { runSignal } from "./signals.ts";
 import { Transcript } from "./Transcript.tsx";
 
-export function RunCard({ run, job, startOpen }: { run: Run; job: Job | undefined; startOpen: boolean }) {
-  const { policy } = useBoard();
-  const doer = run.agent ?? (job ? doerOf(job) : "A run");
-  const signal = runSignal(run, job);
+export function RunCard({ run, startOpen }: { run: Run; startOpen: boolean }) {
+  const { slug } = useBoard();
+  const doer = doerOf(run);
+  const signal = runSignal(run);
   const live = run.state === "running";
-  const cost = run.costUsd === null ? `${usd(run.budgetUsd)} reserved` : `${usd(run.costUsd)}${billingNote(policy)}`;
   const head = (
     <span className="row grow">
       <Lamp {...signal} />
@@ -30,17 +24,18 @@ export function RunCard({ run, job, startOpen }: { run: Run; job: Job | undefine
         {run.attempt > 1 && `, attempt ${run.attempt}`}
       </span>
       <span className="soft small">
-        {run.endedAt ? (
+        {run.endedAt && (
           <>
-            <Time at={run.endedAt} /> · {duration(Date.parse(run.endedAt) - Date.parse(run.startedAt))}
+            <Time at={run.endedAt} /> ·{" "}
           </>
-        ) : (
-          <Elapsed since={run.startedAt} />
         )}
+        <RunLength run={run} />
         {run.agent && (
           <>
             {" · "}
-            <strong>{cost}</strong>
+            <strong>
+              <RunCost run={run} />
+            </strong>
           </>
         )}
       </span>
@@ -51,78 +46,17 @@ export function RunCard({ run, job, startOpen }: { run: Run; job: Job | undefine
       <Fold summary={head} startOpen={startOpen}>
         <div className="run-body stack">
           <Outcome run={run} />
-          <Fold summary={<span className="soft">{live ? "Live transcript" : "Transcript"}</span>} startOpen={live}>
-            <Transcript run={run} />
-          </Fold>
+          <div className="run-transcript">
+            <Link href={runPath(slug, run.id)} className="button" data-look="quiet">
+              <Play />
+              Replay
+            </Link>
+            <Fold summary={<span className="soft">{live ? "Live transcript" : "Transcript"}</span>} startOpen={live}>
+              <Transcript run={run} />
+            </Fold>
+          </div>
         </div>
       </Fold>
     </article>
-  );
-}
-
-function Outcome({ run }: { run: Run }) {
-  const cause = findReason(run.reason)?.cause;
-  const concerns = run.report?.concerns ?? [];
-  return (
-    <>
-      {run.reason && (
-        <Notice
-          aspect={runSignal(run).aspect}
-          title={cause ? `The run ended because ${cause}.` : `The run ended: ${run.reason.replaceAll("-", " ")}.`}
-        >
-          {run.advice}
-        </Notice>
-      )}
-      {/* With a reason or without an agent, the summary is a program's output and not an agent's Markdown. */}
-      {run.summary && (run.reason || !run.agent ? <pre>{run.summary}</pre> : <Markdown text={run.summary} />)}
-      {run.report?.scores?.length ? <Scores scores={run.report.scores} /> : null}
-      {run.change && <ChangeLine change={run.change} />}
-      {[...new Set(concerns)].map((concern) => (
-        <Notice key={concern} aspect="caution" title="Concern:">
-          {concern}
-        </Notice>
-      ))}
-      {run.denials.length > 0 && (
-        <Notice aspect="caution" title={`${plural(run.denials.length, "tool call")} denied.`}>
-          If the agent needs more, widen its profile in the board's settings.
-          <pre>{run.denials.map(({ tool, input }) => `${tool} ${input}`).join("\n")}</pre>
-        </Notice>
-      )}
-      {run.lateResult && (
-        <Notice aspect="dark" title="Reported after the lease had ended:">
-          {run.lateResult}
-        </Notice>
-      )}
-      {run.sandboxed === false && <Lamp aspect="caution" word="Not in the sandbox" />}
-    </>
-  );
-}
-
-function Scores({ scores }: Required<Pick<Report, "scores">>) {
-  return (
-    <ul className="scores" aria-label="Scores">
-      {scores.map(({ criterion, score, why }) => (
-        <li key={criterion} data-aspect={score >= 4 ? "clear" : score === 3 ? "caution" : "stop"}>
-          <strong className="score">{score}/5</strong>
-          <span>
-            <strong>{criterion}</strong> <span className="soft">{why}</span>
-          </span>
-        </li>
-      ))}
-    </ul>
-  );
-}
-
-function ChangeLine({ change }: { change: Push }) {
-  return (
-    <div className="run-change row">
-      <GitBranch />
-      <code>{change.branch}</code>
-      <CopyButton text={change.branch} label="Copy the branch's name" />
-      <span className="soft small">
-        <code title={change.commit}>{shortCommit(change.commit)}</code> · {plural(change.commits, "commit")} ·{" "}
-        {plural(change.files, "file")} <ins>+{change.additions}</ins> <del>−{change.deletions}</del>
-      </span>
-    </div>
   );
 }

@@ -11,19 +11,22 @@ interface StepProps {
   entry: LogEntry;
   result: LogEntry | undefined;
   live: boolean;
+  /** Undefined until it has been opened or closed. */
+  open: boolean | undefined;
+  onToggle(seq: number, open: boolean): void;
 }
 
 const foldedKinds = new Map([
   ["prompt", "Prompt"],
   ["thinking", "Thinking"],
-  ["output", "Setup"],
+  ["output", "Output"],
   ["tool-result", "Result"],
 ]);
 
-export const StepView = memo(function StepView({ entry, result, live }: StepProps) {
-  const { kind, text } = entry;
+export const StepView = memo(function StepView(props: StepProps) {
+  const { kind, text } = props.entry;
   if (kind === "text") return <Markdown text={text} />;
-  if (kind === "tool-call") return <ToolCall entry={entry} result={result} live={live} />;
+  if (kind === "tool-call") return <ToolCall {...props} />;
   if (kind === "error") return <Notice aspect="stop" title={text} />;
   if (kind === "steering") {
     return (
@@ -37,10 +40,16 @@ export const StepView = memo(function StepView({ entry, result, live }: StepProp
 
   const lines = text.trim().split("\n");
   return (
-    <Fold summary={<Headline name={name} subject={(kind === "output" ? lines.at(-1) : lines[0]) ?? ""} />}>
+    <Fold {...folding(props)} summary={<Headline name={name} subject={(kind === "output" ? lines.at(-1) : lines[0]) ?? ""} />}>
       <pre>{text}</pre>
     </Fold>
   );
+});
+
+const folding = ({ entry, open, onToggle }: StepProps, startOpen = false) => ({
+  startOpen: open ?? startOpen,
+  keepOpen: open,
+  onToggle: (isOpen: boolean) => onToggle(entry.seq, isOpen),
 });
 
 function Headline({ name, subject }: { name: string; subject: string }) {
@@ -54,8 +63,10 @@ function Headline({ name, subject }: { name: string; subject: string }) {
 
 const SHORT_EDIT_LINES = 30;
 
-function ToolCall({ entry, result, live }: StepProps) {
+function ToolCall(props: StepProps) {
+  const { entry, result, live } = props;
   const { tool, subject, input, edit } = describeCall(entry);
+  const editedLines = edit ? (edit.before + edit.after).split("\n").length : Infinity;
   const summary = (
     <>
       <Headline name={tool} subject={subject} />
@@ -64,7 +75,7 @@ function ToolCall({ entry, result, live }: StepProps) {
     </>
   );
   return (
-    <Fold summary={summary} startOpen={edit && (edit.before + edit.after).split("\n").length <= SHORT_EDIT_LINES}>
+    <Fold summary={summary} {...folding(props, editedLines <= SHORT_EDIT_LINES)}>
       {edit ? <Diff {...edit} /> : <pre>{input}</pre>}
       {result && (!edit || result.failed) && <pre className="soft">{result.text || "No output."}</pre>}
     </Fold>

@@ -26,7 +26,7 @@ async function readOn(slug: string, id: string, known: LogEntry[]): Promise<LogE
   let entries = known;
   for (let pages = 0; pages < MAX_PAGES; pages++) {
     const page = await api.getRunLog({ slug, id, cursor: entries.at(-1)?.seq.toString(), limit: PAGE_ENTRIES });
-    entries = entries.concat(page.items);
+    if (page.items.length > 0) entries = entries.concat(page.items);
     if (page.nextCursor === null) break;
   }
   return entries;
@@ -37,9 +37,12 @@ export function useRunLog(slug: string, { id, state }: Run) {
   const stored = useQuery({
     queryKey,
     queryFn: () => readOn(slug, id, queryClient.getQueryData<LogEntry[]>(queryKey) ?? []),
+    structuralSharing: false,
     refetchInterval: state === "running" && STORED_EVERY_MS,
   });
   const heard = useHeardLog(id);
-  const entries = useMemo(() => mergeEntries(stored.data ?? [], heard), [stored.data, heard]);
-  return { stored, entries, storedSeq: stored.data?.at(-1)?.seq ?? -1 };
+  const known = stored.data ?? nothing;
+  const storedSeq = known.at(-1)?.seq ?? -1;
+  const entries = useMemo(() => known.concat(heard.filter(({ seq }) => seq > storedSeq)), [known, heard, storedSeq]);
+  return { stored, entries, storedSeq };
 }

@@ -26,9 +26,9 @@ export function jobSignal({ state, waitingFor }: Job): Signal {
   return jobSignals[state] ?? { aspect: "dark", word: state };
 }
 
-export function runSignal({ state, report }: Run, job?: Job): Signal {
+export function runSignal({ state, report, kind }: Run): Signal {
   // Such a run succeeds when its checks fail or its merge is refused too, so it is not shown green. The change says which.
-  if (state === "succeeded" && (job?.kind === "check" || job?.kind === "merge"))
+  if (state === "succeeded" && (kind === "check" || kind === "merge"))
     return { aspect: "dark", word: "Finished" };
   if (state === "succeeded" && report?.verdict) return verdictSignal(report.verdict);
   if (state === "succeeded" && report?.outcome === "blocked") return { aspect: "caution", word: "Needs your help" };
@@ -40,8 +40,5 @@ export const currentJob = (jobs: Job[]) =>
   jobs.find(({ state }) => state === "running") ?? jobs.findLast(({ state }) => state === "ready");
 
 /** Of a ticket's runs, newest first: the one to show open. A check, review or merge shows in the change, unless it failed. */
-export const leadingRun = (runs: Run[], jobs: Job[]) =>
-  runs.find(({ jobId, reason }) => {
-    const job = jobs.find(({ id }) => id === jobId);
-    return reason !== null || !(job?.kind === "check" || job?.kind === "merge" || job?.cause.kind === "review");
-  });
+export const leadingRun = (runs: Run[]) =>
+  runs.find(({ kind, cause, reason }) => reason !== null || !(kind === "check" || kind === "merge" || cause.kind === "review"));

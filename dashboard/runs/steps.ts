@@ -15,12 +15,17 @@ export function mergeEntries(some: LogEntry[], more: LogEntry[]): LogEntry[] {
   return [...bySeq.values()].sort((a, b) => a.seq - b.seq);
 }
 
-/** Folds each tool's result into its call, and runs of setup output into one step. */
+/** Past this a command's output goes on in another step, so that no step is too large to show. */
+const OUTPUT_STEP_CHARS = 8000;
+
+const hasRoomForOutput = ({ entry }: Step) => entry.kind === "output" && entry.text.length < OUTPUT_STEP_CHARS;
+
+/** Folds each tool's result into its call, and a command's output into few steps. */
 export function toSteps(entries: LogEntry[]): Step[] {
   const steps: Step[] = [];
   const calls = new Map<string | undefined, Step>();
   let nextSeq = 0;
-  for (const entry of entries) {
+  for (const [index, entry] of entries.entries()) {
     const missing = entry.seq - nextSeq;
     nextSeq = entry.seq + 1;
     const last = steps.at(-1);
@@ -28,8 +33,9 @@ export function toSteps(entries: LogEntry[]): Step[] {
     const call = missing === 0 && entry.kind === "tool-result" && calls.get(entry.toolUseId);
     if (call) {
       call.result = entry;
-    } else if (missing === 0 && entry.kind === "output" && last?.entry.kind === "output") {
-      last.entry = { ...last.entry, text: `${last.entry.text.replace(/\n$/, "")}\n${entry.text}` };
+    } else if (missing === 0 && entry.kind === "output" && last && hasRoomForOutput(last)) {
+      const lineEnd = entries[index - 1]?.text.endsWith("\n") ? "" : "\n";
+      last.entry = { ...last.entry, text: last.entry.text + lineEnd + entry.text };
     } else {
       const step = { entry, missing };
       steps.push(step);

@@ -36,3 +36,7 @@ function parseInput(text: string): Record<string, unknown> | null {
 
 /** A worktree's own path is long and says nothing. */
 const shortPath = (path: string) => path.replace(/^\/.*?\/worktrees\/[^/]+\//, "");
+
+export const endedLines = (text: string) => (text === "" || text.endsWith("\n") ? text : `${text}\n`);
+
+export const signedLines = (sign: string, text: string) => endedLines(text).replace(/[^\n]*\n/g, (line) => `${sign} ${line}`);

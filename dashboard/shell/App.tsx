@@ -17,6 +17,7 @@ const AlertsScreen = lazy(async () => ({ default: (await import("../alerts/Alert
 const Inbox = lazy(() => import("../approvals/Inbox.tsx"));
 const BoardList = lazy(() => import("../boards/BoardList.tsx"));
 const BoardScreen = lazy(() => import("../board/BoardScreen.tsx"));
+const Insight = lazy(() => import("../insight/WorkspaceInsight.tsx"));
 const WorkspaceScreen = lazy(() => import("../workspace/WorkspaceScreen.tsx"));
 
 export function App() {
@@ -41,6 +42,9 @@ export function App() {
               </Route>
               <Route path="/approvals">
                 <Inbox />
+              </Route>
+              <Route path="/insight">
+                <Insight />
               </Route>
               <Route path="/boards">
                 <BoardList />

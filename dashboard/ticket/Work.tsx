@@ -16,7 +16,7 @@ export function Work({ ticket, jobs, runs }: { ticket: Ticket; jobs: Job[]; runs
   const { slug } = board;
   const { canEdit } = useMe();
   const job = currentJob(jobs);
-  const leading = leadingRun(runs, jobs);
+  const leading = leadingRun(runs);
   const hasAgent = isAgent(board, ticket.assignee);
   const delayed = job?.waitingFor?.kind === "backoff" || job?.waitingFor?.kind === "deferred";
   const usageHalt = job?.state === "ready" && board.halts.some(({ source }) => source === "usage-limit");
@@ -50,7 +50,6 @@ export function Work({ ticket, jobs, runs }: { ticket: Ticket; jobs: Job[]; runs
         <RunCard
           key={`${run.id}/${run === leading}`}
           run={run}
-          job={jobs.find(({ id }) => id === run.jobId)}
           startOpen={run === leading}
         />
       ))}

@@ -1,5 +1,5 @@
 /** A person steps in when agents' work does not go on, or go right, without them. Accepting finished work is not that. */
-import type { StepIn } from "../../../protocol/insight.ts";
+import { StepIn } from "../../../protocol/insight.ts";
 import { requireChange } from "../changes/queries.ts";
 import type { BoardContext, FreshEvent } from "../context.ts";
 import { findTicket, roleOf } from "../tickets/read.ts";
@@ -37,12 +37,14 @@ function kindOf(ctx: BoardContext, event: FreshEvent): StepIn | null {
   }
 }
 
-/** One request counts once for each ticket, as the last thing that it did there, however many events it appended. */
+const graver = (one: StepIn, other: StepIn) => (StepIn.options.indexOf(one) < StepIn.options.indexOf(other) ? one : other);
+
+/** One request counts once for each ticket, however many events it appended. */
 export function countStepIns(ctx: BoardContext): void {
   const byTicket = new Map<number | null, StepIn>();
   for (const event of ctx.events) {
     const kind = event.actor.kind === "person" && kindOf(ctx, event);
-    if (kind) byTicket.set(event.ticketId, kind);
+    if (kind) byTicket.set(event.ticketId, graver(kind, byTicket.get(event.ticketId) ?? kind));
   }
   if (byTicket.size === 0) return;
   for (const ticketId of byTicket.keys()) if (ticketId !== null) markAided(ctx, ticketId);

@@ -41,7 +41,7 @@ export function claim(
 
     const moot = whyMoot(ctx, job);
     if (moot === null) return startRun(asRunner(ctx, runner), job, runner, reservationUsd(job, load, board));
-    cancelJob(ctx, job, moot);
+    cancelJob(asRunner(ctx, runner), job, moot);
   }
   return null;
 }

@@ -1,0 +1,6 @@
+import type { Cost } from "../../protocol/insight.ts";
+import { usd } from "../ui/format.ts";
+
+/** "$0.00" would pass off what is not known as free. */
+export const knownCost = ({ runs, costUsd, unknownRuns }: Cost) =>
+  unknownRuns > 0 && unknownRuns === runs && costUsd === 0 ? "Unknown" : usd(costUsd);
