@@ -7,6 +7,7 @@ import { addCheckPageCommand } from "./commands/check-page.ts";
 import { addDoctorCommand } from "./commands/doctor.ts";
 import { addInitCommand } from "./commands/init.ts";
 import { addPeopleCommands } from "./commands/people.ts";
+import { addInsightCommand } from "./commands/insight.ts";
 import { addRunnerCommand } from "./commands/runner.ts";
 import { addServeCommand } from "./commands/serve.ts";
 import { addServiceCommands } from "./commands/service.ts";
@@ -15,6 +16,7 @@ import { addSnapshotCommands } from "./commands/snapshots.ts";
 import { addStatusCommand } from "./commands/status.ts";
 import { addTakeCommand } from "./commands/take.ts";
 import { addTokenCommands } from "./commands/tokens.ts";
+import { addTileCommands } from "./commands/tiles.ts";
 import { addWatchCommand } from "./commands/watch.ts";
 import { explain } from "./explain.ts";
 import { examples } from "./options.ts";
@@ -33,7 +35,7 @@ const groups = {
     addPeopleCommands,
   ],
   "Work:": [addTakeCommand, addSnapshotCommands, addAutomationCommands, addAgentCommands, addCheckPageCommand],
-  "Watching:": [addStatusCommand, addAlertCommands, addWatchCommand],
+  "Watching:": [addStatusCommand, addAlertCommands, addWatchCommand, addInsightCommand, addTileCommands],
 };
 
 export function createProgram(): Command {

@@ -15,7 +15,17 @@ export const Cost = z.object({
 export type Cost = z.infer<typeof Cost>;
 
 /** The gravest first. */
-export const StepIn = z.enum(["reverted", "overrode", "released", "answered", "retried", "stopped", "sent-back", "unblocked", "commented"]);
+export const StepIn = z.enum([
+  "reverted",
+  "overrode",
+  "released",
+  "answered",
+  "retried",
+  "stopped",
+  "sent-back",
+  "unblocked",
+  "commented",
+]);
 export type StepIn = z.infer<typeof StepIn>;
 
 export const Finished = z.object({

@@ -12,7 +12,6 @@ import { documentOperations } from "./documents.ts";
 import { eventOperations } from "./events.ts";
 import { forgeOperations } from "./forges.ts";
 import { insightOperations } from "./insight.ts";
-import { tileOperations } from "./tiles.ts";
 import { jobOperations } from "./jobs.ts";
 import { leaseOperations } from "./leases.ts";
 import { memberOperations } from "./members.ts";
@@ -24,6 +23,7 @@ import { runnerOperations } from "./runners.ts";
 import { runOperations } from "./runs.ts";
 import { statusOperations } from "./status.ts";
 import { ticketOperations } from "./tickets.ts";
+import { tileOperations } from "./tiles.ts";
 import { triageOperations } from "./triage.ts";
 
 /** The operations under the headings of the API reference. */

@@ -26,4 +26,5 @@ export type ToRunner =
 /** Relayed to the people watching, and not stored: the same entries must also go with a renewal. */
 export type FromRunner = { type: "log"; runId: string; fence: number; entries: LogEntry[] };
 
-export type ToWatcher = { type: "events"; events: BoardEvent[] } | { type: "log"; runId: string; entries: LogEntry[] } | { type: "tiles" };
+export type ToWatcher =
+  { type: "events"; events: BoardEvent[] } | { type: "log"; runId: string; entries: LogEntry[] } | { type: "tiles" };

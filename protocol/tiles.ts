@@ -5,7 +5,8 @@ import { limits } from "./limits.ts";
 import { operation } from "./operation.ts";
 import { DAY, HOUR, SECOND } from "./time.ts";
 
-const PostedState = z.enum(["green", "amber", "red"]);
+export const PostedState = z.enum(["green", "amber", "red"]);
+export const MAX_FRESH_SECONDS = (366 * DAY) / SECOND;
 
 const cell = z.union([text(limits.tileCellChars), z.number(), z.boolean(), z.null()], {
   error: `Use a number, true, false, null or text of up to ${limits.tileCellChars} characters`,
@@ -71,7 +72,7 @@ export const tileOperations = {
       staleAfterSeconds: z
         .int()
         .min(1)
-        .max((366 * DAY) / SECOND)
+        .max(MAX_FRESH_SECONDS)
         .default((25 * HOUR) / SECOND)
         .describe("It turns grey unless it is posted again within this time"),
     }),

@@ -76,7 +76,11 @@ export function Report({ insight, slug }: { insight: Insight; slug?: string }) {
         <Bars
           title="Cycle time, from InProgress to Done"
           heads={["Time", "Tickets"]}
-          bars={finished.tickets > 0 ? cycleTime.spread.map((each) => countBar(nameSpan(each.underSeconds), each.tickets)) : []}
+          bars={
+            finished.tickets > 0
+              ? cycleTime.spread.map((each) => countBar(nameSpan(each.underSeconds), each.tickets))
+              : []
+          }
           none="No ticket was finished in this period."
         />
         <Bars

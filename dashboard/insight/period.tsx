@@ -18,7 +18,13 @@ export function PeriodPicker() {
   const today = new Date().toISOString().slice(0, 10);
   return (
     <div className="period">
-      <Select name="days" label="Period" {...{ options }} value={days} onChange={({ target }) => setDays(target.value)} />
+      <Select
+        name="days"
+        label="Period"
+        {...{ options }}
+        value={days}
+        onChange={({ target }) => setDays(target.value)}
+      />
       <Input
         name="until"
         label="Up to (UTC)"

@@ -21,7 +21,11 @@ export function Filters() {
       <FilterSelect name="state" label="State" choices={states} />
       <AgentFilter />
       <FilterSelect name="kind" label="Kind" choices={kinds} />
-      <FilterSelect name="automationId" label="Automation" choices={Object.fromEntries(automations.map(({ id }) => [id, id]))} />
+      <FilterSelect
+        name="automationId"
+        label="Automation"
+        choices={Object.fromEntries(automations.map(({ id }) => [id, id]))}
+      />
       <TicketFilter title="Show one ticket's jobs" />
     </search>
   );

@@ -24,7 +24,9 @@ export function FilterSelect(props: { name: string; label: string; choices: Reco
 
 export function AgentFilter() {
   const agents = useBoard().members.filter(({ kind }) => kind === "agent");
-  return <FilterSelect name="agent" label="Agent" choices={Object.fromEntries(agents.map(({ name }) => [name, name]))} />;
+  return (
+    <FilterSelect name="agent" label="Agent" choices={Object.fromEntries(agents.map(({ name }) => [name, name]))} />
+  );
 }
 
 export function TicketFilter({ title }: { title: string }) {
@@ -37,7 +39,11 @@ export function TicketFilter({ title }: { title: string }) {
           #{ticketId}
         </Button>
       ) : (
-        <TicketPicker title={title} button={{ label: "Any ticket", children: "Any" }} pick={async (id) => set(String(id))} />
+        <TicketPicker
+          title={title}
+          button={{ label: "Any ticket", children: "Any" }}
+          pick={async (id) => set(String(id))}
+        />
       )}
     </div>
   );

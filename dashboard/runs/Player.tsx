@@ -83,7 +83,8 @@ function useSearch(steps: Step[]) {
   const [chosen, choose] = useState({ words, at: 0 });
   const at = chosen.words === words ? Math.min(chosen.at, Math.max(0, matches.length - 1)) : 0;
   const index = matches[at];
-  const tally = index === undefined ? "No match" : `${(at + 1).toLocaleString("en")} of ${matches.length.toLocaleString("en")}`;
+  const tally =
+    index === undefined ? "No match" : `${(at + 1).toLocaleString("en")} of ${matches.length.toLocaleString("en")}`;
   return {
     typed,
     type,

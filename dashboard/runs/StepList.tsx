@@ -91,7 +91,9 @@ export function StepList({ steps, growing, storedSeq, showEndFor, found, childre
                 {missing > 0 && (
                   <p className="step-gap soft small">
                     {plural(missing, "line")}{" "}
-                    {growing && entry.seq > storedSeq ? "still on the way" : "left out of the middle of this transcript"}
+                    {growing && entry.seq > storedSeq
+                      ? "still on the way"
+                      : "left out of the middle of this transcript"}
                   </p>
                 )}
                 <StepView {...{ entry, result }} live={growing} open={opened.get(entry.seq)} onToggle={toggle} />

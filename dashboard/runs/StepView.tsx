@@ -40,7 +40,10 @@ export const StepView = memo(function StepView(props: StepProps) {
 
   const lines = text.trim().split("\n");
   return (
-    <Fold {...folding(props)} summary={<Headline name={name} subject={(kind === "output" ? lines.at(-1) : lines[0]) ?? ""} />}>
+    <Fold
+      {...folding(props)}
+      summary={<Headline name={name} subject={(kind === "output" ? lines.at(-1) : lines[0]) ?? ""} />}
+    >
       <pre>{text}</pre>
     </Fold>
   );

@@ -6,7 +6,8 @@ import { useRunLog } from "./log.ts";
 import { StepList } from "./StepList.tsx";
 import { toSteps } from "./steps.ts";
 
-export const whyBlank = ({ state }: Run) => (state === "running" ? "Waiting for output…" : "This run left no transcript.");
+export const whyBlank = ({ state }: Run) =>
+  state === "running" ? "Waiting for output…" : "This run left no transcript.";
 
 /** A look at a run's latest steps. */
 export function Transcript({ run }: { run: Run }) {

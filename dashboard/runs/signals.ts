@@ -28,8 +28,7 @@ export function jobSignal({ state, waitingFor }: Job): Signal {
 
 export function runSignal({ state, report, kind }: Run): Signal {
   // Such a run succeeds when its checks fail or its merge is refused too, so it is not shown green. The change says which.
-  if (state === "succeeded" && (kind === "check" || kind === "merge"))
-    return { aspect: "dark", word: "Finished" };
+  if (state === "succeeded" && (kind === "check" || kind === "merge")) return { aspect: "dark", word: "Finished" };
   if (state === "succeeded" && report?.verdict) return verdictSignal(report.verdict);
   if (state === "succeeded" && report?.outcome === "blocked") return { aspect: "caution", word: "Needs your help" };
   return runSignals[state] ?? { aspect: "dark", word: state };
@@ -41,4 +40,6 @@ export const currentJob = (jobs: Job[]) =>
 
 /** Of a ticket's runs, newest first: the one to show open. A check, review or merge shows in the change, unless it failed. */
 export const leadingRun = (runs: Run[]) =>
-  runs.find(({ kind, cause, reason }) => reason !== null || !(kind === "check" || kind === "merge" || cause.kind === "review"));
+  runs.find(
+    ({ kind, cause, reason }) => reason !== null || !(kind === "check" || kind === "merge" || cause.kind === "review"),
+  );

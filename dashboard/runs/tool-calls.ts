@@ -39,4 +39,5 @@ const shortPath = (path: string) => path.replace(/^\/.*?\/worktrees\/[^/]+\//, "
 
 export const endedLines = (text: string) => (text === "" || text.endsWith("\n") ? text : `${text}\n`);
 
-export const signedLines = (sign: string, text: string) => endedLines(text).replace(/[^\n]*\n/g, (line) => `${sign} ${line}`);
+export const signedLines = (sign: string, text: string) =>
+  endedLines(text).replace(/[^\n]*\n/g, (line) => `${sign} ${line}`);

@@ -47,11 +47,7 @@ export function Work({ ticket, jobs, runs }: { ticket: Ticket; jobs: Job[]; runs
         </p>
       )}
       {runs.map((run) => (
-        <RunCard
-          key={`${run.id}/${run === leading}`}
-          run={run}
-          startOpen={run === leading}
-        />
+        <RunCard key={`${run.id}/${run === leading}`} run={run} startOpen={run === leading} />
       ))}
     </section>
   );

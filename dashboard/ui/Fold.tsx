@@ -16,11 +16,15 @@ export function Fold({ summary, startOpen = false, keepOpen, onToggle, children 
   const [open, setOpen] = useState(startOpen);
   if (keepOpen && !open) setOpen(true);
   return (
-    <details className="fold" open={open} onToggle={({ currentTarget }) => {
+    <details
+      className="fold"
+      open={open}
+      onToggle={({ currentTarget }) => {
         if (currentTarget.open === open) return;
         setOpen(currentTarget.open);
         onToggle?.(currentTarget.open);
-      }}>
+      }}
+    >
       <summary>
         <ChevronRight />
         {summary}

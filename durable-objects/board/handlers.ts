@@ -39,7 +39,6 @@ import {
 import { getNotebook, putNotebook } from "./documents/notebooks.ts";
 import { pageOfEvents } from "./events/events.ts";
 import { getBoardInsight, readFigures } from "./insight/views.ts";
-import { deleteTile, listTiles, putTile } from "./tiles/tiles.ts";
 import { releaseBrake } from "./ledger/brakes.ts";
 import { claim } from "./ledger/claim.ts";
 import { completeRun } from "./ledger/complete.ts";
@@ -67,6 +66,7 @@ import { scheduleTicket } from "./tickets/schedule.ts";
 import { markAllRead, markRead } from "./tickets/unread.ts";
 import { createTicket, moveTicket, updateTicket } from "./tickets/write.ts";
 import { undoEdits } from "./undo.ts";
+import { deleteTile, listTiles, putTile } from "./tiles/tiles.ts";
 
 export const handlers: Handlers<"board", LedgerContext> = {
   openBoard,

@@ -10,7 +10,7 @@ const call = (tool: string, toolUseId: string, input: object) => ({
   text: JSON.stringify(input),
 });
 
-const transcript = (): LogEntry[] =>
+const transcript = (startMs = Date.now() - 63_000): LogEntry[] =>
   [
     { kind: "prompt", text: "You are programmer, working on a ticket." },
     {
@@ -29,7 +29,7 @@ const transcript = (): LogEntry[] =>
     { kind: "tool-result", toolUseId: "c", text: "1 failed, 41 passed", failed: true },
     { kind: "steering", text: "Keep the old behaviour for invoices." },
     call("Bash", "d", { command: "npm test" }),
-  ].map((entry, seq) => ({ ...entry, seq, at: new Date().toISOString() }));
+  ].map((entry, seq) => ({ ...entry, seq, at: new Date(startMs + seq * 7000).toISOString() }));
 
 /** A board with something in every state: #1 in Review, #2 failed, #3 running and #4 waiting for it. */
 export async function fillBusyBoard({ api }: ControlPlane): Promise<string> {

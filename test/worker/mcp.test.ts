@@ -35,6 +35,8 @@ test("an agent reads, comments on, creates and moves tickets under its own name,
   expect(await use(token, "move_ticket", { id: created.id, status: "Blocked" })).toMatchObject({ status: "Blocked" });
   expect((await use(token, "list_tickets", { q: "way" })).items).toHaveLength(1);
 
+  expect(await use(token, "set_tile", { name: "tests", state: "green", number: 45 })).toMatchObject({ number: 45 });
+
   expect((await use(token, "move_ticket", { id, status: "Done" })).error).toContain("You may not");
   expect((await use(token, "list_tickets", { slug: other.slug })).error).toContain("only for the board");
   passSeconds(60);

@@ -26,7 +26,11 @@ export function addToDay(ctx: BoardContext, time: number, some: Partial<DayFigur
     failures: countsBy("reason", [...before.failures, ...more.failures]).slice(0, limits.insightLinesPerDay),
     stepIns: countsBy("kind", [...before.stepIns, ...more.stepIns]),
   };
-  ctx.db.insert(dayFigures).values({ day, figures }).onConflictDoUpdate({ target: dayFigures.day, set: { figures } }).run();
+  ctx.db
+    .insert(dayFigures)
+    .values({ day, figures })
+    .onConflictDoUpdate({ target: dayFigures.day, set: { figures } })
+    .run();
 
   if (stored) return;
   ctx.db

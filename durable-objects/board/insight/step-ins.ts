@@ -37,7 +37,8 @@ function kindOf(ctx: BoardContext, event: FreshEvent): StepIn | null {
   }
 }
 
-const graver = (one: StepIn, other: StepIn) => (StepIn.options.indexOf(one) < StepIn.options.indexOf(other) ? one : other);
+const graver = (one: StepIn, other: StepIn) =>
+  StepIn.options.indexOf(one) < StepIn.options.indexOf(other) ? one : other;
 
 /** One request counts once for each ticket, however many events it appended. */
 export function countStepIns(ctx: BoardContext): void {

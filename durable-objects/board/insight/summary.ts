@@ -17,13 +17,14 @@ export function periodOf({ days, until }: Input<"getInsight">, now: number): Per
   const lastDay = until === undefined ? today : dayOf(Date.parse(until));
   const [firstDay, firstKept] = [lastDay - days + 1, today - limits.insightDaysKept + 1];
   if (lastDay > today) throw refuseField("until", `Use today, which in UTC is ${dateOf(today)}, or an earlier day`);
-  if (firstDay < firstKept) throw refuseField("until", `Figures are kept from ${dateOf(firstKept)}. Use a later period`);
+  if (firstDay < firstKept)
+    throw refuseField("until", `Figures are kept from ${dateOf(firstKept)}. Use a later period`);
   return { firstDay, lastDay };
 }
 
 export function summarise({ firstDay, lastDay }: Period, boards: BoardFigures[], unreachable: string[] = []): Insight {
   const all = <Field extends keyof BoardFigures>(field: Field) =>
-    boards.map((board) => board[field]).flat() as FlatArray<BoardFigures[Field][], 1>[];
+    boards.flatMap((board) => board[field]) as FlatArray<BoardFigures[Field][], 1>[];
   const onDate = Map.groupBy(all("byDay"), ({ date }) => date);
   const dates = Array.from({ length: lastDay - firstDay + 1 }, (_, index) => dateOf(firstDay + index));
   const total = sumCosts(all("byBoard"));

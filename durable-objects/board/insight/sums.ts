@@ -1,6 +1,7 @@
 /** Figures add up the same way over days, and over boards. */
-import { chargedUsd } from "../../../protocol/insight-words.ts";
+
 import type { Cost, Finished } from "../../../protocol/insight.ts";
+import { chargedUsd } from "../../../protocol/insight-words.ts";
 import { rounded } from "../ledger/budget.ts";
 
 const total = <Item>(items: Item[], amountOf: (item: Item) => number) =>

@@ -17,7 +17,8 @@ export function followCycle(ctx: BoardContext, event: FreshEvent<"ticket.created
   const { ticketId } = event;
   const role = roleOfStatus(ctx, event.type === "ticket.created" ? event.data.status : event.data.status?.to);
   if (ticketId === null) return;
-  if (role === "in-progress") ctx.db.insert(cycles).values({ ticketId, startedAt: ctx.now }).onConflictDoNothing().run();
+  if (role === "in-progress")
+    ctx.db.insert(cycles).values({ ticketId, startedAt: ctx.now }).onConflictDoNothing().run();
   if (role !== "done") return;
 
   const [cycle] = ctx.db.delete(cycles).where(eq(cycles.ticketId, ticketId)).returning().all();

@@ -98,5 +98,10 @@ export function listRuns(ctx: LedgerContext, input: Input<"listRuns">): Reply<"l
     .orderBy(desc(runs.seq))
     .limit(limit + 1)
     .all();
-  return toPage(rows, input, (run) => run.seq, (run) => showRun(ctx, run));
+  return toPage(
+    rows,
+    input,
+    (run) => run.seq,
+    (run) => showRun(ctx, run),
+  );
 }

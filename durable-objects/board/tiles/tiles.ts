@@ -31,7 +31,10 @@ export function listTiles({ db, now }: BoardContext): Reply<"listTiles"> {
 function findToChange({ db, actor }: BoardContext, name: string): TileRow | undefined {
   const tile = db.select().from(tiles).where(eq(tiles.name, name)).get();
   if (tile && actor.role === "agent" && tile.postedBy.kind !== "agent") {
-    throw refuse("forbidden", `The tile "${name}" was posted by ${tile.postedBy.name}, not by an agent. Post your own.`);
+    throw refuse(
+      "forbidden",
+      `The tile "${name}" was posted by ${tile.postedBy.name}, not by an agent. Post your own.`,
+    );
   }
   return tile;
 }
