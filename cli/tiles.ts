@@ -7,12 +7,13 @@ import { connect } from "./connection.ts";
 import { findCredentials, type Place } from "./credentials.ts";
 import { CommandFailure } from "./failure.ts";
 import { show } from "./output.ts";
+import { parseSeconds } from "./seconds.ts";
 import { type Colour, table } from "./table.ts";
 import { findTarget } from "./target.ts";
 
 type Posting = Request<"putTile">;
 type SetFlags = Place &
-  Pick<Posting, "state" | "title" | "number" | "unit" | "markdown"> & { table?: string; staleAfter?: number };
+  Pick<Posting, "state" | "title" | "number" | "unit" | "markdown"> & { table?: string; staleAfter?: string };
 
 /** Cron has no repository, and an ingest token may not read boards, so a board that is known is not looked up. */
 async function reachBoard(place: Place) {
@@ -24,7 +25,8 @@ async function reachBoard(place: Place) {
 const orStdin = (value: string | undefined) => (value === "-" ? text(process.stdin) : value);
 
 export async function setTile(name: string, flags: SetFlags): Promise<void> {
-  const { state, title, number, unit, staleAfter: staleAfterSeconds } = flags;
+  const { state, title, number, unit, staleAfter } = flags;
+  const staleAfterSeconds = staleAfter === undefined ? undefined : parseSeconds(staleAfter, "--stale-after");
   if ([number, flags.markdown, flags.table].filter((given) => given !== undefined).length !== 1) {
     throw new CommandFailure("Give exactly one of --number, --markdown and --table.");
   }

@@ -6,7 +6,6 @@ import { operation } from "./operation.ts";
 import { DAY, HOUR, SECOND } from "./time.ts";
 
 export const PostedState = z.enum(["green", "amber", "red"]);
-export const MAX_FRESH_SECONDS = (366 * DAY) / SECOND;
 
 const cell = z.union([text(limits.tileCellChars), z.number(), z.boolean(), z.null()], {
   error: `Use a number, true, false, null or text of up to ${limits.tileCellChars} characters`,
@@ -72,7 +71,7 @@ export const tileOperations = {
       staleAfterSeconds: z
         .int()
         .min(1)
-        .max(MAX_FRESH_SECONDS)
+        .max((366 * DAY) / SECOND)
         .default((25 * HOUR) / SECOND)
         .describe("It turns grey unless it is posted again within this time"),
     }),

@@ -1,7 +1,7 @@
 import { type Command, Option } from "commander";
 import * as z from "zod";
-import { MAX_FRESH_SECONDS, PostedState } from "../../protocol/tiles.ts";
-import { examples, onBoard, parseWith, wholeNumber } from "../options.ts";
+import { PostedState } from "../../protocol/tiles.ts";
+import { examples, onBoard, parseWith } from "../options.ts";
 import { deleteTile, listTiles, setTile } from "../tiles.ts";
 
 const error = "Use a number such as 42 or -0.5";
@@ -19,15 +19,11 @@ export function addTileCommands(program: Command): void {
     .option("--markdown <text>", "Markdown; - reads it from stdin")
     .option("--table <json>", "a list of objects, or {columns, rows}; - reads it from stdin")
     .option("--title <text>", "its heading (default: the name)")
-    .option(
-      "--stale-after <seconds>",
-      "it turns grey unless posted again by then (default: 25 hours)",
-      wholeNumber(1, MAX_FRESH_SECONDS),
-    )
+    .option("--stale-after <time>", "it turns grey unless posted again within 15m, 6h or the like (default: 25h)")
     .addHelpText(
       "after",
       examples(
-        'signalbox tile set disk --title "Disk used" --number 71 --unit % --state amber --stale-after 7200',
+        'signalbox tile set disk --title "Disk used" --number 71 --unit % --state amber --stale-after 2h',
         "signalbox tile set release --state green --markdown - < notes.md",
         "gh pr list --json number,title | signalbox tile set pulls --state green --table -",
       ),

@@ -2,10 +2,11 @@
 import type { Client } from "../../protocol/client.ts";
 import { pingSlugOf } from "../../protocol/monitors.ts";
 import { Refusal } from "../../protocol/refusal.ts";
-import { DAY, HOUR, MINUTE, SECOND } from "../../protocol/time.ts";
+import { DAY, HOUR, SECOND } from "../../protocol/time.ts";
 import { connect, parseUrl } from "../connection.ts";
 import { findCredentials, type Place } from "../credentials.ts";
 import { CommandFailure } from "../failure.ts";
+import { parseSeconds } from "../seconds.ts";
 
 export interface HeartbeatFlags extends Place {
   pingUrl?: string;
@@ -68,12 +69,4 @@ async function setSchedule(api: Client, slug: string, name: string, flags: Heart
   } else if (Object.entries(schedule).some(([field, value]) => Reflect.get(found, field) !== value)) {
     await api.updateMonitor({ slug, id: found.id, ...schedule });
   }
-}
-
-const unitMs: Record<string, number> = { s: SECOND, m: MINUTE, h: HOUR, d: DAY, w: 7 * DAY };
-
-function parseSeconds(typed: string, flag: string): number {
-  const [, amount, unit] = /^(\d+) ?([smhdw]?)$/.exec(typed.trim().toLowerCase()) ?? [];
-  if (!amount) throw new CommandFailure(`${flag} must be a time such as 90s, 15m, 6h, 1d or 1w, not "${typed}".`);
-  return (Number(amount) * (unitMs[unit ?? ""] ?? SECOND)) / SECOND;
 }

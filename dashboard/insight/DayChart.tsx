@@ -26,7 +26,7 @@ export function DayChart({ days }: { days: Day[] }) {
   const dearest = days.reduce((most, day) => (chargedUsd(day) > chargedUsd(most) ? day : most));
   const topUsd = roundUp(chargedUsd(dearest));
   const pointed = pointedAt === null ? undefined : days[pointedAt];
-  const gist = chargedUsd(dearest) > 0 ? `Dearest: ${describe(dearest)}` : "Nothing was spent in this period.";
+  const gist = chargedUsd(dearest) > 0 ? `Highest on ${describe(dearest)}` : "Nothing was spent in this period.";
 
   function point({ clientX, currentTarget }: PointerEvent) {
     const { left, width } = currentTarget.getBoundingClientRect();

@@ -2,7 +2,7 @@
 import "./transcript.css";
 import { useVirtualizer } from "@tanstack/react-virtual";
 import { ArrowDown } from "lucide-react";
-import { type ReactNode, useCallback, useEffect, useEffectEvent, useRef, useState } from "react";
+import { type KeyboardEvent, type ReactNode, useCallback, useEffect, useEffectEvent, useRef, useState } from "react";
 import { plural } from "../../protocol/words.ts";
 import { Button } from "../ui/Button.tsx";
 import { highlight, rangesOf } from "./highlight.ts";
@@ -71,10 +71,26 @@ export function StepList({ steps, growing, storedSeq, showEndFor, found, childre
   }, [foundIndex, words]);
   useEffect(() => (box.current && words ? highlight(box.current, words) : undefined));
 
+  /** The browser's own glide to an end falls short, as the steps on the way turn out taller than was guessed. */
+  function jump(event: KeyboardEvent) {
+    if (event.key !== "Home" && event.key !== "End") return;
+    event.preventDefault();
+    if (event.key === "Home") list.scrollToOffset(0);
+    else list.scrollToEnd();
+  }
+
   return (
     <div className="transcript">
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
-      <div ref={box} className="transcript-steps" role="log" aria-label="Transcript" aria-live="off" tabIndex={0}>
+      <div
+        ref={box}
+        className="transcript-steps"
+        role="log"
+        aria-label="Transcript"
+        aria-live="off"
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
+        tabIndex={0}
+        onKeyDown={jump}
+      >
         {steps.length === 0 && <div className="transcript-blank">{children}</div>}
         <div className="transcript-roll" style={{ height: list.getTotalSize() }} hidden={steps.length === 0}>
           {list.getVirtualItems().map(({ index, key, start }) => {

@@ -20,9 +20,8 @@ export function atEntry(entries: LogEntry[], count: number): Position {
   return { shown, clockMs: offsetMs(entries, shown - 1) };
 }
 
-/** By halving, from `atLeast` on: a runner's clock can be set back, and playing must not go backwards with it. */
-export function atTime(entries: LogEntry[], clockMs: number, atLeast = 1): Position {
-  let [shown, most] = [atLeast, entries.length];
+export function atTime(entries: LogEntry[], clockMs: number): Position {
+  let [shown, most] = [1, entries.length];
   while (shown < most) {
     const middle = Math.ceil((shown + most) / 2);
     if (offsetMs(entries, middle - 1) <= clockMs) shown = middle;
@@ -32,8 +31,12 @@ export function atTime(entries: LogEntry[], clockMs: number, atLeast = 1): Posit
 }
 
 /** Moves the clock on by `byMs`, and further if the next entry would still be over `longestPauseMs` away. */
-export function advance(entries: LogEntry[], { shown, clockMs }: Position, byMs: number, longestPauseMs: number) {
-  return atTime(entries, Math.max(clockMs + byMs, offsetMs(entries, shown) - longestPauseMs), shown);
+export function advance(entries: LogEntry[], from: Position, byMs: number, longestPauseMs: number): Position {
+  let { shown } = from;
+  const clockMs = Math.max(from.clockMs + byMs, offsetMs(entries, shown) - longestPauseMs);
+  // One by one, since a runner's clock can be set back.
+  while (shown < entries.length && offsetMs(entries, shown) <= clockMs) shown++;
+  return { shown, clockMs };
 }
 
 /** "1:02:03", or "2:03". */

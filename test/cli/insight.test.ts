@@ -19,7 +19,7 @@ test("a script with an ingest token and no repository posts tiles, and a person 
     machine.signalbox(["tile", ...args, "--board", slug, "--data", plane.dataFolder]);
 
   const [disk, pages, notes, blank] = await Promise.all([
-    set(["disk", "--number", "0", "--unit", "%", "--state", "red"]),
+    set(["disk", "--number", "0", "--unit", "%", "--state", "red", "--stale-after", "2h"]),
     set(
       ["pages", "--state", "green", "--table", "-", "--json"],
       '\uFEFF[{"page":"/"},\r\n{"page":"/a","views":3}]\r\n',
@@ -35,6 +35,8 @@ test("a script with an ingest token and no repository posts tiles, and a person 
       ["/a", 3],
     ],
   });
+  const [{ postedAt, staleAt }] = (await plane.api.listTiles({ slug })).items;
+  expect(Date.parse(staleAt) - Date.parse(postedAt)).toBe(7_200_000);
   expect(blank).toMatchObject({ exitCode: 1, stderr: expect.stringContaining("Use a number") });
 
   expect((await asAdmin("delete", "pages")).exitCode).toBe(0);

@@ -57,7 +57,7 @@ describe.skipIf(noBrowser)("runs and insight", { timeout: 400_000 }, () => {
 
     const steps = page.getByRole("log", { name: "Transcript" }).locator(".step");
     await eventually(() => steps.count()).toBe(7);
-    expect(await steps.getByRole("deletion").innerText()).toContain("-   .map(round)");
+    expect(await steps.getByRole("deletion").first().innerText()).toContain("-   .map(round)");
     await inspectInBothThemes(page, "run");
     await page.getByLabel("Time").fill("0");
     await eventually(() => steps.count()).toBe(1);

@@ -23,25 +23,36 @@ export function periodOf({ days, until }: Input<"getInsight">, now: number): Per
 }
 
 export function summarise({ firstDay, lastDay }: Period, boards: BoardFigures[], unreachable: string[] = []): Insight {
-  const all = <Field extends keyof BoardFigures>(field: Field) =>
-    boards.flatMap((board) => board[field]) as FlatArray<BoardFigures[Field][], 1>[];
-  const onDate = Map.groupBy(all("byDay"), ({ date }) => date);
+  const onDate = Map.groupBy(
+    boards.flatMap((board) => board.byDay),
+    ({ date }) => date,
+  );
   const dates = Array.from({ length: lastDay - firstDay + 1 }, (_, index) => dateOf(firstDay + index));
-  const total = sumCosts(all("byBoard"));
-  const byTicket = dearestFirst(all("byTicket")).slice(0, limits.insightTickets);
+  const byBoard = dearestFirst(boards.flatMap((board) => board.byBoard));
+  const total = sumCosts(byBoard);
+  const byTicket = dearestFirst(boards.flatMap((board) => board.byTicket)).slice(0, limits.insightTickets);
   return {
     from: dateOf(firstDay),
     until: dateOf(lastDay),
     total,
     byDay: dates.map((date) => ({ date, ...sumCosts(onDate.get(date) ?? []) })),
-    byBoard: dearestFirst(all("byBoard")),
-    byAgent: costsBy("agent", all("byAgent")),
+    byBoard,
+    byAgent: costsBy(
+      "agent",
+      boards.flatMap((board) => board.byAgent),
+    ),
     byTicket,
     otherTickets: sumCosts([total, negated(sumCosts(byTicket))]),
-    finished: sumFinished(all("finished")),
-    cycleTime: describeCycles(all("cycleSeconds")),
-    failures: countsBy("reason", all("failures")),
-    stepIns: countsBy("kind", all("stepIns")),
+    finished: sumFinished(boards.flatMap((board) => board.finished)),
+    cycleTime: describeCycles(boards.flatMap((board) => board.cycleSeconds)),
+    failures: countsBy(
+      "reason",
+      boards.flatMap((board) => board.failures),
+    ),
+    stepIns: countsBy(
+      "kind",
+      boards.flatMap((board) => board.stepIns),
+    ),
     unreachable,
   };
 }
