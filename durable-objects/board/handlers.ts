@@ -65,8 +65,8 @@ import { deleteLabel, deleteMember, deleteTicket } from "./tickets/removal.ts";
 import { scheduleTicket } from "./tickets/schedule.ts";
 import { markAllRead, markRead } from "./tickets/unread.ts";
 import { createTicket, moveTicket, updateTicket } from "./tickets/write.ts";
-import { undoEdits } from "./undo.ts";
 import { deleteTile, listTiles, putTile } from "./tiles/tiles.ts";
+import { undoEdits } from "./undo.ts";
 
 export const handlers: Handlers<"board", LedgerContext> = {
   openBoard,

@@ -115,7 +115,15 @@ describe("every route", { timeout: 300_000 }, () => {
       return [...showing];
     }
     expect(await routesThatShowIt(await tokenFor("editor"))).toEqual(
-      expect.arrayContaining(["listBoards", "getStatus", "listAlerts", "getAlert", "listSilences", "listPeople"]),
+      expect.arrayContaining([
+        "listBoards",
+        "getStatus",
+        "listAlerts",
+        "getAlert",
+        "listSilences",
+        "listPeople",
+        "getInsight",
+      ]),
     );
     for (const token of [outsider.token, await tokenFor("admin", own.slug), await tokenFor("runner", own.slug)]) {
       expect(await routesThatShowIt(token)).toEqual([]);
@@ -150,6 +158,7 @@ async function fillHiddenBoard() {
 
 /** Changes that concern only the person who makes them. */
 const PERSONAL = ["createSignInLink", "signOut", "signOutDevice", "signOutOtherDevices"];
+const ON_TILES = ["putTile", "deleteTile"];
 
 /** The walk holds the Worker to its document. These hold the document to the rules, so that no role slips in. */
 describe("the documented roles", () => {
@@ -165,18 +174,22 @@ describe("the documented roles", () => {
 
   test("let an ingest token read nothing, and only report", () => {
     expect(namesWhere(({ roles }) => roles.includes("ingest"))).toEqual(
-      ["createTicket", "getMe", "preparePingKey", "raiseAlert"].sort(),
+      ["createTicket", "getMe", "preparePingKey", "raiseAlert", ...ON_TILES].sort(),
     );
   });
 
   test("let a runner do only a runner's work", () => {
     const onRuns = ["claim", "renewRun", "completeRun", "checkIn", "reportBase"];
-    expect(changesFor("runner")).toEqual([...onRuns, "checkAutomations", "preparePingKey", "raiseAlert"].sort());
+    expect(changesFor("runner")).toEqual(
+      [...onRuns, "checkAutomations", "preparePingKey", "raiseAlert", ...ON_TILES].sort(),
+    );
   });
 
   test("let an agent work on tickets, and never approve, merge or set a limit", () => {
     const onTickets = ["createTicket", "updateTicket", "moveTicket", "scheduleTicket", "createComment"];
-    expect(changesFor("agent")).toEqual([...onTickets, "createAttachment", "putDocument", "putNotebook"].sort());
+    expect(changesFor("agent")).toEqual(
+      [...onTickets, "createAttachment", "putDocument", "putNotebook", ...ON_TILES].sort(),
+    );
   });
 
   test("keep access, policy, automations and secrets to admins", () => {

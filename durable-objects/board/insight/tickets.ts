@@ -19,10 +19,10 @@ export function followCycle(ctx: BoardContext, event: FreshEvent<"ticket.created
   if (ticketId === null) return;
   if (role === "in-progress")
     ctx.db.insert(cycles).values({ ticketId, startedAt: ctx.now }).onConflictDoNothing().run();
-  if (role !== "done") return;
+  if (role !== "done" && role !== "backlog") return;
 
   const [cycle] = ctx.db.delete(cycles).where(eq(cycles.ticketId, ticketId)).returning().all();
-  if (!cycle) return;
+  if (!cycle || role === "backlog") return;
   const byAgent = agentRanOn(ctx, ticketId);
   addToDay(ctx, ctx.now, {
     finished: { tickets: 1, byAgents: Number(byAgent), unaided: Number(byAgent && !cycle.aided) },

@@ -2,7 +2,7 @@ import { runInDurableObject } from "cloudflare:test";
 import { expect, test, vi } from "vitest";
 import { limits } from "../../../protocol/limits.ts";
 import { boardForChanges, failing } from "../../support/changes.ts";
-import { admin, clientFor, newBoard, passSeconds, refusalOf, send } from "../../support/workerd.ts";
+import { admin, clientFor, newBoard, newPerson, passSeconds, refusalOf, send } from "../../support/workerd.ts";
 
 const [HOUR, DAY] = [3600, 86_400];
 const counted = (list) => Object.fromEntries(list.map(({ kind, reason, count }) => [kind ?? reason, count]));
@@ -85,12 +85,13 @@ test("a day that is full keeps its total, and days past keeping are dropped and 
   }
 });
 
-test("cycle time runs from first entering InProgress to Done", async () => {
+test("cycle time runs from first entering InProgress to Done, and starts afresh after Backlog", async () => {
   const board = await newBoard();
   const move = ({ id }, status) => board.moveTicket({ id, status });
   await move(await board.createTicket({ title: "Never begun" }), "Done");
   for (const hours of [2, 0.5, 200]) {
     const ticket = await board.createTicket({ title: "By hand" });
+    for (const status of ["InProgress", "Backlog"]) await move(ticket, status);
     passSeconds(DAY);
     await move(ticket, "InProgress");
     passSeconds(hours * HOUR);
@@ -185,12 +186,8 @@ test("the workspace's insight adds up the boards that its asker may see, and nam
     [hidden, 4],
   ])
     await spend(board, costUsd);
-  await admin.createPerson({ name: "partner", role: "viewer", boards: [one.slug, two.slug] });
-  const code = new URL((await admin.createSignInLink({ person: "partner" })).url).hash.slice(1);
-  const Cookie = (await send("POST", "/session", { body: { code }, token: null })).headers
-    .get("Set-Cookie")
-    .split(";")[0];
-  const ask = (path) => send("GET", path, { token: null, headers: { Cookie } });
+  const partner = await newPerson({ role: "viewer", boards: [one.slug, two.slug] });
+  const ask = (path) => send("GET", path, { token: partner.token });
 
   const insight = await (await ask("/insight")).json();
   expect(insight).toMatchObject({
