@@ -41,7 +41,10 @@ export const nameAgent = (agent: string | null) => agent ?? "Commands";
 export const nameTicket = ({ board, ticketId, title }: Insight["byTicket"][number], withBoard: boolean) =>
   `${withBoard ? `${board} ` : ""}#${ticketId} ${title ?? "(deleted)"}`;
 
-export const nameSpan = (underSeconds: number | null) =>
-  underSeconds === null ? "Longer" : `Under ${duration(underSeconds * SECOND)}`;
+/** One bar of the cycle times, which begins where the one before it ends. */
+export function nameSpan(fromSeconds: number | null | undefined, underSeconds: number | null): string {
+  const [from, under] = [fromSeconds, underSeconds].map((seconds) => seconds && duration(seconds * SECOND));
+  return from && under ? `${from} to ${under}` : from ? `${from} or more` : `Under ${under}`;
+}
 
 export const nameUnknown = ({ unknownRuns }: Cost) => `${plural(unknownRuns, "run")} of unknown cost`;

@@ -37,6 +37,9 @@ export function Report({ insight, slug }: { insight: Insight; slug?: string }) {
   const tickets = byTicket.map((each) =>
     costBar(nameTicket(each, !slug), each, each.title === null ? undefined : ticketPath(each.board, each.ticketId)),
   );
+  const spans = cycleTime.spread.map(({ underSeconds, tickets }, index, all) =>
+    countBar(nameSpan(all[index - 1]?.underSeconds, underSeconds), tickets),
+  );
   // It has no bar, which would dwarf those that are worth comparing.
   const rest = { ...costBar("All other work", otherTickets), amount: 0, reserved: 0 };
   return (
@@ -76,11 +79,7 @@ export function Report({ insight, slug }: { insight: Insight; slug?: string }) {
         <Bars
           title="Cycle time, from InProgress to Done"
           heads={["Time", "Tickets"]}
-          bars={
-            finished.tickets > 0
-              ? cycleTime.spread.map((each) => countBar(nameSpan(each.underSeconds), each.tickets))
-              : []
-          }
+          bars={finished.tickets > 0 ? spans : []}
           none="No ticket was finished in this period."
         />
         <Bars
