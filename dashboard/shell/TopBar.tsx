@@ -9,7 +9,7 @@ const places = [
   { href: "/boards", name: "Boards" },
   // A phone has no room for it, and its status screen links to those that wait.
   { href: "/approvals", name: "Approvals", className: "wide-only" },
-  { href: "/insight", name: "Insight" },
+  { href: "/insight", name: "Insight", className: "wide-only" },
   { href: "/alerts", name: "Alerts" },
   { href: "/workspace", name: "Workspace" },
 ];
