@@ -6,6 +6,7 @@ import type { Severity } from "./boards.ts";
 import type { MergeRequest, Review, WatchOutcome } from "./changes.ts";
 import { id, idInUrl, onBoard, page, paging, time } from "./fields.ts";
 import type { Cause, JobState } from "./jobs.ts";
+import type { LessonState, Setback } from "./lessons.ts";
 import { operation } from "./operation.ts";
 import type { RunState } from "./runs.ts";
 import { Comment, type Priority } from "./tickets.ts";
@@ -58,6 +59,14 @@ export interface EventData {
   "automation.triggered": { automationId: string; cause: Cause["kind"] };
   "approval.asked": { approvalId: number; title: string };
   "approval.ended": { approvalId: number; title: string; state: ApprovalState; subject: Approval["subject"] };
+  /** The `ticketId` of a lesson's event is where it was proposed or, for a recurrence, where it came up again. */
+  "lesson.proposed": { lessonId: number; rule: string; runId: string; setback: Setback };
+  /** A run proposed a lesson that the board knew, in whatever state, or reported one as broken. */
+  "lesson.recurred": { lessonId: number; rule: string; runId: string; state: LessonState; recurrences: number };
+  /** A proposal was accepted or rejected, or expired. `runId` is the run that made it. */
+  "lesson.decided": { lessonId: number; rule: string; runId: string | null; state: LessonState };
+  /** Lessons were written, edited, imported, copied or deleted. */
+  "lesson.changed": { lessonId: number | null };
   "brake.released": { key: string };
   "base.moved": { head: string; commits: BaseCommit[] };
   "change.pushed": { changeId: number; commit: string };

@@ -5,6 +5,7 @@ import { DocumentRevision, Notebook } from "./documents.ts";
 import { CheckBrief, Evidence, JobResult, MergeBrief } from "./evidence.ts";
 import { commit, id, name, onBoard, orAbsent, text, time, usd } from "./fields.ts";
 import { Cause, JobState } from "./jobs.ts";
+import { GivenLesson, Setback } from "./lessons.ts";
 import { limits } from "./limits.ts";
 import { LogEntry } from "./logs.ts";
 import { Profile } from "./members.ts";
@@ -24,6 +25,8 @@ export const AgentBrief = z.object({
   documents: z.array(DocumentRevision).describe("The ticket's, each at its latest revision"),
   attachmentIds: z.array(id).describe("Files to fetch for the agent, newest first"),
   notebook: Notebook,
+  lessons: z.array(GivenLesson).describe("The accepted ones that bear on this work, the most relevant first"),
+  setback: Setback.nullable().describe("Set when the run may propose a lesson"),
   cause: Cause,
   context: z.string().nullable().describe("Further instructions from the automation"),
   previousRun: Run.pick({ id: true, jobId: true, state: true, reason: true, summary: true, lateResult: true })

@@ -14,6 +14,7 @@ import { forgeOperations } from "./forges.ts";
 import { insightOperations } from "./insight.ts";
 import { jobOperations } from "./jobs.ts";
 import { leaseOperations } from "./leases.ts";
+import { lessonOperations } from "./lessons.ts";
 import { memberOperations } from "./members.ts";
 import { monitorOperations } from "./monitors.ts";
 import type { Operation, Route, StoreName } from "./operation.ts";
@@ -36,6 +37,7 @@ export const sections = {
   "Policy and halts": policyOperations,
   Automations: automationOperations,
   Approvals: approvalOperations,
+  Lessons: lessonOperations,
   Jobs: jobOperations,
   Runs: runOperations,
   Insight: insightOperations,

@@ -2,6 +2,7 @@ import * as z from "zod";
 import { readers } from "./actors.ts";
 import { commit, id, idInUrl, line, name, onBoard, page, paging, slug, text, time, usd } from "./fields.ts";
 import { Cause, Job } from "./jobs.ts";
+import { LessonWords } from "./lessons.ts";
 import { limits } from "./limits.ts";
 import { LogEntry } from "./logs.ts";
 import { operation } from "./operation.ts";
@@ -25,6 +26,14 @@ export const ExecutorReport = z.object({
     .max(limits.reportItems)
     .optional()
     .describe("Only when your instructions give a rubric: one for each criterion, 5 being best"),
+  lesson: LessonWords.optional().describe("Only when your prompt says that you may propose one"),
+  brokenLessons: z
+    .array(id)
+    .max(limits.reportItems)
+    .optional()
+    .describe(
+      "Only when you may propose a lesson: the ids of existing ones that the kickback or failure came from breaking",
+    ),
 });
 export type ExecutorReport = z.infer<typeof ExecutorReport>;
 
@@ -33,7 +42,7 @@ export const ReviewerReport = z.object({
   summary: text(limits.summaryChars).describe(
     "Markdown: what you looked at and, if you ask for changes, each with its file and line",
   ),
-  ...ExecutorReport.pick({ concerns: true, followUps: true }).shape,
+  ...ExecutorReport.pick({ concerns: true, followUps: true, lesson: true, brokenLessons: true }).shape,
 });
 export type ReviewerReport = z.infer<typeof ReviewerReport>;
 
@@ -89,6 +98,8 @@ export const Run = z.object({
   lateResult: z.string().nullable().describe("What the runner reported after the lease had ended"),
   report: Report.nullable(),
   denials: z.array(Denial),
+  lessonIds: z.array(id).describe("The lessons that it was given, the most relevant first"),
+  proposedLessonId: id.nullable(),
   change: Push.nullable(),
   sandboxed: z.boolean().nullable(),
   budgetUsd: usd.describe("Reserved at the claim, and charged until the cost is known"),

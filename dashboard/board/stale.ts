@@ -15,6 +15,7 @@ const bySubject = new Map<string, RoutedName[]>([
   ["automation", firings],
   ["approval", [...ledger, "listApprovals", "getApproval"]],
   ["change", [...ledger, "getDiff", "getKanban", "listTickets", "getTicket", "getMonitor", "listMonitors"]],
+  ["lesson", ["getTimeline", "listLessons", "getLesson", "listRuns"]],
   ["brake", ledger],
   ["run", [...ledger, "listRuns", "getRun", "getBoardInsight", "getRunLog", "listRunners"]],
   ["runner", ["getBoard", "listJobs", "getJob", "listRunners"]],

@@ -57,6 +57,16 @@ export function narrate(event: BoardEvent): { who: string; did: string } | null 
       if (state === "approved" || state === "rejected") return by(`${state} “${title}”`);
       return { who: "The approval", did: `“${title}” ${state === "expired" ? "expired" : "was withdrawn"}` };
     }
+    case "lesson.proposed":
+      return by(`proposed a lesson: “${event.data.rule}”`);
+    case "lesson.recurred":
+      return by(event.data.state === "accepted" ? `ran into a lesson again: “${event.data.rule}”` : "");
+    case "lesson.decided": {
+      const { state, rule } = event.data;
+      return state === "expired"
+        ? { who: "The lesson", did: `“${rule}” expired` }
+        : by(`${state} the lesson “${rule}”`);
+    }
     case "brake.released":
       return by("released the brake");
     case "change.pushed":

@@ -13,6 +13,7 @@ import type { LedgerContext } from "./ledger/context.ts";
 import { liftEndedHalts } from "./ledger/halts.ts";
 import { admitAgent, expireLeases } from "./ledger/lease.ts";
 import { watchQueue } from "./ledger/watch.ts";
+import { expireProposals } from "./lessons/proposals.ts";
 import { react } from "./reactions.ts";
 import { readSettings } from "./settings/settings.ts";
 import { wakeScheduledTickets } from "./tickets/schedule.ts";
@@ -38,6 +39,7 @@ export function boardBehaviour({ connectedRunners, tell }: Audience): Behaviour<
       liftEndedHalts,
       wakeScheduledTickets,
       expireApprovals,
+      expireProposals,
       reconsiderWaiters,
       fireTimers,
       reviewDueChanges,

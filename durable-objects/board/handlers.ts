@@ -50,6 +50,13 @@ import { getRunLog } from "./ledger/logs.ts";
 import { requireJob, requireRun } from "./ledger/queries.ts";
 import { checkIn, forgetRunner, listRunners, resumeRunner } from "./ledger/runners.ts";
 import { listJobs, listRuns, showRun, showWithWait } from "./ledger/views.ts";
+import { createLesson, deleteLesson, updateLesson } from "./lessons/edits.ts";
+import { exportLessons, importLessons, matchLessons } from "./lessons/memory.ts";
+import { promoteLesson } from "./lessons/promotion.ts";
+import { decideLesson, proposeLesson } from "./lessons/proposals.ts";
+import { requireLesson } from "./lessons/queries.ts";
+import { copyWorkspaceLessons } from "./lessons/sharing.ts";
+import { listLessons, showLesson } from "./lessons/views.ts";
 import { getBoard, openBoard, updateBoard } from "./overview.ts";
 import { getPolicy, updatePolicy } from "./settings/settings.ts";
 import { inspectBoard } from "./status.ts";
@@ -132,6 +139,19 @@ export const handlers: Handlers<"board", LedgerContext> = {
   listApprovals,
   getApproval: (ctx, { id }) => showApproval(ctx, requireApproval(ctx, id)),
   decideApproval: (ctx, input) => showApproval(ctx, decide(ctx, input)),
+
+  listLessons,
+  getLesson: (ctx, { id }) => showLesson(ctx, requireLesson(ctx, id)),
+  proposeLesson,
+  decideLesson: (ctx, input) => showLesson(ctx, decideLesson(ctx, input)),
+  createLesson: (ctx, input) => showLesson(ctx, createLesson(ctx, input)),
+  updateLesson: (ctx, input) => showLesson(ctx, updateLesson(ctx, input)),
+  promoteLesson: (ctx, input) => showLesson(ctx, promoteLesson(ctx, input)),
+  deleteLesson,
+  importLessons,
+  exportLessons,
+  matchLessons,
+  copyWorkspaceLessons,
 
   listJobs,
   getJob: (ctx, { id }) => showWithWait(ctx, requireJob(ctx, id)),

@@ -8,6 +8,7 @@ import {
   forwardClearing,
   forwardHalt,
   forwardHandOver,
+  forwardLesson,
   forwardProblem,
   forwardQuestion,
   forwardReadiness,
@@ -43,6 +44,7 @@ import { clearFailure } from "./ledger/ending.ts";
 import { steerLiveRun } from "./ledger/lease.ts";
 import { cancelMootJobs, followRenumbering, followTicket } from "./ledger/premise.ts";
 import { stirQueue } from "./ledger/watch.ts";
+import { restoreUnpromoted, retirePromoted } from "./lessons/promotion.ts";
 
 type Reaction<Type extends EventType> = (ctx: LedgerContext, event: FreshEvent<Type>) => void;
 
@@ -89,12 +91,13 @@ const reactions: { [Type in EventType]?: Reaction<Type>[] } = {
   "change.requested": [driveChange],
   "change.updated": [cancelMootJobs, driveChange],
   "change.ready": [forwardReadiness],
-  "change.merged": [cancelMootJobs, startWatch, finishClosing, driveChange],
+  "change.merged": [retirePromoted, cancelMootJobs, startWatch, finishClosing, driveChange],
   "change.closed": [cancelMootJobs, finishClosing, driveChange],
-  "change.reverted": [startWatch, reopenReverted, driveChange],
+  "change.reverted": [restoreUnpromoted, startWatch, reopenReverted, driveChange],
   "change.watched": [driveChange],
   "approval.asked": [forwardQuestion],
   "approval.ended": [stopIfRefused, resumeAfterAnswer],
+  "lesson.proposed": [forwardLesson],
   "brake.released": [releaseHeld],
   "board.changed": [followAutonomy, followProtection, followPreviewPolicy, driveAll],
   "problem.raised": [forwardProblem, setOff],

@@ -4,12 +4,13 @@ import type { Halt } from "../../protocol/policy.ts";
 import { iso } from "../../protocol/time.ts";
 import type { Behaviour, Context } from "../runtime/context.ts";
 import { post, readBacklog } from "../runtime/outbox.ts";
+import { allBoards } from "./boards.ts";
+import { copyAllLessons, countSharedLesson, shareLessons, unshareLesson } from "./lessons.ts";
 import { boards, halt } from "./schema.ts";
 
 const HALTED = "workspace-halted";
 
 const readHalt = ({ db }: Context) => db.select().from(halt).get()?.halt ?? null;
-const allBoards = ({ db }: Context) => db.select().from(boards).all();
 
 function setHalt(ctx: Context, next: Halt | null) {
   ctx.db.delete(halt).run();
@@ -40,6 +41,7 @@ export const workspaceBehaviour: Behaviour<"workspace", Context> = {
     joinWorkspace(ctx, { slug }) {
       ctx.db.insert(boards).values({ slug }).onConflictDoNothing().run();
       post(ctx, "copyWorkspaceHalt", { slug, halt: readHalt(ctx) });
+      copyAllLessons(ctx, slug);
       return null;
     },
 
@@ -48,6 +50,10 @@ export const workspaceBehaviour: Behaviour<"workspace", Context> = {
       for (const board of allBoards(ctx)) post(ctx, "forgetOtherBoard", { slug: board.slug, other: slug });
       return null;
     },
+
+    shareLessons,
+    unshareLesson,
+    countSharedLesson,
 
     spreadRevocation(ctx, { credentialIds }) {
       for (const { slug } of allBoards(ctx)) post(ctx, "closeSockets", { slug, credentialIds });

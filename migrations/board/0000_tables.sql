@@ -324,6 +324,9 @@ CREATE TABLE `runs` (
 	`late_result` text,
 	`report` text,
 	`denials` text,
+	`lesson_ids` text,
+	`setback` text,
+	`proposed_lesson_id` integer,
 	`next_log_seq` integer DEFAULT 0 NOT NULL,
 	`log_bytes` integer DEFAULT 0 NOT NULL,
 	`log_truncated` integer DEFAULT false NOT NULL,
@@ -340,6 +343,44 @@ CREATE TABLE `tallies` (
 	`spent_usd` real NOT NULL
 );
 --> statement-breakpoint
+CREATE TABLE `lesson_terms` (
+	`term` text PRIMARY KEY NOT NULL,
+	`lessons` integer NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE `lessons` (
+	`id` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
+	`state` text NOT NULL,
+	`agent` text,
+	`shared_key` text,
+	`always` integer DEFAULT false NOT NULL,
+	`rule` text NOT NULL,
+	`why` text NOT NULL,
+	`applies_when` text NOT NULL,
+	`terms` text NOT NULL,
+	`fingerprint` text NOT NULL,
+	`first_fingerprint` text,
+	`recurrences` integer DEFAULT 0 NOT NULL,
+	`is_offer_answered` integer DEFAULT false NOT NULL,
+	`promotion_ticket_id` integer,
+	`author` text NOT NULL,
+	`ticket_id` integer,
+	`run_id` text,
+	`decided_by` text,
+	`revision` integer DEFAULT 1 NOT NULL,
+	`created_at` integer NOT NULL,
+	`expires_at` integer,
+	`recurred_at` integer
+);
+--> statement-breakpoint
+CREATE INDEX `lessons_by_fingerprint` ON `lessons` (`fingerprint`);--> statement-breakpoint
+CREATE INDEX `reworded_lessons` ON `lessons` (`first_fingerprint`) WHERE first_fingerprint is not null;--> statement-breakpoint
+CREATE UNIQUE INDEX `shared_lessons` ON `lessons` (`shared_key`) WHERE shared_key is not null;--> statement-breakpoint
+CREATE INDEX `proposed_lessons` ON `lessons` (`expires_at`) WHERE expires_at is not null;--> statement-breakpoint
+CREATE INDEX `lessons_by_ticket` ON `lessons` (`ticket_id`) WHERE ticket_id is not null;--> statement-breakpoint
+CREATE INDEX `promoted_lessons` ON `lessons` (`promotion_ticket_id`) WHERE promotion_ticket_id is not null;--> statement-breakpoint
+CREATE INDEX `lessons_for_every_run` ON `lessons` (`recurrences`) WHERE always = 1 and state = 'accepted';--> statement-breakpoint
+CREATE INDEX `offered_lessons` ON `lessons` (`recurred_at`) WHERE recurrences >= 3 and state = 'accepted' and is_offer_answered = 0 and shared_key is null;--> statement-breakpoint
 CREATE TABLE `settings` (
 	`id` integer PRIMARY KEY NOT NULL,
 	`slug` text NOT NULL,

@@ -31,3 +31,19 @@ END;
 CREATE TRIGGER comment_deleted AFTER DELETE ON comments BEGIN
   INSERT INTO comment_search (comment_search, rowid, body) VALUES ('delete', old.id, old.body);
 END;
+--> statement-breakpoint
+CREATE VIRTUAL TABLE lesson_search USING fts5(terms, content=lessons, content_rowid=id, tokenize='ascii');
+--> statement-breakpoint
+CREATE TRIGGER lesson_inserted AFTER INSERT ON lessons WHEN new.state = 'accepted' BEGIN
+  INSERT INTO lesson_search (rowid, terms) VALUES (new.id, new.terms);
+END;
+--> statement-breakpoint
+CREATE TRIGGER lesson_deleted AFTER DELETE ON lessons WHEN old.state = 'accepted' BEGIN
+  INSERT INTO lesson_search (lesson_search, rowid, terms) VALUES ('delete', old.id, old.terms);
+END;
+--> statement-breakpoint
+CREATE TRIGGER lesson_revised AFTER UPDATE OF terms, state ON lessons
+WHEN new.terms <> old.terms OR new.state <> old.state BEGIN
+  INSERT INTO lesson_search (lesson_search, rowid, terms) SELECT 'delete', old.id, old.terms WHERE old.state = 'accepted';
+  INSERT INTO lesson_search (rowid, terms) SELECT new.id, new.terms WHERE new.state = 'accepted';
+END;

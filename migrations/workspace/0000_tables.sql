@@ -33,3 +33,8 @@ CREATE TABLE `halt` (
 	`id` integer PRIMARY KEY NOT NULL,
 	`halt` text NOT NULL
 );
+--> statement-breakpoint
+CREATE TABLE `lessons` (
+	`key` text PRIMARY KEY NOT NULL,
+	`lesson` text NOT NULL
+);

@@ -10,6 +10,8 @@ export const GivenReport = z.object({
   concerns: z.array(z.string()).optional(),
   followUps: z.array(z.object({ title: z.string(), description: z.string().optional() })).optional(),
   scores: z.array(z.object({ criterion: z.string(), score: z.int().min(1).max(5), why: z.string() })).optional(),
+  lesson: z.object({ rule: z.string(), why: z.string(), appliesWhen: z.string() }).optional(),
+  brokenLessons: z.array(z.int()).optional(),
 });
 
 export function reportOf<Given>({ result }: SessionEnd, shape: z.ZodType<Given>): Given | Failure {

@@ -26,7 +26,13 @@ import { equip, equipmentDirs } from "./equipment.ts";
 import type { Host } from "./host.ts";
 import { GivenReport, reportOf } from "./report.ts";
 
-const GivenVerdict = GivenReport.pick({ summary: true, concerns: true, followUps: true })
+const GivenVerdict = GivenReport.pick({
+  summary: true,
+  concerns: true,
+  followUps: true,
+  lesson: true,
+  brokenLessons: true,
+})
   .extend({ verdict: ReviewerReport.shape.verdict })
   .transform((report) => ({ ...report, outcome: "done" as const }));
 

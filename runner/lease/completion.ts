@@ -1,4 +1,5 @@
 import type { JobResult } from "../../protocol/evidence.ts";
+import { hasWords } from "../../protocol/lessons.ts";
 import { limits } from "../../protocol/limits.ts";
 import type { Request } from "../../protocol/operations.ts";
 import { reasons } from "../../protocol/reasons.ts";
@@ -45,6 +46,11 @@ export function describeWork({ end, costUsd, denials, result }: Work, secrets: S
   if (end instanceof Error) return { ...common, ...describeFailure(end, secrets) };
 
   const oversized = Buffer.byteLength(JSON.stringify(end)) > REPORT_BYTES;
+  const lesson = end.lesson && {
+    rule: cleanLine(end.lesson.rule, limits.lessonChars),
+    why: clean(end.lesson.why, limits.lessonChars),
+    appliesWhen: clean(end.lesson.appliesWhen, limits.lessonChars),
+  };
   const report: Report = {
     outcome: end.outcome,
     verdict: end.verdict,
@@ -59,6 +65,8 @@ export function describeWork({ end, costUsd, denials, result }: Work, secrets: S
       title: cleanLine(title, limits.titleChars) || "Follow-up",
       description: description && clean(description, oversized ? limits.reasonChars : limits.summaryChars),
     })),
+    lesson: lesson && hasWords(lesson.rule) ? lesson : undefined,
+    brokenLessons: end.brokenLessons?.filter((id) => id > 0).slice(0, limits.reportItems),
   };
   return { ...common, outcome: "succeeded" as const, summary: report.summary, report };
 }

@@ -5,6 +5,7 @@ import type { Comment, Ticket } from "../../protocol/tickets.ts";
 import type { AgentLease } from "../lease/run.ts";
 import { count } from "../text.ts";
 import { whyRunning } from "./cause.ts";
+import { describeLessons } from "./lessons.ts";
 import { bullets, type Part, paragraphs, quote } from "./markup.ts";
 import { describePapers } from "./papers.ts";
 
@@ -19,6 +20,7 @@ export function taskPrompt(lease: AgentLease, workNotes: string, heardCommentId?
     !resumed && omittedComments > 0 && `Left out: ${count(omittedComments, "older comment")}. See list_comments.`,
     ...shown.map(quoteComment),
     ...describePapers(lease),
+    ...describeLessons(lease),
     "## Why you are running",
     whyRunning(lease),
     ...previousRun(lease),

@@ -14,11 +14,13 @@ import { notebookOf } from "../documents/notebooks.ts";
 import type { LedgerContext } from "../ledger/context.ts";
 import { newestRuns, runsOf } from "../ledger/queries.ts";
 import { type JobRow, type RunRow, runs } from "../ledger/schema.ts";
+import { recallLessons } from "../lessons/recall.ts";
 import { readSettings } from "../settings/settings.ts";
 import { countComments, newestComments } from "../tickets/comments.ts";
 import { profileOf } from "../tickets/members.ts";
 import { showTicket } from "../tickets/read.ts";
 import type { TicketRow } from "../tickets/schema.ts";
+import { setbackBefore } from "./setback.ts";
 
 const RUNS_TO_RECALL = 20;
 /** A conversation that ended like this would end the same way again. */
@@ -56,6 +58,8 @@ export function makeBrief(ctx: LedgerContext, job: JobRow, ticket: TicketRow | u
         ])
       : [],
     notebook: notebookOf(ctx, job.agent ?? ""),
+    lessons: recallLessons(ctx, job, ticket, comments),
+    setback: setbackBefore(ctx, job, recent, comments),
     cause: job.cause,
     context: job.context,
     previousRun: previous ? recall(previous) : null,

@@ -7,6 +7,7 @@ import type { LedgerContext } from "../ledger/context.ts";
 import { block } from "../ledger/ending.ts";
 import { updateJob, updateRun } from "../ledger/queries.ts";
 import type { JobRow, RunRow } from "../ledger/schema.ts";
+import { learnFromReport } from "../lessons/proposals.ts";
 import { columnWithRole } from "../tickets/columns.ts";
 import { addComment } from "../tickets/comments.ts";
 import { profileOf } from "../tickets/members.ts";
@@ -26,6 +27,7 @@ export function handOver(ctx: LedgerContext, job: JobRow, run: RunRow): void {
     const origin = `Proposed while working on ${ticket ? `#${ticket.id}` : `job ${job.id}`}.`;
     createTicket(ctx, { title, description: description ? `${description}\n\n${origin}` : origin });
   }
+  learnFromReport(ctx, run);
   if (!ticket) {
     if (hasChange(run) || isBlocked(run)) giveTicket(ctx, job, run);
   } else if (ticket.assignee === job.agent && !aboutOf(job)) {

@@ -2,6 +2,7 @@
 
 import { and, eq, gte } from "drizzle-orm";
 import { type Actor, signalbox } from "../../../protocol/actors.ts";
+import type { AgentBrief } from "../../../protocol/leases.ts";
 import { whyOutdated } from "../changes/jobs.ts";
 import { aboutOf } from "../changes/queries.ts";
 import { type JobKind, type LedgerContext, onBehalfOf } from "../ledger/context.ts";
@@ -36,6 +37,8 @@ export const agentJobs: JobKind = {
       ticket && takesItUp(ctx, job, ticket) ? moveToRole(asAgent(ctx, job), ticket, "in-progress") : ticket;
     return makeBrief(ctx, job, started, runner);
   },
+
+  keep: ({ lessons, setback }: AgentBrief) => ({ lessonIds: lessons.map(({ id }) => id), setback }),
 
   succeed: (ctx, job, run) => handOver(asAgent(ctx, job), job, run),
 };

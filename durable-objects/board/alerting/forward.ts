@@ -10,6 +10,7 @@ import { aboutOf, requireChange } from "../changes/queries.ts";
 import type { FreshEvent } from "../context.ts";
 import type { LedgerContext } from "../ledger/context.ts";
 import { findRun, isFree, requireJob } from "../ledger/queries.ts";
+import { requireLesson } from "../lessons/queries.ts";
 import { readSettings } from "../settings/settings.ts";
 import { isAgent, profileOf } from "../tickets/members.ts";
 import { findTicket, roleOf } from "../tickets/read.ts";
@@ -103,4 +104,11 @@ export function forwardQuestion(ctx: LedgerContext, { data }: FreshEvent<"approv
   const { id, title, content } = requireApproval(ctx, data.approvalId);
   const words = { title: `Approve? ${title}`, body: content };
   send(ctx, null, { source: "ticket", severity: "info", key: `approval-${id}`, ...words, path: `/approvals/${id}` });
+}
+
+export function forwardLesson(ctx: LedgerContext, { data }: FreshEvent<"lesson.proposed">): void {
+  const { id, rule, why, author } = requireLesson(ctx, data.lessonId);
+  if (profileOf(ctx, author.name).autonomy === "quiet") return;
+  const words = { title: `Keep this lesson? ${rule}`, body: why };
+  send(ctx, null, { source: "ticket", severity: "info", key: `lesson-${id}`, ...words, path: `/lessons/${id}` });
 }

@@ -69,6 +69,7 @@ function startRun(ctx: LedgerContext, ready: JobRow, runner: string, budgetUsd: 
     .insert(runs)
     .values({
       ...{ id, jobId: job.id, ticketId, agent, runner, attempt, fence, startSeq, expiresAt, budgetUsd },
+      ...kindOf(ctx, job).keep?.(brief),
       state: "running",
       heardCommentId: ticketId === null ? 0 : (newestComments(ctx, ticketId, 1)[0]?.id ?? 0),
       startedAt: ctx.now,

@@ -41,7 +41,7 @@ function accept(ctx: LedgerContext, job: JobRow, live: RunRow, input: Completion
     retryAt: retryAt === undefined ? undefined : Date.parse(retryAt),
     result,
   });
-  return { run: showRun(ctx, run), jobState: state };
+  return { run: showRun(ctx, requireRun(ctx, run.id)), jobState: state };
 }
 
 /** A late result decides nothing. What it cost and what it saw are still true, and the next run is told of it. */

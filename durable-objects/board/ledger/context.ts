@@ -13,6 +13,8 @@ export interface JobKind {
   whyHeld?(ctx: LedgerContext, job: JobRow): Wait | null;
   /** Called in the claim, before the new run is recorded. */
   start(ctx: LedgerContext, job: JobRow, runner: string): Lease["brief"];
+  /** What the run's record keeps of its brief. */
+  keep?(brief: Lease["brief"]): Partial<RunRow>;
   succeed?(ctx: LedgerContext, job: JobRow, run: RunRow, result?: JobResult): void;
 }
 

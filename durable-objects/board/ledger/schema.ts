@@ -1,6 +1,7 @@
 import { sql } from "drizzle-orm";
 import { index, integer, real, sqliteTable, text } from "drizzle-orm/sqlite-core";
 import type { Cause, JobState } from "../../../protocol/jobs.ts";
+import type { Setback } from "../../../protocol/lessons.ts";
 import type { LogEntry } from "../../../protocol/logs.ts";
 import type { Halt } from "../../../protocol/policy.ts";
 import type { RunnerDetails } from "../../../protocol/runners.ts";
@@ -95,6 +96,10 @@ export const runs = sqliteTable(
     lateResult: text(),
     report: text({ mode: "json" }).$type<Report>(),
     denials: text({ mode: "json" }).$type<Denial[]>(),
+    lessonIds: text({ mode: "json" }).$type<number[]>(),
+    /** Set when it may propose a lesson. */
+    setback: text().$type<Setback>(),
+    proposedLessonId: integer(),
     nextLogSeq: integer().notNull().default(0),
     logBytes: integer().notNull().default(0),
     logTruncated: integer({ mode: "boolean" }).notNull().default(false),

@@ -74,6 +74,8 @@ export function showRun(ctx: LedgerContext, run: RunRow): Run {
     ticketTitle: findTicket(ctx, ticketId)?.title ?? null,
     advice: findReason(reason)?.advice ?? null,
     denials: run.denials ?? [],
+    lessonIds: run.lessonIds ?? [],
+    proposedLessonId: run.proposedLessonId,
     startedAt: iso(run.startedAt),
     endedAt: isoOrNull(run.endedAt),
   };
