@@ -5,7 +5,8 @@ import { Refusal } from "../protocol/refusal.ts";
 import { plural, shorten } from "../protocol/words.ts";
 import { fit } from "../runner/text.ts";
 import { connect } from "./connection.ts";
-import { findCredentials, type Place } from "./credentials.ts";
+import { findLastingCredentials, type Place } from "./credentials.ts";
+import { CommandFailure } from "./failure.ts";
 import { show } from "./output.ts";
 import { oneLine } from "./terminal.ts";
 
@@ -19,7 +20,9 @@ interface AlertFlags extends Place {
 
 /** Scripts pass on whatever went wrong, and an alert that is too long or untidy is still better sent than refused. */
 export async function alert(title: string, flags: AlertFlags): Promise<void> {
-  const { board, ...connection } = findCredentials(flags);
+  if (title === "list")
+    throw new CommandFailure('That would raise an alert called "list". Run `signalbox alerts list`.');
+  const { board, ...connection } = findLastingCredentials(flags);
   const body = flags.body === "-" ? await text(process.stdin) : flags.body;
   const raised = await connect(connection)
     .raiseAlert({

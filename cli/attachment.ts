@@ -67,7 +67,7 @@ function readAttachmentAt(path: string): Attachment {
 export const saveAttachment = (attachment: Attachment) =>
   writePrivately(attachmentPath(attachment.repository), attachment);
 
-export const isSameControlPlane = (one: Connection, other: Connection) =>
+export const isSameControlPlane = (one: Omit<Connection, "token">, other: Omit<Connection, "token">) =>
   one.url === other.url || (one.dataFolder !== undefined && one.dataFolder === other.dataFolder);
 
 /** The saved attachment, if it is to this board and its token still works. */

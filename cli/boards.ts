@@ -8,9 +8,8 @@ import type { Repository } from "../runner/git/repository.ts";
 import { CommandFailure } from "./failure.ts";
 
 export async function readBoards(api: Client): Promise<Board[]> {
-  const boards: Board[] = [];
-  for (const { slug } of await readEveryPage(api.listBoards)) boards.push(await api.getBoard({ slug }));
-  return boards;
+  const entries = await readEveryPage(api.listBoards);
+  return Promise.all(entries.map(({ slug }) => api.getBoard({ slug })));
 }
 
 export const suggestBoardName = (repository: Repository) =>

@@ -15,6 +15,7 @@ export interface Connection {
 }
 
 const CALL_TIMEOUT_MS = 30_000;
+const LOGIN_PREFIX = "sbs_";
 
 /** The origin of an address, so that a link pasted from the dashboard will do. */
 export function parseUrl(typed: string, source: string): string {
@@ -56,6 +57,10 @@ export function connect({ url, token }: Connection, fetch?: ClientOptions["fetch
     name,
     (input: never, options?: CallOptions) =>
       call(input, { signal: AbortSignal.timeout(CALL_TIMEOUT_MS), ...options }).catch((error: Error) => {
+        if (error instanceof Refusal && error.is("unauthenticated") && token.startsWith(LOGIN_PREFIX)) {
+          const detail = `This login has expired or was signed out. Run \`signalbox login ${url}\`.`;
+          throw new Refusal({ ...error.problem, detail });
+        }
         if (error instanceof Refusal) throw error;
         const cause = error.cause instanceof Error ? error.cause.message : error.message;
         throw new CommandFailure(

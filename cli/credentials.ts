@@ -1,8 +1,9 @@
-/** How `alert`, `status` and `watch` find Signalbox. Cron runs them with no repository and next to no environment. */
+/** How a command finds Signalbox. Cron runs some with no repository and next to no environment. */
 import { sep } from "node:path";
 import { type Attachment, isSameControlPlane, listAttachments } from "./attachment.ts";
 import { type Connection, connectionFromEnvironment, findAdminConnection } from "./connection.ts";
 import { CommandFailure } from "./failure.ts";
+import { findLogin } from "./saved-logins.ts";
 
 export interface Credentials extends Connection {
   /** The board that was named, or else that of the attachment in use. */
@@ -14,14 +15,39 @@ export interface Place {
   data?: string;
 }
 
-export function findCredentials({ board, data }: Place): Credentials {
+/** For what a person types: their login, where they have one. */
+export const findCredentials = (place: Place): Credentials => asPerson(place) ?? asMachine(place) ?? notFound(place);
+
+/** For what scripts run. A login expires, so it is their last resort. */
+export const findLastingCredentials = (place: Place): Credentials =>
+  asMachine(place) ?? asPerson(place) ?? notFound(place);
+
+/** The control plane that is named, or else the one that a command would use here. */
+export function findAddress(named: string | undefined, data: string | undefined) {
+  const local = findAdminConnection(data);
+  const found = data ? local : (asPerson({}) ?? asMachine({}));
+  const url = named ?? connectionFromEnvironment().url ?? found?.url;
+  return url === undefined ? undefined : { url, dataFolder: url === local.url ? local.dataFolder : undefined };
+}
+
+function asPerson({ board, data }: Place): Credentials | undefined {
+  const { url, token } = connectionFromEnvironment();
+  if (token || data) return undefined;
+  const candidates = attachmentsAt(url).filter((each) => each.board === (board ?? each.board));
+  const here = candidates.find(holdsThisFolder) ?? (board && candidates.length === 1 ? candidates[0] : undefined);
+  const login = findLogin(here ?? (url ? { url } : undefined));
+  return login && { ...login, board: board ?? here?.board };
+}
+
+function asMachine({ board, data }: Place): Credentials | undefined {
   const given = connectionFromEnvironment();
   const { url, token, dataFolder } = findAdminConnection(data);
   const admin = url && token ? { url, token, dataFolder } : undefined;
   if (admin && given.token) return { ...admin, board };
 
-  const saved = listAttachments().filter((each) => (data ? each.url === url : each.url === (given.url ?? each.url)));
-  const candidates = saved.filter((each) => each.board === (board ?? each.board));
+  const candidates = attachmentsAt(url && data ? url : given.url).filter(
+    (each) => each.board === (board ?? each.board),
+  );
   const only = candidates.length === 1 ? candidates[0] : undefined;
   const attachment = candidates.find(holdsThisFolder) ?? (board || !admin ? only : undefined);
 
@@ -29,12 +55,17 @@ export function findCredentials({ board, data }: Place): Credentials {
   if (admin && (!attachment || isSameControlPlane(attachment, admin))) {
     return { ...admin, board: board ?? attachment?.board };
   }
-  if (attachment) return { ...attachment, token: given.token ?? attachment.token };
+  return attachment && { ...attachment, token: given.token ?? attachment.token };
+}
+
+function notFound({ data }: Place): never {
+  const boards = attachmentsAt(findAdminConnection(data).url).map((each) => each.board);
   throw new CommandFailure(
-    saved.length > 0
-      ? `Name one of this machine's boards with --board (${saved.map((each) => each.board).join(", ")}), or set SIGNALBOX_URL and SIGNALBOX_TOKEN.`
-      : "Found no Signalbox. Start `signalbox serve`, or set SIGNALBOX_URL and SIGNALBOX_TOKEN.",
+    boards.length > 0
+      ? `Name one of this machine's boards with --board (${boards.join(", ")}), run \`signalbox login\`, or set SIGNALBOX_URL and SIGNALBOX_TOKEN.`
+      : "Found no Signalbox. Start `signalbox serve`, run `signalbox login URL`, or set SIGNALBOX_URL and SIGNALBOX_TOKEN.",
   );
 }
 
+const attachmentsAt = (url: string | undefined) => listAttachments().filter((each) => each.url === (url ?? each.url));
 const holdsThisFolder = ({ repository }: Attachment) => `${process.cwd()}${sep}`.startsWith(`${repository}${sep}`);

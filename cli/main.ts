@@ -2,19 +2,25 @@ import { Command } from "commander";
 import manifest from "../package.json" with { type: "json" };
 import { addAgentCommands } from "./commands/agent.ts";
 import { addAlertCommands } from "./commands/alerts.ts";
+import { addApprovalCommands } from "./commands/approvals.ts";
 import { addAutomationCommands } from "./commands/automations.ts";
+import { addBoardCommands } from "./commands/boards.ts";
 import { addCheckPageCommand } from "./commands/check-page.ts";
 import { addDoctorCommand } from "./commands/doctor.ts";
+import { addHaltCommands } from "./commands/halts.ts";
 import { addInitCommand } from "./commands/init.ts";
 import { addInsightCommand } from "./commands/insight.ts";
+import { addLoginCommands } from "./commands/login.ts";
+import { addLogsCommand } from "./commands/logs.ts";
+import { addMonitorCommands } from "./commands/monitors.ts";
 import { addPeopleCommands } from "./commands/people.ts";
 import { addRunnerCommand } from "./commands/runner.ts";
 import { addServeCommand } from "./commands/serve.ts";
 import { addServiceCommands } from "./commands/service.ts";
-import { addSignInCommands } from "./commands/sign-in.ts";
 import { addSnapshotCommands } from "./commands/snapshots.ts";
 import { addStatusCommand } from "./commands/status.ts";
 import { addTakeCommand } from "./commands/take.ts";
+import { addTicketCommands } from "./commands/tickets.ts";
 import { addTileCommands } from "./commands/tiles.ts";
 import { addTokenCommands } from "./commands/tokens.ts";
 import { addWatchCommand } from "./commands/watch.ts";
@@ -30,12 +36,30 @@ const groups = {
     addDoctorCommand,
     addRunnerCommand,
     addServiceCommands,
+    addLoginCommands,
     addTokenCommands,
-    addSignInCommands,
     addPeopleCommands,
   ],
-  "Work:": [addTakeCommand, addSnapshotCommands, addAutomationCommands, addAgentCommands, addCheckPageCommand],
-  "Watching:": [addStatusCommand, addAlertCommands, addWatchCommand, addInsightCommand, addTileCommands],
+  "Work:": [
+    addBoardCommands,
+    addTicketCommands,
+    addLogsCommand,
+    addApprovalCommands,
+    addHaltCommands,
+    addTakeCommand,
+    addSnapshotCommands,
+    addAutomationCommands,
+    addAgentCommands,
+    addCheckPageCommand,
+  ],
+  "Watching:": [
+    addStatusCommand,
+    addAlertCommands,
+    addMonitorCommands,
+    addWatchCommand,
+    addInsightCommand,
+    addTileCommands,
+  ],
 };
 
 export function createProgram(): Command {
@@ -54,7 +78,7 @@ export function createProgram(): Command {
       )}
 
 Environment:
-  SIGNALBOX_URL, SIGNALBOX_TOKEN  a control plane and a token for it, in place of what init saved
+  SIGNALBOX_URL, SIGNALBOX_TOKEN  a control plane and a token for it, in place of what login or init saved
   SIGNALBOX_ADMIN_TOKEN           the admin secret of serve, in place of the one in its data folder
   SIGNALBOX_HOME                  where data, tokens and worktrees are kept (default: ~/.signalbox)`,
     );

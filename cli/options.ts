@@ -16,9 +16,23 @@ export const wholeNumber = (min: number, max: number) => {
     z.string().regex(/^\d+$/, error).transform(Number).pipe(z.int(error).min(min, error).max(max, error)),
   );
 };
+/** The number of a ticket or an alert. */
+export const numberOf = (typed: string) => wholeNumber(1, Number.MAX_SAFE_INTEGER)(typed.replace(/^#/, ""));
 export const collect = (value: string, earlier: string[] = []) => [...earlier, value];
 export const examples = (...lines: string[]) => `\nExamples:\n${lines.map((line) => `  ${line}`).join("\n")}`;
 
+/** One of some words, in any letter case. */
+export const choiceOption = (flags: string, text: string, choices: readonly string[]) =>
+  new Option(flags, text).choices(choices).argParser(
+    parseWith(
+      z
+        .string()
+        .toLowerCase()
+        .pipe(z.enum(choices, `Use one of ${choices.join(", ")}`)),
+    ),
+  );
+export const limitOption = () =>
+  new Option("--limit <number>", "at most this many (default: all)").argParser(wholeNumber(1, 1_000_000));
 export const repoOption = () => new Option("--repo <dir>", "the repository").default(".", "this folder");
 export const boardOption = (text: string) => new Option("--board <slug>", text).argParser(parseWith(slug));
 export const dataOption = (text: string) => new Option("--data <dir>", `${text} (default: ~/.signalbox/data)`);

@@ -8,6 +8,7 @@ import { hasCode } from "./failure.ts";
 import { asJson, printable } from "./terminal.ts";
 
 let isJson = false;
+let hasReader = true;
 
 export function chooseJson(isChosen: boolean): void {
   isJson = isChosen;
@@ -39,12 +40,21 @@ export function showFailure(detail: string, cause?: unknown): void {
   console.error(`${styleText("red", "error:", { stream: process.stderr })} ${printable(detail)}`);
 }
 
+/** For a result that falls short of what was asked. */
+export function warnIncomplete(message: string): void {
+  console.error(`${styleText("yellow", "warning:", { stream: process.stderr })} ${printable(message)}`);
+  process.exitCode = 1;
+}
+
 export const showProblem = (error: Pick<Problem, "type" | "detail">) => showNext({ error });
+
+export const isReaderGone = () => !hasReader;
 
 /** A reader that has had enough, such as `head`, is no failure. A full disk is. */
 export function surviveClosedPipes(): void {
   for (const stream of [process.stdout, process.stderr]) {
     stream.on("error", (error) => {
+      if (stream === process.stdout) hasReader = false;
       if (!hasCode(error, "EPIPE")) process.exitCode = 1;
     });
   }

@@ -15,6 +15,7 @@ import {
 import { CommandFailure } from "./failure.ts";
 import { commandLine, defaultDataFolder, runnersFolder, serviceFolder } from "./installation.ts";
 import { createLog, type Log } from "./log.ts";
+import { loginsFolder } from "./saved-logins.ts";
 import { supervise } from "./supervisor.ts";
 import { untilAskedToStop } from "./terminal.ts";
 
@@ -27,7 +28,7 @@ export interface RunnerFlags {
 
 /** Where this machine keeps Signalbox's tokens, and other repositories' worktrees. A runner's own are spared. */
 export const ownSecrets = (dataFolder = defaultDataFolder()) => [
-  ...new Set([attachmentsFolder(), serviceFolder(), runnersFolder(), defaultDataFolder(), dataFolder]),
+  ...new Set([attachmentsFolder(), loginsFolder(), serviceFolder(), runnersFolder(), defaultDataFolder(), dataFolder]),
 ];
 
 export function startAttachedRunner(attachment: Attachment, flags: RunnerFlags, log: Log) {

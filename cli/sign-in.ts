@@ -1,7 +1,7 @@
 import { renderUnicodeCompact } from "uqr";
 import { limits } from "../protocol/limits.ts";
 import { type Connection, connect, findAdminConnection } from "./connection.ts";
-import { CommandFailure } from "./failure.ts";
+import { findCredentials } from "./credentials.ts";
 import { show } from "./output.ts";
 
 export const linkTerms = `works once, within ${limits.signInLinkMinutes} minutes`;
@@ -12,13 +12,9 @@ export async function makeSignInLink(connection: Connection, person?: string): P
 }
 
 export async function signIn(flags: { data?: string; person?: string }): Promise<void> {
+  // Ahead of a login, since this is the way back in when that has expired.
   const { url, token } = findAdminConnection(flags.data);
-  if (!url || !token) {
-    throw new CommandFailure(
-      "Found no Signalbox to sign in to. Start `signalbox serve`, or set SIGNALBOX_URL and an admin's SIGNALBOX_TOKEN.",
-    );
-  }
-  const link = await makeSignInLink({ url, token }, flags.person);
+  const link = await makeSignInLink(url && token ? { url, token } : findCredentials(flags), flags.person);
   // Only the link goes to stdout, so that `open "$(signalbox sign-in)"` works.
   console.error(`${renderUnicodeCompact(link, { border: 2 })}\n\nThis link ${linkTerms}:`);
   show({ url: link }, link);

@@ -16,23 +16,34 @@ export const log = {
   warn: drawn(clack.log.warn),
 };
 
+/** Quick work should not flicker. */
+const SPINNER_DELAY_MS = 300;
+
 /** Shows a spinner on stderr for as long as the work takes, if that is a terminal. */
 export async function withProgress<Result>(
   doing: string,
   work: (update: (doing: string) => void) => Promise<Result>,
 ): Promise<Result> {
   if (!process.stderr.isTTY) return work(() => {});
-  const spinner = clack.spinner({ output: process.stderr, withGuide: false });
-  // The spinner takes Ctrl-C as a key, and then exits with 0.
+  let message = oneLine(doing);
+  let spinner: clack.SpinnerResult | undefined;
+  // The spinner takes Ctrl-C as a key and exits with 0, and would swallow a signal.
   const interrupted = () => {
     process.exitCode ||= 130;
   };
-  process.once("exit", interrupted);
-  spinner.start(oneLine(doing));
+  const starting = setTimeout(() => {
+    process.once("exit", interrupted);
+    spinner = clack.spinner({ output: process.stderr, withGuide: false, onCancel: () => process.exit(130) });
+    spinner.start(message);
+  }, SPINNER_DELAY_MS);
   try {
-    return await work((next) => spinner.message(oneLine(next)));
+    return await work((next) => {
+      message = oneLine(next);
+      spinner?.message(message);
+    });
   } finally {
+    clearTimeout(starting);
     process.off("exit", interrupted);
-    spinner.clear();
+    spinner?.clear();
   }
 }

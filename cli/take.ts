@@ -6,12 +6,13 @@ import { requireSameRepository } from "./boards.ts";
 import type { Place as Whereabouts } from "./credentials.ts";
 import { CommandFailure } from "./failure.ts";
 import { say, show } from "./output.ts";
-import { findTarget } from "./target.ts";
+import type { Reference } from "./reference.ts";
+import { findTargetOf } from "./target.ts";
 
 /** Merges a ticket's change into the user's checkout. The runner sees it in the default branch, and tells the board. */
-export async function take(ticketId: number, flags: Whereabouts): Promise<void> {
+export async function take(reference: Reference, flags: Whereabouts): Promise<void> {
   const repository = await findRepository(process.cwd(), process.env);
-  const { api, slug } = await findTarget(flags);
+  const { api, slug, id: ticketId } = await findTargetOf(reference, flags);
   requireSameRepository(await api.getBoard({ slug }), repository);
   const { title } = await api.getTicket({ slug, id: ticketId });
   const [change] = (await api.listChanges({ slug, ticketId })).items;

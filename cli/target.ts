@@ -1,6 +1,9 @@
-/** Which board `automations` and `agent` work on, and as whom. */
+/** Which board a command works on, and as whom. */
+import type { Me } from "../protocol/access.ts";
 import type { Role } from "../protocol/actors.ts";
 import type { Client } from "../protocol/client.ts";
+import { readEveryPage } from "../protocol/paging.ts";
+import { gitEnvironment, runGit } from "../runner/git/git.ts";
 import { findRepository } from "../runner/git/repository.ts";
 import { readAttachment } from "./attachment.ts";
 import { findBoardFor, readBoards, requireSameRepository } from "./boards.ts";
@@ -8,6 +11,7 @@ import { type Connection, connect } from "./connection.ts";
 import { findCredentials, type Place } from "./credentials.ts";
 import { CommandFailure } from "./failure.ts";
 import { commandLine } from "./installation.ts";
+import type { Reference } from "./reference.ts";
 
 export interface Target {
   connection: Connection;
@@ -22,11 +26,38 @@ export async function findTarget(place: Place): Promise<Target> {
   const { board, ...connection } = findCredentials(place);
   const api = connect(connection);
   const me = await api.getMe({});
-  return { connection, api, role: me.role, slug: place.board ?? (await boardOfRepository(api, me.board ?? board)) };
+  const slug =
+    place.board ?? ((await isInRepository()) ? await boardOfRepository(api, me, board) : await onlyBoard(api, me));
+  return { connection, api, role: me.role, slug };
+}
+
+/** For `shop/12` as for `12 --board shop`. */
+export async function findTargetOf({ board, id }: Reference, place: Place): Promise<Target & { id: number }> {
+  if (board && place.board && board !== place.board) {
+    throw new CommandFailure(`${board}/${id} and --board ${place.board} name two boards. Leave one out.`);
+  }
+  return { ...(await findTarget({ ...place, board: board ?? place.board })), id };
+}
+
+const isInRepository = async () =>
+  !(await runGit({ cwd: process.cwd(), env: gitEnvironment(process.env) }, ["rev-parse", "--show-toplevel"])).failure;
+
+async function onlyBoard(api: Client, me: Me): Promise<string> {
+  if (!me.board && me.role === "ingest") throw new CommandFailure("Name a board with --board.");
+  const slugs = me.board ? [me.board] : (await readEveryPage(api.listBoards)).map(({ slug }) => slug);
+  const [only, other] = slugs;
+  if (only && !other) return only;
+  throw new CommandFailure(
+    only
+      ? `This is not a git repository, so name a board with --board: ${slugs.join(", ")}.`
+      : `You have no board yet. \`${commandLine("init")}\` makes one for a repository.`,
+  );
 }
 
 /** A credential may be for some other repository's board, which must not be changed by accident. */
-async function boardOfRepository(api: Client, suggested: string | undefined): Promise<string> {
+async function boardOfRepository(api: Client, me: Me, attached: string | undefined): Promise<string> {
+  if (me.role === "ingest") return onlyBoard(api, me);
+  const suggested = me.board ?? attached;
   const repository = await thisRepository();
   const board = suggested
     ? await api.getBoard({ slug: suggested })
@@ -43,6 +74,6 @@ async function boardOfRepository(api: Client, suggested: string | undefined): Pr
 export function requireAdmin({ role }: Target, why: string): void {
   if (role === "admin") return;
   throw new CommandFailure(
-    `${why}, and this token's role is ${role}. Set SIGNALBOX_TOKEN to an admin's, or name the folder of a running serve with --data.`,
+    `${why}, and this token's role is ${role}. Log in as an admin, set SIGNALBOX_TOKEN to an admin's, or name the folder of a running serve with --data.`,
   );
 }

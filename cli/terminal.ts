@@ -28,6 +28,13 @@ export const oneLine = (text: string) =>
     .replace(/\s+/g, " ")
     .trim();
 
+/** Many lines of it are set in from the margin, for the same reason. */
+export const quoted = (text: string, spaces = 2) =>
+  printable(text)
+    .replace(/\p{Bidi_Control}/gu, "")
+    .trimEnd()
+    .replace(/^(?=.)/gm, " ".repeat(spaces));
+
 /** `JSON.stringify` lets through the control characters above ASCII, which some terminals obey. */
 export const asJson = (value: unknown, spaces = 2) =>
   JSON.stringify(value, null, spaces).replace(/[\x7f-\x9f]/g, (char) => `\\u00${char.charCodeAt(0).toString(16)}`);

@@ -10,6 +10,7 @@ import { type DirectoryContext, newId, openDatabase, type Surroundings } from ".
 import { listDevices, signOutDevice, signOutOtherDevices } from "./devices.ts";
 import { signInByEmail } from "./email-sign-in.ts";
 import { createInvitation, listInvitations, renewInvitation, revokeInvitation } from "./invitations.ts";
+import { collectLogin, decideLogin, getLogin, startLogin } from "./logins.ts";
 import { createPerson, deletePerson, listPeople, updatePerson } from "./people.ts";
 import { recordPingAddress } from "./pings.ts";
 import { idempotencyRecords as records } from "./schema.ts";
@@ -29,6 +30,10 @@ const handlers: { [N in Name]: (ctx: DirectoryContext, input: Input<N>) => Promi
   signIn,
   signInByEmail,
   signOut,
+  startLogin,
+  getLogin,
+  decideLogin,
+  collectLogin,
   listPeople,
   createPerson,
   updatePerson,

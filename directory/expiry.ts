@@ -2,7 +2,7 @@ import { lte, sql } from "drizzle-orm";
 import { limits } from "../protocol/limits.ts";
 import { DAY } from "../protocol/time.ts";
 import type { Database } from "./context.ts";
-import { auditLog, idempotencyRecords, invitations, sessions, signInLinks } from "./schema.ts";
+import { auditLog, idempotencyRecords, invitations, loginAnswers, sessions, signInLinks } from "./schema.ts";
 
 /** An invitation stays listed this long after it has expired, to be sent again. */
 const EXPIRED_INVITATION_MS = 30 * DAY;
@@ -11,6 +11,7 @@ const EXPIRED_INVITATION_MS = 30 * DAY;
 export async function deleteExpired(db: Database, now: number): Promise<void> {
   await db.batch([
     db.delete(signInLinks).where(lte(signInLinks.expiresAt, now)),
+    db.delete(loginAnswers).where(lte(loginAnswers.expiresAt, now)),
     db.delete(sessions).where(lte(sessions.expiresAt, now)),
     db.delete(idempotencyRecords).where(lte(idempotencyRecords.expiresAt, now)),
     db.delete(invitations).where(lte(invitations.expiresAt, now - EXPIRED_INVITATION_MS)),

@@ -59,6 +59,16 @@ export const sessions = sqliteTable("sessions", {
   lastUsedAt: integer().notNull(),
 });
 
+/** Kept until the login expires, so that it is answered once and collected once. */
+export const loginAnswers = sqliteTable("login_answers", {
+  id: text().primaryKey(),
+  person: text()
+    .notNull()
+    .references(() => people.name, { onDelete: "cascade" }),
+  state: text().$type<"approved" | "denied" | "collected">().notNull(),
+  expiresAt: integer().notNull(),
+});
+
 export const pingAddresses = sqliteTable("ping_addresses", {
   hash: text().primaryKey(),
   board: text().notNull(),

@@ -4,7 +4,7 @@
  */
 import { createHash, createHmac, timingSafeEqual } from "node:crypto";
 
-const prefixes = { token: "sbt", link: "sbl", invitation: "sbv", session: "sbs", run: "sbr" } as const;
+const prefixes = { token: "sbt", link: "sbl", invitation: "sbv", login: "sbd", session: "sbs", run: "sbr" } as const;
 export type SecretKind = keyof typeof prefixes;
 
 export function deriveSecret(adminSecret: string, kind: SecretKind, id: string): string {

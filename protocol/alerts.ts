@@ -146,6 +146,7 @@ export const alertOperations = {
     input: z.object(onAlert),
     reply: Alert,
     audited: true,
+    tool: "acknowledge_alert",
   }),
   snoozeAlert: operation({
     summary: "Keep an alert quiet for a while; it notifies again if it is still firing then",

@@ -37,6 +37,7 @@ export const approvalOperations = {
     forAnyBoard: true,
     input: z.object({}),
     reply: page(Approval).extend({ unreachable: z.array(z.string()).describe("Boards that did not answer") }),
+    tool: "list_pending_approvals",
   }),
   listApprovals: operation({
     summary: "List a board's approvals, newest first",

@@ -116,6 +116,7 @@ export const jobOperations = {
     roles: editors,
     input: z.object({ ...onBoard, id: idInUrl }),
     reply: Job,
+    tool: "retry_ticket",
   }),
   stopJob: operation({
     summary: "Cancel a job and any that wait behind it on its ticket, stop its run, and move the ticket to Blocked",
@@ -125,5 +126,6 @@ export const jobOperations = {
     input: z.object({ ...onBoard, id: idInUrl }),
     reply: Job,
     audited: true,
+    tool: "stop_job",
   }),
 };

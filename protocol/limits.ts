@@ -80,5 +80,6 @@ export const limits = {
   invitationDays: 7,
   auditEntriesKept: 50_000,
   signInLinkMinutes: 15,
+  loginMinutes: 10,
   sessionDays: 90,
 } as const;

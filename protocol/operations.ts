@@ -15,6 +15,7 @@ import { insightOperations } from "./insight.ts";
 import { jobOperations } from "./jobs.ts";
 import { leaseOperations } from "./leases.ts";
 import { lessonOperations } from "./lessons.ts";
+import { loginOperations } from "./logins.ts";
 import { memberOperations } from "./members.ts";
 import { monitorOperations } from "./monitors.ts";
 import type { Operation, Route, StoreName } from "./operation.ts";
@@ -55,6 +56,7 @@ export const sections = {
   Monitors: monitorOperations,
   People: peopleOperations,
   Access: accessOperations,
+  Logins: loginOperations,
 };
 
 type Merged<Union> = (Union extends unknown ? (each: Union) => void : never) extends (all: infer All) => void

@@ -119,6 +119,7 @@ export const policyOperations = {
     input: z.object({ ...onBoard, reason }),
     reply: Halts,
     audited: true,
+    tool: "halt_board",
   }),
   resumeBoard: operation({
     summary: "Lift a board's own halts; the workspace's halt stays",

@@ -31,6 +31,8 @@ const finishers: { [Name in RoutedName]?: (c: Context<App>, reply: StoredReply<N
   createInvitation: (c, invitation) => withLink(c, "invitation", invitation),
   renewInvitation: (c, invitation) => withLink(c, "invitation", invitation),
 
+  startLogin: (c, login) => ({ ...login, url: new URL(login.url, publicOrigin(c)).href }),
+
   signIn(c, session) {
     startSession(c, deriveSecret(adminSecret(c.env), "session", session.id));
     return session;

@@ -46,7 +46,9 @@ Exit code: 0 pass, 1 fail, 3 unknown`,
     .exitOverride(({ exitCode }) => process.exit(exitCode && exitCodes.unknown))
     .action(async (url: string, flags: { screenshots?: string; wait: number }) => {
       const { checkPage } = await import("../check-page/check-page.ts");
-      const report = await checkPage({ url, taps, screenshotsDir: flags.screenshots, waitMs: flags.wait * 1000 });
+      const { withProgress } = await import("../steps.ts");
+      const plan = { url, taps, screenshotsDir: flags.screenshots, waitMs: flags.wait * 1000 };
+      const report = await withProgress(`Looking at ${url}`, () => checkPage(plan));
       const pictures = report.views.flatMap(({ screenshots }) => screenshots.map((path) => `\nSaved ${path}`));
       show(report, printable([describePage(report), pictures.join("")].join("\n").trim()));
       process.exitCode = exitCodes[report.verdict];

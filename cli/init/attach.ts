@@ -21,6 +21,7 @@ import {
 } from "../connection.ts";
 import { CommandFailure } from "../failure.ts";
 import { commandLine } from "../installation.ts";
+import { findLogin } from "../saved-logins.ts";
 import { log } from "../steps.ts";
 import { printable } from "../terminal.ts";
 import type { Questions } from "./questions.ts";
@@ -45,9 +46,10 @@ export async function findAccess(root: string | undefined, data: string | undefi
 async function findKnownConnection(root: string | undefined, data: string | undefined): Promise<Partial<Connection>> {
   const given = connectionFromEnvironment();
   const saved = root && !data && !given.url ? readAttachment(root) : undefined;
-  if (!saved) return findAdminConnection(data);
+  const login = data || given.token ? undefined : findLogin(saved ?? (given.url ? { url: given.url } : undefined));
+  if (!saved) return login ?? findAdminConnection(data);
   if (saved.dataFolder) return findAdminConnection(saved.dataFolder);
-  return { url: saved.url, token: given.token ?? ((await isAccepted(saved)) ? saved.token : undefined) };
+  return { url: saved.url, token: given.token ?? ((await isAccepted(saved)) ? saved.token : login?.token) };
 }
 
 async function askForUrl(ask: Questions): Promise<string> {
@@ -61,7 +63,9 @@ async function askForUrl(ask: Questions): Promise<string> {
 async function askForToken(url: string, ask: Questions): Promise<string> {
   const typed = await ask.secret(`An admin's token for ${url} (used once, not saved)`);
   if (typed) return parseToken(typed, "The token");
-  throw new CommandFailure(`An admin's token for ${url} is needed. Set SIGNALBOX_TOKEN to one.`);
+  throw new CommandFailure(
+    `An admin's token for ${url} is needed. Log in as one with \`${commandLine("login", url)}\`, or set SIGNALBOX_TOKEN.`,
+  );
 }
 
 /** Picks or makes the repository's board, and saves a runner's token for it. */

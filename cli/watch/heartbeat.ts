@@ -2,18 +2,13 @@
 import type { Client } from "../../protocol/client.ts";
 import { pingSlugOf } from "../../protocol/monitors.ts";
 import { Refusal } from "../../protocol/refusal.ts";
-import { DAY, HOUR, SECOND } from "../../protocol/time.ts";
 import { connect, parseUrl } from "../connection.ts";
-import { findCredentials, type Place } from "../credentials.ts";
+import { findLastingCredentials, type Place } from "../credentials.ts";
 import { CommandFailure } from "../failure.ts";
-import { parseSeconds } from "../seconds.ts";
+import { defaultSchedule, type ScheduleFlags, scheduleIn } from "./schedule.ts";
 
-export interface HeartbeatFlags extends Place {
+export interface HeartbeatFlags extends Place, ScheduleFlags {
   pingUrl?: string;
-  period?: string;
-  cron?: string;
-  timeZone?: string;
-  grace?: string;
 }
 
 export async function findPingUrl(name: string, flags: HeartbeatFlags, warn: (message: string) => void) {
@@ -24,7 +19,7 @@ export async function findPingUrl(name: string, flags: HeartbeatFlags, warn: (me
     return /\/ping\/[\w-]{22}$/.test(url) ? `${url}/${requirePingSlug(name)}` : url;
   }
 
-  const { board, ...connection } = findCredentials(flags);
+  const { board, ...connection } = findLastingCredentials(flags);
   const api = connect(connection);
   const slug = board ?? (await findOnlyBoard(api));
   if (wantsSchedule) {
@@ -52,20 +47,12 @@ async function findOnlyBoard(api: Client): Promise<string> {
 }
 
 async function setSchedule(api: Client, slug: string, name: string, flags: HeartbeatFlags): Promise<void> {
-  const { period, cron, grace, timeZone = Intl.DateTimeFormat().resolvedOptions().timeZone } = flags;
-  if (period !== undefined && cron !== undefined) throw new CommandFailure("Give --period or --cron, not both.");
-  const schedule = {
-    ...(period !== undefined && { periodSeconds: parseSeconds(period, "--period"), cron: null }),
-    ...(cron !== undefined && { cron: cron.trim(), timeZone, periodSeconds: null }),
-    ...(grace !== undefined && { graceSeconds: parseSeconds(grace, "--grace") }),
-  };
-
+  const schedule = scheduleIn(flags);
   const pingSlug = requirePingSlug(name);
   const { items } = await api.listMonitors({ slug });
   const found = items.find((monitor) => monitor.kind === "heartbeat" && monitor.pingSlug === pingSlug);
   if (!found) {
-    const defaults = { periodSeconds: DAY / SECOND, graceSeconds: HOUR / SECOND };
-    await api.createMonitor({ slug, kind: "heartbeat", name, pingSlug, ...defaults, ...schedule });
+    await api.createMonitor({ slug, kind: "heartbeat", name, pingSlug, ...defaultSchedule, ...schedule });
   } else if (Object.entries(schedule).some(([field, value]) => Reflect.get(found, field) !== value)) {
     await api.updateMonitor({ slug, id: found.id, ...schedule });
   }

@@ -18,6 +18,7 @@ const Inbox = lazy(() => import("../approvals/Inbox.tsx"));
 const BoardList = lazy(() => import("../boards/BoardList.tsx"));
 const BoardScreen = lazy(() => import("../board/BoardScreen.tsx"));
 const Insight = lazy(() => import("../insight/WorkspaceInsight.tsx"));
+const LoginScreen = lazy(() => import("../sign-in/LoginScreen.tsx"));
 const WorkspaceScreen = lazy(() => import("../workspace/WorkspaceScreen.tsx"));
 
 export function App() {
@@ -52,6 +53,7 @@ export function App() {
               <Route path="/boards/:slug/*?">
                 {({ slug }) => <BoardScreen key={slug} slug={slug.toLowerCase()} />}
               </Route>
+              <Route path="/login/:id">{({ id }) => <LoginScreen id={id} />}</Route>
               <Route path="/workspace/:section?">{({ section }) => <WorkspaceScreen section={section} />}</Route>
               <Route>
                 <Empty title="There is no such page">

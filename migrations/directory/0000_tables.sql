@@ -39,6 +39,14 @@ CREATE TABLE `invitations` (
 --> statement-breakpoint
 CREATE UNIQUE INDEX `invitations_email_unique` ON `invitations` (`email`);--> statement-breakpoint
 CREATE UNIQUE INDEX `invitations_hash_unique` ON `invitations` (`hash`);--> statement-breakpoint
+CREATE TABLE `login_answers` (
+	`id` text PRIMARY KEY NOT NULL,
+	`person` text NOT NULL,
+	`state` text NOT NULL,
+	`expires_at` integer NOT NULL,
+	FOREIGN KEY (`person`) REFERENCES `people`(`name`) ON UPDATE no action ON DELETE cascade
+);
+--> statement-breakpoint
 CREATE TABLE `people` (
 	`name` text PRIMARY KEY NOT NULL,
 	`display_name` text NOT NULL,

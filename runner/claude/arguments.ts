@@ -22,7 +22,7 @@ export const readingTools = ["Read", "Grep", "Glob"];
 const editingTools = ["Edit", "Write", "NotebookEdit"];
 const readOnlyTools = [...readingTools, "WebFetch", "WebSearch", "TodoWrite"];
 const boardWritingTools = (Object.keys(routes) as RoutedName[])
-  .filter((name) => operations[name].tool && routes[name].method !== "GET")
+  .filter((name) => operations[name].tool && operations[name].roles.includes("agent") && routes[name].method !== "GET")
   .map((name) => `mcp__${BOARD_SERVER}__${operations[name].tool}`);
 
 export interface AgentSetup {

@@ -51,3 +51,29 @@ test("each role is offered only its own tools", async () => {
   expect(await toolsOf(await tokenFor("viewer"))).not.toContain("add_comment");
   expect(await rpc("wrong", "tools/list")).toEqual({ status: 401 });
 });
+
+test("a person runs every board of theirs by chat, and no tool approves, merges or changes who may do what", async () => {
+  const [one, other] = [await newBoard(), await newBoard()];
+  const { token } = await admin.createToken({ name: "chat", role: "admin" });
+  expect((await use(token, "list_boards", { limit: 200 })).items.map(({ slug }) => slug)).toEqual(
+    expect.arrayContaining([one.slug, other.slug]),
+  );
+
+  await other.updateMember({ name: "programmer", profile: { autonomy: "ask" } });
+  for (const { slug } of [one, other]) {
+    const { id } = await use(token, "create_ticket", { slug, title: "By chat", assignee: "programmer" });
+    expect(await use(token, "move_ticket", { slug, id, status: "todo" })).toMatchObject({ status: "Todo" });
+    expect(await use(token, "add_comment", { slug, id, body: "Soon", note: true })).toMatchObject({ body: "Soon" });
+  }
+  expect((await use(token, "list_pending_approvals")).items).toMatchObject([{ board: other.slug }]);
+  expect(await use(token, "retry_ticket", { slug: other.slug, id: 1 })).toMatchObject({
+    waitingFor: { kind: "approval" },
+  });
+  await use(token, "halt_board", { slug: one.slug });
+  expect([await one.take(), await other.take()]).toEqual([null, null]);
+  expect(JSON.stringify(await use(token, "get_status"))).toContain(one.slug);
+
+  expect((await toolsOf(token)).filter((tool) => !/^(list|get|search)_/.test(tool))).not.toContainEqual(
+    expect.stringMatching(/approve|decide|merge|revert|resume|release|policy|token|person|member|automation/),
+  );
+});

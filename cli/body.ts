@@ -1,0 +1,38 @@
+/** Text that comes as an argument, from a file, or from stdin. */
+import { createReadStream } from "node:fs";
+import { CommandFailure } from "./failure.ts";
+
+export interface BodyFlags {
+  body?: string;
+  bodyFile?: string;
+}
+
+const MOST_BYTES_PER_CHAR = 4;
+
+export async function readBody({ body, bodyFile }: BodyFlags, maxChars: number): Promise<string | undefined> {
+  if (body !== undefined && bodyFile !== undefined) throw new CommandFailure("Give the text or --body-file, not both.");
+  const path = body === "-" ? "-" : bodyFile;
+  if (path === undefined) return body;
+
+  const source = path === "-" ? "stdin" : path;
+  const chunks: Buffer[] = [];
+  let bytes = 0;
+  for await (const chunk of path === "-" ? process.stdin : createReadStream(path)) {
+    chunks.push(chunk);
+    bytes += chunk.length;
+    if (bytes > maxChars * MOST_BYTES_PER_CHAR) {
+      throw new CommandFailure(`${source} holds more than ${maxChars} characters. Shorten it, or attach it as a file.`);
+    }
+  }
+  return decode(Buffer.concat(chunks), source).replaceAll("\r\n", "\n").trimEnd();
+}
+
+/** PowerShell's `>` writes UTF-16, with a byte order mark. */
+function decode(bytes: Buffer, source: string): string {
+  const encoding = { fffe: "utf-16le", feff: "utf-16be" }[bytes.toString("hex", 0, 2)] ?? "utf-8";
+  try {
+    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
+  } catch {
+    throw new CommandFailure(`${source} is not text in UTF-8. Save it as that, and try again.`);
+  }
+}
