@@ -8,6 +8,7 @@ import { addBoardCommands } from "./commands/boards.ts";
 import { addCheckPageCommand } from "./commands/check-page.ts";
 import { addDoctorCommand } from "./commands/doctor.ts";
 import { addHaltCommands } from "./commands/halts.ts";
+import { addInboxCommand } from "./commands/inbox.ts";
 import { addInitCommand } from "./commands/init.ts";
 import { addInsightCommand } from "./commands/insight.ts";
 import { addLoginCommands } from "./commands/login.ts";
@@ -15,6 +16,7 @@ import { addLogsCommand } from "./commands/logs.ts";
 import { addMonitorCommands } from "./commands/monitors.ts";
 import { addPeopleCommands } from "./commands/people.ts";
 import { addRunnerCommand } from "./commands/runner.ts";
+import { addSearchCommand } from "./commands/search.ts";
 import { addServeCommand } from "./commands/serve.ts";
 import { addServiceCommands } from "./commands/service.ts";
 import { addSnapshotCommands } from "./commands/snapshots.ts";
@@ -54,6 +56,8 @@ const groups = {
   ],
   "Watching:": [
     addStatusCommand,
+    addInboxCommand,
+    addSearchCommand,
     addAlertCommands,
     addMonitorCommands,
     addWatchCommand,

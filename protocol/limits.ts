@@ -29,6 +29,8 @@ export const limits = {
   searchChars: 200,
   ticketsPerEdit: 200,
   kanbanEvents: 1_000,
+  searchResults: 200,
+  inboxItemsPerKind: 20,
   labelsPerTicket: 20,
   labelsPerBoard: 200,
   dependenciesPerTicket: 50,

@@ -11,6 +11,7 @@ import { channelOperations } from "./channels.ts";
 import { documentOperations } from "./documents.ts";
 import { eventOperations } from "./events.ts";
 import { forgeOperations } from "./forges.ts";
+import { inboxOperations } from "./inbox.ts";
 import { insightOperations } from "./insight.ts";
 import { jobOperations } from "./jobs.ts";
 import { leaseOperations } from "./leases.ts";
@@ -23,6 +24,7 @@ import { peopleOperations } from "./people.ts";
 import { policyOperations } from "./policy.ts";
 import { runnerOperations } from "./runners.ts";
 import { runOperations } from "./runs.ts";
+import { searchOperations } from "./search.ts";
 import { statusOperations } from "./status.ts";
 import { ticketOperations } from "./tickets.ts";
 import { tileOperations } from "./tiles.ts";
@@ -49,6 +51,8 @@ export const sections = {
   GitHub: forgeOperations,
   "Default branch": baseOperations,
   Status: statusOperations,
+  Inbox: inboxOperations,
+  Search: searchOperations,
   Alerts: alertOperations,
   Triage: triageOperations,
   "Routes and silences": alertRuleOperations,

@@ -3,6 +3,7 @@ import { admins, nobody, people } from "./actors.ts";
 import { Alert } from "./alerts.ts";
 import { Board, BoardEntry } from "./boards.ts";
 import { id, nothing, onBoard, time } from "./fields.ts";
+import { BoardInbox, Inbox } from "./inbox.ts";
 import { Monitor } from "./monitors.ts";
 import { operation } from "./operation.ts";
 import { Halt, Policy } from "./policy.ts";
@@ -21,15 +22,21 @@ const WorkStatus = Board.pick({ halts: true, today: true, jobs: true }).extend({
   ...Policy.pick({ dailyBudgetUsd: true, billing: true }).shape,
   runners: z.array(Runner),
   approvals: z.int().describe("How many wait"),
+  tickets: z.int().describe("In all columns"),
+  todo: z.int(),
+  inProgress: z.int(),
   blocked: z.int(),
   inReview: z.int(),
-  needsYou: z.array(z.object({ id, title: z.string(), why: z.enum(["blocked", "review"]) })).describe("The first few"),
+  done: z.int(),
 });
 export type WorkStatus = z.infer<typeof WorkStatus>;
 
 const AlertingStatus = z.object({
   alerts: z.array(Alert).describe("The worst 50 that are open"),
   openAlerts: z.int(),
+  unansweredAlerts: z.int().describe("Warnings and critical alerts that nobody has acknowledged or snoozed"),
+  channels: z.int(),
+  hasDelivered: z.boolean().describe("One of the channels has accepted a notification or a test"),
   workingChannels: z.int().describe("Those that a critical alert would go to, and that are not known to fail"),
   pendingNotifications: z.int(),
   undeliveredNotifications: z.int().describe("In the last day"),
@@ -61,6 +68,7 @@ export const Status = z.object({
   health: Health,
   headline: z.string(),
   findings: z.array(Finding).describe("Why it is not ok, worst first"),
+  inbox: Inbox,
   halt: Halt.nullable().describe("The workspace's"),
   alerting: AlertingStatus.nullable(),
   boards: z.array(BoardStatus),
@@ -96,7 +104,7 @@ export const statusOperations = {
     roles: nobody,
     reads: true,
     input: z.object(onBoard),
-    reply: withBacklog(WorkStatus),
+    reply: withBacklog(z.object({ work: WorkStatus, inbox: BoardInbox })),
   }),
   inspectMonitors: operation({
     summary: "Read the monitors' part of the status",

@@ -48,3 +48,8 @@ export function fileSize(bytes: number): string {
   const [unit, size] = Object.entries({ MB: 1e6, kB: 1e3 }).find(([, size]) => bytes >= size) ?? [];
   return size ? `${Number((bytes / size).toFixed(1))} ${unit}` : plural(bytes, "byte");
 }
+
+const EXCERPT_CHARS = 240;
+
+/** How a text begins, on one line. */
+export const excerpt = (text: string) => shorten(text.replace(/^`{3,}.*|\s+/gm, " ").trim(), EXCERPT_CHARS);

@@ -13,6 +13,7 @@ import { authorize } from "./auth/authorize.ts";
 import { getSignInMethods } from "./auth/cloudflare-access.ts";
 import { asGuest } from "./auth/guests.ts";
 import { getInsight } from "./insight.ts";
+import { searchTickets } from "./search.ts";
 import { getStatus } from "./status/gather.ts";
 import { settleDeadLetters } from "./sweep.ts";
 
@@ -39,6 +40,8 @@ export async function perform(env: Bindings, asker: Actor, name: RoutedName, fie
   if (isOnBoard) await requireBoard(env, String(input.slug));
   if (name === "getSignInMethods") return getSignInMethods(env);
   if (name === "getStatus") return getStatus(env, actor);
+  if (name === "getInbox") return (await getStatus(env, actor)).inbox;
+  if (name === "searchTickets") return searchTickets(env, actor, input as Input<typeof name>);
   if (name === "listPendingApprovals") return listPendingApprovals(env, actor);
   if (name === "getInsight") return getInsight(env, actor, input as Input<typeof name>);
   if (name === "settleDeadLetters") return settleDeadLetters(env, input as Input<typeof name>);

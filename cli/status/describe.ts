@@ -1,5 +1,6 @@
 /** The status as lines for a terminal. Every state is a word, so that it reads the same without colour. */
 import { styleText } from "node:util";
+import type { InboxItem } from "../../protocol/inbox.ts";
 import type { Canary, Heartbeat } from "../../protocol/monitors.ts";
 import type { Runner } from "../../protocol/runners.ts";
 import type { BoardStatus, Finding, Status, WorkStatus } from "../../protocol/status.ts";
@@ -34,7 +35,7 @@ export function describeStatus(status: Status): string {
       styleText("bold", `${paint(health, health.toUpperCase())}  ${oneLine(headline)}`),
       ...(findings.length > 1 ? table(findings.map((finding) => findingRow(finding, status))) : []),
     ],
-    ...boards.map((board) => describeBoard(board, now)),
+    ...boards.map((board) => describeBoard(board, status.inbox.items, now)),
     [styleText("dim", list(`As of ${new Date(now).toTimeString().slice(0, 8)}`, sweep, channels))],
   ]
     .map((lines) => lines.join("\n"))
@@ -47,12 +48,16 @@ function findingRow({ health, message, alertId }: Finding, { alerting }: Status)
   return { state: health, name: facts ? `${message} (${facts})` : message, detail: "" };
 }
 
-function describeBoard({ name, work, monitors }: BoardStatus, now: number): string[] {
+function describeBoard({ slug, name, work, monitors }: BoardStatus, inbox: InboxItem[], now: number): string[] {
   const rows = [
     ...(monitors ?? []).filter((monitor) => monitor.kind === "canary").map(canaryRow),
     ...(monitors ?? []).filter((monitor) => monitor.kind === "heartbeat").map((each) => heartbeatRow(each, now)),
     ...(work?.runners ?? []).map((runner) => runnerRow(runner, now)),
-    ...(work?.needsYou ?? []).map(({ id, title, why }) => ({ state: why, name: `#${id} ${title}`, detail: "" })),
+    ...inbox.flatMap((item) =>
+      item.board === slug && "ticketId" in item
+        ? { state: item.kind, name: `#${item.ticketId} ${item.title}`, detail: "" }
+        : [],
+    ),
   ];
   return [`${styleText("bold", oneLine(name))}  ${work ? describeWork(work) : "did not answer"}`, ...table(rows)];
 }

@@ -1,35 +1,25 @@
 import "./approvals.css";
-import { useMutation } from "@tanstack/react-query";
 import { Check, X } from "lucide-react";
 import { useState } from "react";
 import { Link } from "wouter";
-import type { Approval, ApprovalState } from "../../protocol/approvals.ts";
+import type { Approval } from "../../protocol/approvals.ts";
 import { limits } from "../../protocol/limits.ts";
-import { isRefusal } from "../api/errors.ts";
-import { change } from "../api/queries.ts";
 import { ticketPath, useBoard } from "../board/context.ts";
 import { Markdown } from "../markdown/Markdown.tsx";
 import { useMe } from "../shell/me.ts";
 import { Button } from "../ui/Button.tsx";
 import { Input } from "../ui/Field.tsx";
-import { Lamp, type Signal } from "../ui/Lamp.tsx";
+import { Lamp } from "../ui/Lamp.tsx";
 import { Time } from "../ui/Time.tsx";
-import { toastError } from "../ui/toast.ts";
-
-const signals: Record<ApprovalState, Signal> = {
-  pending: { aspect: "caution", word: "Waits for approval" },
-  approved: { aspect: "clear", word: "Approved" },
-  rejected: { aspect: "stop", word: "Rejected" },
-  expired: { aspect: "dark", word: "Expired" },
-  withdrawn: { aspect: "dark", word: "Withdrawn" },
-};
+import { approvalSignals } from "./signals.ts";
+import { type Decision, useDecision } from "./useDecision.ts";
 
 /** `onTicket`: it is shown on its own ticket, so it need not say where it comes from. */
 export function ApprovalCard({ approval, onTicket }: { approval: Approval; onTicket?: boolean }) {
   const { slug, name } = useBoard();
   const { canEdit } = useMe();
   const { title, content, state, ticketId, askedBy, createdAt, expiresAt } = approval;
-  const signal = signals[state] ?? { aspect: "dark", word: state };
+  const signal = approvalSignals[state] ?? { aspect: "dark", word: state };
   return (
     <article className="approval panel" data-aspect={signal.aspect} aria-label={title}>
       <div className="stack tight">
@@ -62,23 +52,17 @@ export function ApprovalCard({ approval, onTicket }: { approval: Approval; onTic
 function Ending({ approval: { state, decidedBy, endedAt, note } }: { approval: Approval }) {
   return (
     <p className="approval-ending" role="status">
-      {signals[state]?.word} {decidedBy && `by ${decidedBy.name}`} {endedAt && <Time at={endedAt} />}
+      {approvalSignals[state]?.word} {decidedBy && `by ${decidedBy.name}`} {endedAt && <Time at={endedAt} />}
       {note ? `: “${note}”` : "."}
       {state === "withdrawn" && " What it asked about has changed or is gone. If it still matters, it is asked afresh."}
     </p>
   );
 }
 
-const TOO_LATE = "Your answer was not recorded: the approval changed or ended after it was shown to you.";
-
-function Answer({ approval: { board: slug, id, digest } }: { approval: Approval }) {
+function Answer({ approval }: { approval: Approval }) {
   const [note, setNote] = useState("");
-  const { mutate, isPending } = useMutation({
-    mutationFn: (decision: "approved" | "rejected") =>
-      change("decideApproval", { slug, id, digest, decision, note: note.trim() || undefined }),
-    // A toast, since by then these buttons are gone.
-    onError: (error) => toastError(isRefusal(error, "conflict") ? new Error(TOO_LATE) : error),
-  });
+  const { mutate, isPending } = useDecision(approval);
+  const decide = (decision: Decision["decision"]) => isPending || mutate({ decision, note: note.trim() || undefined });
   return (
     <div className="approval-answer">
       <Input
@@ -90,10 +74,10 @@ function Answer({ approval: { board: slug, id, digest } }: { approval: Approval 
         value={note}
         onChange={({ target }) => setNote(target.value)}
       />
-      <Button look="danger" icon={X} aria-disabled={isPending} onClick={() => isPending || mutate("rejected")}>
+      <Button look="danger" icon={X} aria-disabled={isPending} onClick={() => decide("rejected")}>
         Reject
       </Button>
-      <Button look="primary" icon={Check} aria-disabled={isPending} onClick={() => isPending || mutate("approved")}>
+      <Button look="primary" icon={Check} aria-disabled={isPending} onClick={() => decide("approved")}>
         Approve
       </Button>
     </div>

@@ -12,7 +12,7 @@ export default function ApprovalScreen({ id }: { id: number }) {
   const gone = isRefusal(query.error, "not-found") || isRefusal(query.error, "invalid-input");
   return (
     <div className="page approvals">
-      <BackLink href="/approvals">All approvals</BackLink>
+      <BackLink href="/">Inbox</BackLink>
       {gone ? <Empty title="There is no such approval">Check the address.</Empty> : <Pending query={query} />}
       {query.data && !gone && <ApprovalCard approval={query.data} />}
     </div>

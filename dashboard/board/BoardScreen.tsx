@@ -15,6 +15,7 @@ import { HaltButton } from "./Halts.tsx";
 import { useLiveBoard } from "./live.ts";
 import { Spend } from "./Spend.tsx";
 import { boardSignal } from "./signal.ts";
+import { boardTabs } from "./tabs.ts";
 
 const Kanban = lazy(() => import("../kanban/Kanban.tsx"));
 const Automations = lazy(() => import("../automations/Automations.tsx"));
@@ -29,17 +30,6 @@ const MonitorScreen = lazy(() => import("../monitors/MonitorScreen.tsx"));
 const Runners = lazy(() => import("../runners/Runners.tsx"));
 const Settings = lazy(() => import("../settings/Settings.tsx"));
 
-const tabs = {
-  Tickets: "",
-  Runs: "/runs",
-  Insight: "/insight",
-  Automations: "/automations",
-  Ledger: "/ledger",
-  Monitors: "/monitors",
-  Runners: "/runners",
-  Settings: "/settings",
-};
-
 /** Screens without a tab of their own, and the tab that is marked for them. */
 const belongsTo: Record<string, string> = { "/jobs": "/ledger", "/approvals": "none" };
 
@@ -51,7 +41,7 @@ export default function BoardScreen({ slug }: { slug: string }) {
   if (isRefusal(board.error, "not-found") || isRefusal(board.error, "invalid-input")) {
     return (
       <Empty title={`There is no board “${slug}”`}>
-        <Link href="/boards">See all boards</Link>
+        <Link href="/">See all boards</Link>
       </Empty>
     );
   }
@@ -59,7 +49,7 @@ export default function BoardScreen({ slug }: { slug: string }) {
     return (
       <Empty title={`You have no access to “${slug}”`}>
         <p>An admin can give it, under People.</p>
-        <Link href="/boards">See your boards</Link>
+        <Link href="/">See your boards</Link>
       </Empty>
     );
   }
@@ -72,7 +62,7 @@ function LiveBoard({ board, unread }: { board: Board; unread: boolean }) {
   const { canEdit } = useMe();
   const [path] = useLocation();
   const place = `/${path.split("/")[3]}`;
-  const tab = belongsTo[place] ?? Object.values(tabs).find((end) => end === place) ?? "";
+  const tab = belongsTo[place] ?? Object.values(boardTabs).find((end) => end === place) ?? "";
 
   return (
     <BoardContext value={board}>
@@ -83,7 +73,7 @@ function LiveBoard({ board, unread }: { board: Board; unread: boolean }) {
           {unread ? <Lamp aspect="dark" word="Unknown" /> : <Lamp {...boardSignal(board)} />}
         </div>
         <nav className="tabs" aria-label="Board">
-          {Object.entries(tabs).map(([name, end]) => (
+          {Object.entries(boardTabs).map(([name, end]) => (
             <Link
               key={name}
               href={`/boards/${slug}${end}`}

@@ -15,8 +15,11 @@ export interface Command {
 export interface Offer {
   group: string;
   commands: Command[];
-  /** Something in the dialog that the commands belong to. A key reaches only the commands of the dialog it is pressed in. */
-  within?: RefObject<Element | null>;
+  /**
+   * Something in the dialog that the commands belong to, since a key reaches only those of the dialog it is pressed in.
+   * Commands for "anywhere" work in every dialog, and with Ctrl or ⌘ in a field too.
+   */
+  within?: RefObject<Element | null> | "anywhere";
 }
 
 /** The newest first, so that the most particular part of the screen leads the palette and wins a key. */
@@ -48,4 +51,13 @@ export function useCommands(group: string, list: (Command | false)[], within?: O
     publish([offer, ...offers]);
     return () => publish(offers.filter((other) => other !== offer));
   }, [group, withoutActions, within]);
+}
+
+/** The commands that are wanted, under the names of their groups. */
+export function byGroup(all: Offer[], isWanted: (command: Command) => boolean): [string, Command[]][] {
+  const wanted = all.flatMap(({ group, commands }) => commands.filter(isWanted).map((command) => ({ group, command })));
+  return [...Map.groupBy(wanted, ({ group }) => group)].map(([group, each]) => [
+    group,
+    each.map(({ command }) => command),
+  ]);
 }

@@ -49,7 +49,7 @@ function DeleteBoard() {
     if (fields.text("slug").toLowerCase() !== slug) throw new Error(`Nothing was deleted. Type ${slug} to confirm.`);
     await api.deleteBoard({ slug });
     queryClient.removeQueries({ queryKey: ["listBoards"] });
-    navigate("/boards");
+    navigate("/");
     await refresh(slug);
   }
 

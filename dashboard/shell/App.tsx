@@ -2,9 +2,9 @@
 import "./shell.css";
 import { useQuery } from "@tanstack/react-query";
 import { lazy, Suspense } from "react";
-import { Link, Route, Switch, useRoute } from "wouter";
+import { Link, Redirect, Route, Switch, useRoute } from "wouter";
 import { session } from "../api/queries.ts";
-import { useKeys } from "../commands/keys.ts";
+import { useKeys } from "../commands/useKeys.ts";
 import { SignIn } from "../sign-in/SignIn.tsx";
 import { Empty } from "../ui/Empty.tsx";
 import { Loading, Pending } from "../ui/Pending.tsx";
@@ -12,10 +12,9 @@ import { CrashGuard } from "./CrashGuard.tsx";
 import { MeContext } from "./me.ts";
 import { TopBar } from "./TopBar.tsx";
 
-const StatusScreen = lazy(() => import("../status/StatusScreen.tsx"));
+const HomeScreen = lazy(() => import("../home/HomeScreen.tsx"));
 const AlertsScreen = lazy(async () => ({ default: (await import("../alerts/AlertsScreen.tsx")).AlertsScreen }));
-const Inbox = lazy(() => import("../approvals/Inbox.tsx"));
-const BoardList = lazy(() => import("../boards/BoardList.tsx"));
+const SearchScreen = lazy(() => import("../search/SearchScreen.tsx"));
 const BoardScreen = lazy(() => import("../board/BoardScreen.tsx"));
 const Insight = lazy(() => import("../insight/WorkspaceInsight.tsx"));
 const LoginScreen = lazy(() => import("../sign-in/LoginScreen.tsx"));
@@ -36,19 +35,19 @@ export function App() {
           <Suspense fallback={<Loading />}>
             <Switch>
               <Route path="/">
-                <StatusScreen />
+                <HomeScreen />
               </Route>
               <Route path="/alerts/*?">
                 <AlertsScreen />
               </Route>
-              <Route path="/approvals">
-                <Inbox />
+              <Route path="/search">
+                <SearchScreen />
               </Route>
               <Route path="/insight">
                 <Insight />
               </Route>
               <Route path="/boards">
-                <BoardList />
+                <Redirect to="/" replace />
               </Route>
               <Route path="/boards/:slug/*?">
                 {({ slug }) => <BoardScreen key={slug} slug={slug.toLowerCase()} />}
@@ -57,7 +56,7 @@ export function App() {
               <Route path="/workspace/:section?">{({ section }) => <WorkspaceScreen section={section} />}</Route>
               <Route>
                 <Empty title="There is no such page">
-                  <Link href="/boards">See all boards</Link>
+                  <Link href="/">See all boards</Link>
                 </Empty>
               </Route>
             </Switch>

@@ -1,15 +1,14 @@
 import { BookOpen, LogOut } from "lucide-react";
 import { Link, useLocation } from "wouter";
 import { api } from "../api/queries.ts";
+import { Launcher } from "../commands/Launcher.tsx";
+import { InboxCount } from "../inbox/InboxCount.tsx";
 import { ActionButton } from "../ui/Button.tsx";
 import { useMe } from "./me.ts";
 
 const places = [
-  { href: "/", name: "Status" },
-  { href: "/boards", name: "Boards" },
-  // A phone has no room for it, and its status screen links to those that wait.
-  { href: "/approvals", name: "Approvals", className: "wide-only" },
-  { href: "/insight", name: "Insight", className: "wide-only" },
+  { href: "/", name: "Home", badge: <InboxCount /> },
+  { href: "/insight", name: "Insight" },
   { href: "/alerts", name: "Alerts" },
   { href: "/workspace", name: "Workspace" },
 ];
@@ -32,12 +31,13 @@ export function TopBar() {
         Signalbox
       </Link>
       <nav aria-label="Main">
-        {places.map(({ href, name, className }) => (
-          <Link key={href} {...{ href, className }} aria-current={href === place ? "true" : undefined}>
-            {name}
+        {places.map(({ href, name, badge }) => (
+          <Link key={href} href={href} aria-current={href === place ? "true" : undefined}>
+            {name} {badge}
           </Link>
         ))}
       </nav>
+      <Launcher />
       <a href="/api/docs" className="wide-only" aria-label="API reference">
         <BookOpen />
         API

@@ -3,11 +3,12 @@ import type { Status } from "../../protocol/status.ts";
 import { iso } from "../../protocol/time.ts";
 import { plural } from "../../protocol/words.ts";
 import { change } from "../api/queries.ts";
+import { HALT_REASON } from "../boards/BoardRow.tsx";
+import { useCommands } from "../commands/registry.ts";
 import { useMe } from "../shell/me.ts";
 import { ActionButton } from "../ui/Button.tsx";
 import { LampGlass } from "../ui/Lamp.tsx";
 import { Time } from "../ui/Time.tsx";
-import { HALT_REASON } from "./BoardRow.tsx";
 import { healthSignals } from "./health.ts";
 
 interface VerdictProps {
@@ -22,6 +23,7 @@ export function Verdict({ status, doubt, answeredAtMs, refresh }: VerdictProps) 
   const trusted = doubt === null ? status : undefined;
   const { aspect, word } = healthSignals[trusted?.health ?? "unknown"];
   const answered = <Time at={iso(answeredAtMs)} />;
+  useCommands("Home", [{ title: "Check now", key: "r", action: refresh }]);
   return (
     <section className="verdict" data-aspect={aspect} aria-label="Verdict">
       <title>{`${word} · Signalbox`}</title>
@@ -48,20 +50,19 @@ export function Verdict({ status, doubt, answeredAtMs, refresh }: VerdictProps) 
   );
 }
 
-function* summarize({ boards }: Status): Generator<string> {
-  const tickets = boards.reduce((sum, { work }) => sum + (work ? work.blocked + work.inReview : 0), 0);
+function* summarize({ boards, inbox }: Status): Generator<string> {
   const runs = boards.reduce((sum, { work }) => sum + (work?.jobs.running ?? 0), 0);
-  const approvals = boards.reduce((sum, { work }) => sum + (work?.approvals ?? 0), 0);
-  if (approvals > 0) yield plural(approvals, "approval");
-  if (tickets > 0) yield `${plural(tickets, "ticket")} for you`;
+  if (inbox.total > 0) yield `${inbox.total} in the inbox`;
   if (runs > 0) yield plural(runs, "live run");
 }
 
 function HaltAll({ halted }: { halted: boolean }) {
   const toggle = () => (halted ? change("resumeWorkspace", {}) : change("haltWorkspace", { reason: HALT_REASON }));
+  const title = halted ? "Resume all" : "Halt all";
+  useCommands("Home", [{ title, action: toggle }]);
   return (
     <ActionButton icon={halted ? Play : OctagonPause} action={toggle}>
-      {halted ? "Resume all" : "Halt all"}
+      {title}
     </ActionButton>
   );
 }

@@ -2,21 +2,15 @@ import { useQuery } from "@tanstack/react-query";
 import { useEffect } from "react";
 import { SECOND } from "../../protocol/time.ts";
 import { explain } from "../api/errors.ts";
-import { api, read, SLOW_POLL_MS } from "../api/queries.ts";
+import { SLOW_POLL_MS } from "../api/queries.ts";
 import { useNowMs } from "../ui/Time.tsx";
+import { PATIENCE_MS, statusQuery } from "./query.ts";
 
-const PATIENCE_MS = 15 * SECOND;
 const FRESH_MS = SLOW_POLL_MS + PATIENCE_MS;
 
 /** The status, read while the page is visible, and the reason to doubt it if there is one. */
 export function useStatus() {
-  const query = useQuery({
-    ...read("getStatus", {}),
-    queryFn: () => api.getStatus({}, { signal: AbortSignal.timeout(PATIENCE_MS) }),
-    refetchInterval: SLOW_POLL_MS,
-    // Retrying would keep the last answer standing.
-    retry: false,
-  });
+  const query = useQuery({ ...statusQuery, refetchInterval: SLOW_POLL_MS });
   const { refetch, error, dataUpdatedAt } = query;
 
   // Asking settles it either way: a control plane on loopback answers even when the browser has no network.

@@ -1,4 +1,4 @@
-import { and, count, desc, eq, gt, inArray, isNull, lt, sql } from "drizzle-orm";
+import { and, count, desc, eq, gt, inArray, isNull, lt, ne, sql } from "drizzle-orm";
 import { boardsOf } from "../../protocol/actors.ts";
 import type { Alert } from "../../protocol/alerts.ts";
 import type { Input, Reply } from "../../protocol/operations.ts";
@@ -74,6 +74,9 @@ export function inspectAlerts(ctx: Context): Reply<"inspectAlerts"> {
   const { db, now } = ctx;
   const shown = and(isOpen, visibleTo(ctx));
   const worstFirst = sql`${alerts.severity} = 'info', ${alerts.state} <> 'firing', ${alerts.severity} <> 'critical'`;
+  const channels = allChannels(ctx);
+  const countAlerts = (where: ReturnType<typeof and>) =>
+    db.select({ total: count() }).from(alerts).where(where).get()?.total ?? 0;
   const countDeliveries = (where: ReturnType<typeof and>) =>
     db.select({ total: count() }).from(deliveries).where(where).get()?.total ?? 0;
 
@@ -87,7 +90,10 @@ export function inspectAlerts(ctx: Context): Reply<"inspectAlerts"> {
       .limit(50)
       .all()
       .map(showAlert),
-    openAlerts: db.select({ total: count() }).from(alerts).where(shown).get()?.total ?? 0,
+    openAlerts: countAlerts(shown),
+    unansweredAlerts: countAlerts(and(shown, eq(alerts.state, "firing"), ne(alerts.severity, "info"))),
+    channels: channels.length,
+    hasDelivered: channels.some(({ lastSentAt }) => lastSentAt !== null),
     workingChannels: workingChannels(ctx),
     pendingNotifications: countDeliveries(isNull(deliveries.endedAt)),
     undeliveredNotifications: countDeliveries(

@@ -53,7 +53,7 @@ export function hearOfSweep(ctx: Context, { overdue, unreachable, deadLetters }:
     key: "dead-letters",
     severity: "warning",
     title: `Signalbox gave up on ${plural(deadLetters, "internal message")}`,
-    body: "Retry or discard them on the status page.",
+    body: "Retry or discard them on Home.",
   });
 
   store(ctx, {

@@ -70,6 +70,7 @@ import { allMembers, createMember, forgetOtherBoard, updateMember } from "./tick
 import { requireTicket, showTicket } from "./tickets/read.ts";
 import { deleteLabel, deleteMember, deleteTicket } from "./tickets/removal.ts";
 import { scheduleTicket } from "./tickets/schedule.ts";
+import { searchBoard } from "./tickets/search.ts";
 import { markAllRead, markRead } from "./tickets/unread.ts";
 import { createTicket, moveTicket, updateTicket } from "./tickets/write.ts";
 import { deleteTile, listTiles, putTile } from "./tiles/tiles.ts";
@@ -197,6 +198,7 @@ export const handlers: Handlers<"board", LedgerContext> = {
   noteOnTriage,
   deliverByCommand,
   inspectBoard,
+  searchBoard,
 
   listRunners: (ctx) => wholePage(listRunners(ctx)),
   checkIn,

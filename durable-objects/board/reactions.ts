@@ -45,6 +45,7 @@ import { steerLiveRun } from "./ledger/lease.ts";
 import { cancelMootJobs, followRenumbering, followTicket } from "./ledger/premise.ts";
 import { stirQueue } from "./ledger/watch.ts";
 import { restoreUnpromoted, retirePromoted } from "./lessons/promotion.ts";
+import { forgetReadMentions, noteMentions } from "./tickets/mentions.ts";
 
 type Reaction<Type extends EventType> = (ctx: LedgerContext, event: FreshEvent<Type>) => void;
 
@@ -66,7 +67,8 @@ const reactions: { [Type in EventType]?: Reaction<Type>[] } = {
     driveChange,
   ],
   "ticket.deleted": [cancelMootJobs, clearFailure, followBlocked, settleHeld, askAgain, setOff, closeWithTicket],
-  "comment.added": [adoptAttachments, steerLiveRun, ...onTouch, setOff],
+  "read.marked": [forgetReadMentions],
+  "comment.added": [adoptAttachments, noteMentions, steerLiveRun, ...onTouch, setOff],
   "job.proposed": [cancelMootJobs, clearFailure, askAboutJob, followRetry],
   "job.extended": [askAboutJob],
   "job.retried": onTouch,

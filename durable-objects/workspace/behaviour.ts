@@ -19,7 +19,7 @@ function setHalt(ctx: Context, next: Halt | null) {
   if (next) {
     const title = `${next.by.name} halted the workspace`;
     post(ctx, "reportAlerts", {
-      reports: [{ source: "signalbox", key: HALTED, severity: "info", title, body: next.reason, url: "/boards" }],
+      reports: [{ source: "signalbox", key: HALTED, severity: "info", title, body: next.reason, url: "/" }],
     });
   } else post(ctx, "clearAlert", { board: null, key: HALTED });
   return { halt: next };

@@ -467,6 +467,15 @@ CREATE INDEX `tickets_by_title` ON `tickets` (title collate nocase);--> statemen
 CREATE INDEX `unmerged_tickets` ON `tickets` (`id`) WHERE unmerged_commit is not null;--> statement-breakpoint
 CREATE INDEX `tickets_by_parent` ON `tickets` (`parent_id`) WHERE parent_id is not null;--> statement-breakpoint
 CREATE INDEX `tickets_by_schedule` ON `tickets` (`column_id`,`scheduled_at`) WHERE scheduled_at is not null;--> statement-breakpoint
+CREATE TABLE `unread_mentions` (
+	`person` text NOT NULL,
+	`ticket_id` integer NOT NULL,
+	`comment_id` integer NOT NULL,
+	`seq` integer NOT NULL,
+	PRIMARY KEY(`person`, `ticket_id`),
+	FOREIGN KEY (`ticket_id`) REFERENCES `tickets`(`id`) ON UPDATE no action ON DELETE cascade
+);
+--> statement-breakpoint
 CREATE TABLE `tiles` (
 	`name` text PRIMARY KEY NOT NULL,
 	`title` text NOT NULL,

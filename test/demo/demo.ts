@@ -99,7 +99,7 @@ they come from a script on this machine, so no account or key is used.\n`);
   if (exit) return;
 
   await invite("The demo stays up. Have a look");
-  console.log(`A canary still watches the sample site. Press "Take it down" there, and an alert comes here and to the status screen:
+  console.log(`A canary still watches the sample site. Press "Take it down" there, and an alert comes here and to Home:
   ${styleText("cyan", site.url)}
 `);
   console.log(

@@ -57,7 +57,7 @@ describe.skipIf(noBrowser)("the installable app", () => {
 
   test("Notify this device makes one channel, and offers itself again once that is removed", async () => {
     const { api, url } = dashboard.plane;
-    const page = await dashboard.visit("/boards", allowed);
+    const page = await dashboard.visit("/alerts", allowed);
     const keys = {
       p256dh: createECDH("prime256v1").generateKeys("base64url"),
       auth: randomBytes(16).toString("base64url"),
@@ -94,7 +94,7 @@ describe.skipIf(noBrowser)("the installable app", () => {
   });
 
   test("Safari on an iPhone is told to add the app to the Home Screen", async () => {
-    const page = await dashboard.visit("/boards", phone);
+    const page = await dashboard.visit("/alerts", phone);
     await page.addInitScript(() => {
       navigator.standalone = false;
       delete window.PushManager;

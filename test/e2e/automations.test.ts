@@ -127,7 +127,7 @@ describe.skipIf(noBrowser)("automations in a browser", () => {
     await page.getByText("Transcript", { exact: true }).click();
     await page.getByText("audited 412 packages").waitFor();
 
-    await link(page, "Approvals").click();
+    await page.getByRole("link", { name: "Home" }).click();
     await page.getByText("No migrations").last().waitFor();
     await inspectScreen(page, "approvals-1440");
 
@@ -149,22 +149,24 @@ describe.skipIf(noBrowser)("automations in a browser", () => {
     const { api } = dashboard.plane;
     const slug = await fillBusyCrew(dashboard.plane, "Warehouse");
     const page = await dashboard.visit("/", { ...phone, role: "editor" });
-    await page.getByRole("link", { name: "2 approvals for you Warehouse" }).tap();
-    const ours = page.getByRole("article").filter({ hasText: "Warehouse" });
+    await page.getByRole("button", { name: /^Approvals/ }).tap();
+    const ours = region(page, "Inbox").getByRole("listitem").filter({ hasText: "Warehouse" });
     const [janitor, release] = [ours.first(), ours.last()];
     await release.getByText("No migrations").waitFor();
+    await button(janitor, "Approve").waitFor();
     await inspectScreen(page, "approvals-390");
     expect((await button(release, "Approve").boundingBox())?.height).toBeGreaterThanOrEqual(44);
-
-    await release.getByLabel("Note").fill("Ship it");
-    await button(release, "Approve").tap();
-    await release.getByText("Approved by editor").waitFor();
-    expect(await api.getApproval({ slug, id: 2 })).toMatchObject({ state: "approved", note: "Ship it" });
 
     await api.decideApproval({ ...(await api.getApproval({ slug, id: 1 })), slug, decision: "rejected", note: "No" });
     await button(janitor, "Approve").tap();
     await page.getByText("Your answer was not recorded").waitFor();
     await janitor.getByText("Rejected by owner").waitFor();
+
+    await release.getByRole("link").first().tap();
+    await page.getByLabel("Note").fill("Ship it");
+    await button(page, "Approve").tap();
+    await page.getByText("Approved by editor").waitFor();
+    expect(await api.getApproval({ slug, id: 2 })).toMatchObject({ state: "approved", note: "Ship it" });
 
     await page.goto(`/boards/${slug}/automations/edit?id=release`);
     await page.getByText("Only an admin can change this").waitFor();

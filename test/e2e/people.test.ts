@@ -62,7 +62,7 @@ describe.skipIf(noBrowser)("people and access in a browser", () => {
 
       const refused: string[] = [];
       guest.on("response", (response) => response.status() === 403 && refused.push(response.url()));
-      for (const path of ["/", "/boards", "/alerts/silences", "/workspace/devices", "/boards/docs-site"]) {
+      for (const path of ["/", "/alerts/silences", "/workspace/devices", "/boards/docs-site"]) {
         await guest.goto(path);
         await guest.getByRole("heading").first().waitFor({ state: "attached" });
         await eventually(() => guest.locator(".loading").count()).toBe(0);

@@ -20,13 +20,12 @@ const greens = (page) =>
     );
 
 const smallTargets = (page) =>
-  page
-    .locator("a:visible, button:visible")
-    .evaluateAll((targets) =>
-      targets
-        .filter((target) => Math.min(target.offsetWidth, target.offsetHeight) < 44)
-        .map(({ outerHTML }) => outerHTML),
-    );
+  page.locator("a:visible, button:visible").evaluateAll((targets) =>
+    targets
+      .map((target) => (target.matches(".row-link") ? target.closest("li") : target))
+      .filter((target) => Math.min(target.offsetWidth, target.offsetHeight) < 44)
+      .map(({ outerHTML }) => outerHTML),
+  );
 
 describe.skipIf(noBrowser)("the status on a phone", () => {
   const dashboard = useDashboard();
@@ -65,7 +64,7 @@ describe.skipIf(noBrowser)("the status on a phone", () => {
       const { api } = dashboard.plane;
       const page = await dashboard.visit("/", phone);
       await headline(page, ALL_RIGHT);
-      await region(page, "Tickets for you").getByText("Which tax rate applies?").waitFor();
+      await region(page, "Inbox").getByText("Which tax rate applies?").waitFor();
 
       site.setUp(false);
       await eventually(() => site.pages.length).toBe(1);
@@ -77,7 +76,7 @@ describe.skipIf(noBrowser)("the status on a phone", () => {
       expect(await smallTargets(page)).toEqual([]);
 
       await button(page, "Acknowledge").tap();
-      await page.getByText("Acknowledged by owner").waitFor();
+      await region(page, "Inbox").getByText("Acknowledged").waitFor();
       expect((await api.listAlerts({ key: `monitor:${id}` })).items).toMatchObject([{ state: "acknowledged" }]);
       await headline(page, "Shop front is down");
 
@@ -92,15 +91,16 @@ describe.skipIf(noBrowser)("the status on a phone", () => {
       const alert = await api.raiseAlert({ title: "The disk is full", severity: "critical" });
       const page = await dashboard.visit("/", phone);
       await button(page, "Snooze 1h").tap();
+      await button(page, "Clear answered").tap();
       await page.getByText("Snoozed, wakes in").waitFor();
       await api.resolveAlert({ id: alert.id });
 
       await button(page, "Halt Shop 1").tap();
-      await headline(page, "Shop 1 is halted: Stopped from the status screen");
+      await headline(page, "Shop 1 is halted: Stopped from Home");
       await button(page, "Resume Shop 1").tap();
       await headline(page, ALL_RIGHT);
       await button(page, "Halt all").tap();
-      await headline(page, "The workspace is halted: Stopped from the status screen");
+      await headline(page, "The workspace is halted: Stopped from Home");
       await button(page, "Resume all").tap();
       await headline(page, ALL_RIGHT);
     });
@@ -141,7 +141,7 @@ describe.skipIf(noBrowser)("the status on a phone", () => {
     });
 
     test("a status page that is stale says so: when its answer is old, and it asks nothing while hidden", async () => {
-      const page = await dashboard.visit("/boards", phone);
+      const page = await dashboard.visit("/alerts", phone);
       await page.clock.install();
       await page.goto("/");
       await headline(page, ALL_RIGHT);
@@ -178,7 +178,7 @@ describe.skipIf(noBrowser)("the status on a phone", () => {
     test("dead letters show their cause, and are discarded only at the second tap", async () => {
       const facts = await dashboard.plane.api.getStatus({});
       facts.backlogs = [{ store: "workspace", pending: 0, oldestAt: null, deadLetters: 2, lastError: "D1 is full" }];
-      const page = await dashboard.visit("/boards", { ...phone, serviceWorkers: "block" });
+      const page = await dashboard.visit("/alerts", { ...phone, serviceWorkers: "block" });
       await page.route("**/status", (route) => route.fulfill({ json: { ...facts, ...judge(facts, []) } }));
       const answers = [];
       page.on("response", (response) => {

@@ -9,8 +9,7 @@ const board = "/boards/storefront";
 
 /** Each screen's address, the text that shows that it has loaded, and a button to press first. */
 const screens: Record<string, [path: string, loaded: string, press?: string]> = {
-  status: ["/", "Checkout is down"],
-  boards: ["/boards", "github.com/owner/storefront"],
+  home: ["/", "Checkout is down"],
   kanban: [board, "Waiting for #3"],
   "new-ticket": [board, "Create ticket", "New ticket"],
   "ticket-review": [`${board}/tickets/1`, "finished, with the summary above"],
@@ -59,7 +58,7 @@ describe.skipIf(noBrowser)("every screen", () => {
   });
 
   test.for(looks)("at %i px, %s, fits and has no serious axe finding", { timeout: 300_000 }, async ([width, theme]) => {
-    const page = await dashboard.visit("/boards", { ...(width === 390 ? phone : desktop), colorScheme: theme });
+    const page = await dashboard.visit("/", { ...(width === 390 ? phone : desktop), colorScheme: theme });
     for (const [name, [path, loaded, press]] of Object.entries(screens)) {
       await page.evaluate((address) => history.pushState(null, "", address), path);
       if (press) await button(page, press).click();

@@ -25,7 +25,7 @@ describe.skipIf(noBrowser)("access and settings in a browser", () => {
   test("a board is made, set up, halted, resumed and deleted, with refusals shown by their field", async () => {
     const { api } = dashboard.plane;
     const slug = "garden";
-    const page = await dashboard.visit("/boards");
+    const page = await dashboard.visit("/");
     const open = (name: string) => page.getByRole("link", { name, exact: true }).click();
     await button(page, "New board").click();
     await page.getByLabel("Name", { exact: true }).fill("Garden");
@@ -85,7 +85,7 @@ describe.skipIf(noBrowser)("access and settings in a browser", () => {
     await button(page, "Delete board").click();
     await page.getByLabel("Type garden to confirm").fill(slug);
     await button(page, "Delete for good").click();
-    await page.waitForURL("/boards");
+    await page.waitForURL("/");
     await expect(api.getBoard({ slug })).rejects.toMatchObject({ problem: { status: 404 } });
   });
 

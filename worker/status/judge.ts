@@ -5,7 +5,7 @@ import { type BoardStatus, type Finding, Health, type Status } from "../../proto
 import { MINUTE } from "../../protocol/time.ts";
 import { plural } from "../../protocol/words.ts";
 
-type Facts = Omit<Status, "health" | "headline" | "findings">;
+type Facts = Omit<Status, "health" | "headline" | "findings" | "inbox">;
 
 /** Messages pass through an outbox all the time. Only one that stays is a backlog. */
 const BACKLOG_MS = 2 * MINUTE;
@@ -21,7 +21,7 @@ export function judge(facts: Facts, silentStores: string[]): Pick<Status, "healt
 
   const [worst] = findings;
   if (!worst) return { health: "ok", headline: "Everything is all right", findings };
-  const headline = findings.length === 1 ? worst.message : `${plural(findings.length, "thing")} to look at`;
+  const headline = findings.length === 1 ? worst.message : plural(findings.length, "problem");
   return { health: worst.health, headline, findings };
 }
 
@@ -58,7 +58,7 @@ function healthOf({ state, severity }: Monitor): Health {
 function* ofSignalbox({ at, halt, alerting, backlogs }: Facts, alerts: Alert[]): Generator<Finding> {
   const isAlerted = (key: string) => alerts.some((alert) => alert.source === "signalbox" && alert.key === key);
 
-  if (halt) yield finding("attention", `The workspace is halted: ${halt.reason}`, "/boards");
+  if (halt) yield finding("attention", `The workspace is halted: ${halt.reason}`, "/");
   if (alerting?.workingChannels === 0) {
     yield finding(
       "attention",

@@ -7,6 +7,7 @@ import { allColumns, columnNamed } from "./columns.ts";
 import { findLabel } from "./labels.ts";
 import { showTicket } from "./read.ts";
 import { type TicketRow, tickets } from "./schema.ts";
+import { numberIn, wordsIn } from "./search.ts";
 import { hasNews } from "./unread.ts";
 
 export const hasLabel = (name: string) =>
@@ -58,14 +59,10 @@ export function toFilter(ctx: BoardContext, { q, assignee, unassigned, label, pr
 }
 
 function matches(q: string): SQL | undefined {
-  // Quoted, a word is only ever a word to FTS5, and never one of its operators.
-  const words = q
-    .split(/\s+/)
-    .map((word) => `"${word.replaceAll('"', '""')}"*`)
-    .join(" ");
-  const number = /^#?(\d{1,15})$/.exec(q)?.[1];
+  const words = wordsIn(q);
+  const number = numberIn(q);
   return or(
-    number ? eq(tickets.id, Number(number)) : undefined,
+    number ? eq(tickets.id, number) : undefined,
     sql`${tickets.id} in (
       select rowid from ticket_search where ticket_search match ${words}
       union

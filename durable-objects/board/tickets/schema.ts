@@ -97,3 +97,10 @@ export const readMarks = sqliteTable(
   { ticketId: integer().notNull(), reader: text().notNull(), seq: integer().notNull() },
   (table) => [primaryKey({ columns: [table.ticketId, table.reader] })],
 );
+
+/** A person's latest mention on a ticket, until they have read it. */
+export const unreadMentions = sqliteTable(
+  "unread_mentions",
+  { person: text().notNull(), ticketId: ticketReference(), commentId: integer().notNull(), seq: integer().notNull() },
+  (table) => [primaryKey({ columns: [table.person, table.ticketId] })],
+);

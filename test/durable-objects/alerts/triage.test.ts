@@ -161,6 +161,6 @@ test("a healthy system sends nothing", async () => {
   expect(await admin.getStatus({})).toMatchObject({
     health: "ok",
     findings: [],
-    boards: [{ work: { needsYou: [{ id: 1, why: "review" }] } }],
+    inbox: { items: [{ kind: "review", ticketId: 1 }] },
   });
 });

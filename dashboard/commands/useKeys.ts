@@ -18,7 +18,7 @@ export function useKeys(): void {
       .toSorted((one, other) => other.split(" ").length - one.split(" ").length)
       .map((key) => [withAnyLayout(key), (event: KeyboardEvent) => press(offers, key, event)]);
     // Captured, because react-aria keeps most keys from bubbling.
-    return tinykeys(window, Object.fromEntries(bindings), { capture: true, ignore: isTyping });
+    return tinykeys(window, Object.fromEntries(bindings), { capture: true, ignore: isText });
   }, [offers]);
 }
 
@@ -28,10 +28,12 @@ const withAnyLayout = (key: string) => (/^[^\w\s]$/.test(key) ? `[Shift]+${key}`
 const isTyping = ({ isComposing, target }: KeyboardEvent) =>
   isComposing || (target instanceof Element && target.closest(TYPED_INTO) !== null);
 
+const isText = (event: KeyboardEvent) => isTyping(event) && !event.ctrlKey && !event.metaKey;
+
 function press(offers: Offer[], key: string, event: KeyboardEvent): void {
   const dialog = dialogOf(document.activeElement);
   const command = offers
-    .filter(({ within }) => dialogOf(within?.current) === dialog)
+    .filter(({ within }) => within === "anywhere" || (!isTyping(event) && dialogOf(within?.current) === dialog))
     .flatMap(({ commands }) => commands)
     .find((each) => each.key === key);
   if (!command || (event.repeat && !command.keyOnly)) return;

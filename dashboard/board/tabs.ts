@@ -1,0 +1,11 @@
+/** Each tab's name, and its address under the board's. */
+export const boardTabs = {
+  Tickets: "",
+  Runs: "/runs",
+  Insight: "/insight",
+  Automations: "/automations",
+  Ledger: "/ledger",
+  Monitors: "/monitors",
+  Runners: "/runners",
+  Settings: "/settings",
+};

@@ -1,0 +1,18 @@
+type Screen = [title: string, path: string];
+
+const forEveryone: Screen[] = [
+  ["Alerts › Silences", "/alerts/silences"],
+  ["Alerts › Routes", "/alerts/routes"],
+  ["Alerts › Channels", "/alerts/channels"],
+  ["Workspace › People", "/workspace/people"],
+  ["Workspace › Devices", "/workspace/devices"],
+];
+
+const forAdmins: Screen[] = [
+  ...forEveryone,
+  ["Workspace › Tokens", "/workspace/tokens"],
+  ["Workspace › Audit log", "/workspace/audit"],
+];
+
+/** The screens that belong to no board and have no key. */
+export const screensFor = (isAdmin: boolean) => (isAdmin ? forAdmins : forEveryone);

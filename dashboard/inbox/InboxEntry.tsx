@@ -1,0 +1,90 @@
+import { lazy, Suspense, useState } from "react";
+import { Link } from "wouter";
+import type { InboxItem } from "../../protocol/inbox.ts";
+import { useMe } from "../shell/me.ts";
+import { ActionButton } from "../ui/Button.tsx";
+import { LampGlass, type Signal } from "../ui/Lamp.tsx";
+import { Loading } from "../ui/Pending.tsx";
+import { Time } from "../ui/Time.tsx";
+import { type Answer, answersTo } from "./answers.ts";
+import type { InboxRow } from "./rows.ts";
+
+const ApprovalInInbox = lazy(() => import("../approvals/ApprovalInInbox.tsx"));
+
+interface InboxEntryProps {
+  row: InboxRow;
+  boardName: string | undefined;
+  /** Called before an answer is sent. */
+  hold: () => void;
+}
+
+export function InboxEntry({ row: { item, isGone }, boardName, hold }: InboxEntryProps) {
+  const { aspect, word } = signalOf(item);
+  const source = [boardName, "ticketId" in item && `#${item.ticketId}`].filter(Boolean).join(" ");
+  return (
+    <li className="inbox-entry" data-kind={item.kind} data-gone={isGone}>
+      <LampGlass aspect={isGone ? "dark" : aspect} />
+      <div className="inbox-text">
+        <Link href={item.path} className="row-link">
+          {item.title}
+        </Link>
+        <p className="soft small">
+          <span className="inbox-kind" data-aspect={isGone ? "dark" : aspect}>
+            {word}
+          </span>
+          {source && ` · ${source}`} · <Time at={item.since} />
+        </p>
+        {item.kind !== "approval" && <p className="soft small inbox-detail">{item.detail}</p>}
+      </div>
+      {item.kind === "approval" ? (
+        <Suspense fallback={<Loading />}>
+          <ApprovalInInbox slug={item.board} id={item.approvalId} hold={hold} />
+        </Suspense>
+      ) : (
+        <Answers item={item} isGone={isGone} hold={hold} />
+      )}
+    </li>
+  );
+}
+
+function signalOf(item: InboxItem): Signal {
+  switch (item.kind) {
+    case "alert":
+      return item.severity === "critical"
+        ? { aspect: "stop", word: "Critical alert" }
+        : { aspect: "caution", word: "Warning" };
+    case "approval":
+      return { aspect: "caution", word: "Approval" };
+    case "blocked":
+      return { aspect: "caution", word: "Blocked" };
+    case "review":
+      if (item.merge) return { aspect: "clear", word: "Ready to merge" };
+      return item.finish ? { aspect: "clear", word: "To review" } : { aspect: "caution", word: "Needs a decision" };
+    case "mention":
+      return { aspect: "moving", word: `Mentioned by ${item.author}` };
+  }
+}
+
+function Answers({ item, isGone, hold }: { item: Parameters<typeof answersTo>[0]; isGone: boolean; hold: () => void }) {
+  const answers = answersTo(item, useMe().canEdit);
+  const [outcome, setOutcome] = useState<string>();
+  async function give(answer: Answer) {
+    hold();
+    await answer.send();
+    setOutcome(answer.outcome);
+  }
+  if (answers.length === 0) return null;
+  return (
+    <div className="inbox-answers" data-answers={answers.length} aria-live="polite">
+      {isGone ? (
+        <span className="soft">{outcome ?? "No longer waits"}</span>
+      ) : (
+        answers.map((answer) => (
+          <ActionButton key={answer.verb} icon={answer.icon} action={() => give(answer)}>
+            {answer.verb}
+          </ActionButton>
+        ))
+      )}
+    </div>
+  );
+}

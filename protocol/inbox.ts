@@ -1,0 +1,57 @@
+import * as z from "zod";
+import { people } from "./actors.ts";
+import { Severity } from "./boards.ts";
+import { commit, id, time } from "./fields.ts";
+import { operation } from "./operation.ts";
+
+const item = z.object({
+  board: z.string(),
+  title: z.string(),
+  detail: z.string().describe("The start of the diagnosis, question, verdict or comment behind it"),
+  since: time,
+  path: z.string().describe("Where in the dashboard to deal with it"),
+});
+
+/** Something that waits for a person, with what its usual answer takes. */
+export const InboxItem = z.discriminatedUnion("kind", [
+  item.extend({ kind: z.literal("alert"), board: z.string().nullable(), alertId: id, severity: Severity }),
+  item.extend({ kind: z.literal("approval"), approvalId: id }),
+  item.extend({ kind: z.literal("blocked"), ticketId: id, canRetry: z.boolean().describe("It has an agent to run") }),
+  item.extend({
+    kind: z.literal("review"),
+    ticketId: id,
+    merge: z.object({ id, commit }).nullable().describe("Its change, when the gate has nothing against a merge"),
+    finish: z
+      .object({ status: z.string(), ifRevision: z.int() })
+      .nullable()
+      .describe("With no change: the move to Done"),
+  }),
+  item.extend({ kind: z.literal("mention"), ticketId: id, commentId: id, author: z.string() }),
+]);
+export type InboxItem = z.infer<typeof InboxItem>;
+
+export const BoardInbox = z.object({ items: z.array(InboxItem), unlisted: z.int() });
+export type BoardInbox = z.infer<typeof BoardInbox>;
+
+export const Inbox = z.object({
+  items: z.array(InboxItem).describe("The most urgent kind first, and of each kind what has waited longest"),
+  unlisted: z
+    .array(z.object({ board: z.string().nullable(), count: z.int() }))
+    .describe("How much more there is on each board, and under null how many more alerts"),
+  total: z.int().describe("With the unlisted"),
+  unreachable: z.array(z.string()).describe("Stores that did not answer. With any, an empty inbox means nothing"),
+});
+export type Inbox = z.infer<typeof Inbox>;
+
+export const inboxOperations = {
+  getInbox: operation({
+    summary: "List what waits for you across your boards: alerts, approvals, blocked tickets, reviews and mentions",
+    store: "everywhere",
+    route: { method: "GET", path: "/inbox" },
+    roles: people,
+    forAnyBoard: true,
+    input: z.object({}),
+    reply: Inbox,
+    tool: "get_inbox",
+  }),
+};

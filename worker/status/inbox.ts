@@ -1,0 +1,38 @@
+import type { Alert } from "../../protocol/alerts.ts";
+import type { BoardInbox, Inbox, InboxItem } from "../../protocol/inbox.ts";
+import type { AlertingStatus } from "../../protocol/status.ts";
+import { excerpt } from "../../protocol/words.ts";
+
+/** What holds up work, or runs out, comes before what can wait. */
+const urgency = ["critical", "approval", "blocked", "warning", "review", "mention"];
+const rankOf = (item: InboxItem) => urgency.indexOf(item.kind === "alert" ? item.severity : item.kind);
+
+/** One list from what each store said, if it answered. */
+export function mergeInbox(alerting: AlertingStatus | null, boards: { slug: string; inbox?: BoardInbox }[]): Inbox {
+  const onBoards = boards.flatMap(({ inbox }) => inbox?.items ?? []);
+  const unanswered = alerting?.alerts.filter(({ state, severity }) => state === "firing" && severity !== "info") ?? [];
+  const items = [...unanswered.filter((alert) => !isListed(alert, onBoards)).map(ofAlert), ...onBoards].sort(
+    (one, other) => rankOf(one) - rankOf(other) || one.since.localeCompare(other.since),
+  );
+
+  const unlisted = [
+    { board: null, count: (alerting?.unansweredAlerts ?? 0) - unanswered.length },
+    ...boards.map(({ slug, inbox }) => ({ board: slug, count: inbox?.unlisted ?? 0 })),
+  ].filter(({ count }) => count > 0);
+  const silentBoards = boards.flatMap(({ slug, inbox }) => (inbox ? [] : `board/${slug}`));
+  return {
+    items,
+    unlisted,
+    total: unlisted.reduce((sum, { count }) => sum + count, items.length),
+    unreachable: alerting ? silentBoards : ["alerts", ...silentBoards],
+  };
+}
+
+/** A failed job both blocks its ticket and raises an alert. That is one thing, and dealing with the ticket ends both. */
+const isListed = ({ source, url }: Alert, items: InboxItem[]) =>
+  source === "board" && items.some(({ kind, path }) => kind === "blocked" && path === url);
+
+function ofAlert({ id, board, title, body, severity, triage, firstSeenAt }: Alert): InboxItem {
+  const detail = excerpt(triage?.diagnosis ? `Diagnosis: ${triage.diagnosis}` : body);
+  return { kind: "alert", alertId: id, severity, board, title, detail, since: firstSeenAt, path: `/alerts/${id}` };
+}
