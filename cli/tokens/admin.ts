@@ -1,6 +1,4 @@
-import type { Token } from "../../protocol/access.ts";
 import type { Client } from "../../protocol/client.ts";
-import { limits } from "../../protocol/limits.ts";
 import { type Connection, connect, connectionFromEnvironment } from "../connection.ts";
 import { CommandFailure } from "../failure.ts";
 import { commandLine } from "../installation.ts";
@@ -16,17 +14,6 @@ export async function connectAsAdmin(connection: Connection): Promise<Client> {
       ? `Only an admin manages tokens, and the role of SIGNALBOX_TOKEN is ${role}. Set it to an admin's token, or unset it and ${login}.`
       : `Only an admin manages tokens, and your role here is ${role}. Set SIGNALBOX_TOKEN to an admin's token, or ${login}.`,
   );
-}
-
-export async function readTokens(api: Client): Promise<Token[]> {
-  const tokens: Token[] = [];
-  let cursor: string | undefined;
-  do {
-    const page = await api.listTokens({ limit: limits.pageItems, cursor });
-    tokens.push(...page.items);
-    cursor = page.nextCursor ?? undefined;
-  } while (cursor);
-  return tokens;
 }
 
 /** A token is `sbt_<id>_<secret>`. */

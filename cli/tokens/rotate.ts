@@ -3,6 +3,7 @@
  * token's id is saved with the new token, so a rotation that was cut short is finished by the next.
  */
 import type { Client } from "../../protocol/client.ts";
+import { readEveryPage } from "../../protocol/paging.ts";
 import { Refusal } from "../../protocol/refusal.ts";
 import { findRepository } from "../../runner/git/repository.ts";
 import {
@@ -20,7 +21,7 @@ import { CommandFailure } from "../failure.ts";
 import { commandLine } from "../installation.ts";
 import { say, show } from "../output.ts";
 import { printable } from "../terminal.ts";
-import { connectAsAdmin, idOf, readTokens } from "./admin.ts";
+import { connectAsAdmin, idOf } from "./admin.ts";
 
 interface RotateFlags {
   repo?: string[];
@@ -91,7 +92,7 @@ async function replaceToken(attachment: Attachment, api: Client) {
 
 async function makeSuccessor(attachment: Attachment, api: Client): Promise<string> {
   const oldId = idOf(attachment.token);
-  const old = (await readTokens(api)).find(({ id }) => id === oldId);
+  const old = (await readEveryPage(api.listTokens)).find(({ id }) => id === oldId);
   const request = {
     name: old?.name ?? tokenNameFor(attachment.repository),
     role: "runner",

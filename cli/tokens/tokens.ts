@@ -1,5 +1,6 @@
 import type { Token } from "../../protocol/access.ts";
 import type { TokenRole } from "../../protocol/actors.ts";
+import { readEveryPage } from "../../protocol/paging.ts";
 import { listAttachments } from "../attachment.ts";
 import { findCredentials, type Place } from "../credentials.ts";
 import { CommandFailure } from "../failure.ts";
@@ -7,13 +8,14 @@ import { commandLine } from "../installation.ts";
 import { show } from "../output.ts";
 import { table } from "../table.ts";
 import { oneLine } from "../terminal.ts";
-import { connectAsAdmin, idOf, readTokens } from "./admin.ts";
+import { connectAsAdmin, idOf } from "./admin.ts";
 
 const savedWith = ({ id }: Token) =>
   listAttachments().flatMap(({ token, repository }) => (idOf(token) === id ? [repository] : []));
 
 export async function list(flags: Place): Promise<void> {
-  const tokens = await readTokens(await connectAsAdmin(findCredentials(flags)));
+  const api = await connectAsAdmin(findCredentials(flags));
+  const tokens = await readEveryPage(api.listTokens);
   const items = tokens
     .filter(({ board }) => board === (flags.board ?? board))
     .sort((one, other) => one.createdAt.localeCompare(other.createdAt))
@@ -38,7 +40,7 @@ export async function create(name: string, flags: Place & { role: TokenRole }): 
 
 export async function revoke(which: string, flags: Place): Promise<void> {
   const api = await connectAsAdmin(findCredentials(flags));
-  const token = pick(await readTokens(api), which);
+  const token = pick(await readEveryPage(api.listTokens), which);
   const stranded = savedWith(token).map(
     (repository) =>
       `\nThe runner for ${oneLine(repository)} used it. \`${commandLine("token", "rotate", "--repo", repository)}\` gives it a new one.`,

@@ -20,6 +20,7 @@ function refuse(message: string): never {
 
 function readUnit(name: string) {
   const unit = read(join(process.env.HOME, ".config/systemd/user", name)) ?? refuse(`Unit ${name} not found.`);
+  writeFileSync(own(name), unit);
   const values = (key: string) =>
     Array.from(unit.matchAll(new RegExp(`^${key}=(.*)`, "gm")), ([, value]) => value.replaceAll("%%", "%"));
   const words = (value: string) => value.match(/"(\\.|[^"\\])*"/g).map((word) => JSON.parse(word));

@@ -110,21 +110,21 @@ test("a systemd service is installed, tried from inside, upgraded and removed", 
   expect(await service(["status"])).toMatchObject({ exitCode: 1, stderr: expect.stringContaining("not installed") });
 }, 240_000);
 
-test.skipIf(!findSystemdAnalyze())("systemd itself reads the unit as it was meant", async ({ machine }) => {
-  const { service, claude, PATH, signalboxHome } = await setUp(machine, "linux");
+test.skipIf(!findSystemdAnalyze())("systemd itself reads the units as they were meant", async ({ machine }) => {
+  const { service, attach, manager, claude, PATH, signalboxHome } = await setUp(machine, "linux");
   const name = `back\\slash ${awkward}`;
-  expect(await service(["install", "--claude", claude, "--name", name])).toMatchObject({ exitCode: 0 });
+  await attach();
+  expect(await service(["install", "--claude", claude, "--name", name, ...quickly, "login"])).toMatchObject({
+    exitCode: 0,
+  });
 
+  const units = ["signalbox.service", "signalbox-doctor.service"].map((unit) => join(manager, unit));
   const verify = (more = {}) =>
-    execa(
-      findSystemdAnalyze(),
-      ["verify", "--user", "--man=no", join(machine.home, ".config/systemd/user/signalbox.service")],
-      {
-        env: { HOME: machine.home, XDG_RUNTIME_DIR: machine.folder, ...more },
-        extendEnv: false,
-        all: true,
-      },
-    );
+    execa(findSystemdAnalyze(), ["verify", "--user", "--man=no", ...units], {
+      env: { HOME: machine.home, XDG_RUNTIME_DIR: machine.folder, ...more },
+      extendEnv: false,
+      all: true,
+    });
   expect((await verify()).all).toBe("");
   const parsed = (await verify({ SYSTEMD_LOG_LEVEL: "debug" })).stdout;
   for (const line of [
@@ -132,11 +132,12 @@ test.skipIf(!findSystemdAnalyze())("systemd itself reads the unit as it was mean
     `Environment: SIGNALBOX_HOME=${signalboxHome}`,
     "Restart: always",
     "KillMode: mixed",
+    `StandardOutputFileToAppend: ${signalboxHome}/service/doctor.log`,
   ]) {
     expect(parsed).toContain(`${line}\n`);
   }
   // It prints the command for a shell, and turns `$$` into `$` only as it starts it.
-  const command = /Command Line: (.*)/.exec(parsed)[1];
+  const command = /Command Line: (.* runner .*)/.exec(parsed)[1];
   const words = (await execa("sh", ["-c", `printf '%s\\n' ${command}`])).stdout.replaceAll("$$", "$").split("\n");
   expect(words.slice(-4)).toEqual(["runner", "--all", `--claude=${claude}`, `--name=${name}`]);
 });
