@@ -1,6 +1,6 @@
 /** Installs from the registry that npm is set up for, through its cache. Nothing else leaves this machine. */
 import { existsSync } from "node:fs";
-import { cp, mkdir, realpath } from "node:fs/promises";
+import { cp, mkdir, readFile, realpath } from "node:fs/promises";
 import { join } from "node:path";
 import { execa } from "execa";
 import { expect } from "vitest";
@@ -10,7 +10,7 @@ import { routes } from "../../protocol/operations.ts";
 import { root } from "../../scripts/tools.ts";
 import { eventually, type Machine, test } from "../cli/command.ts";
 import { claudePath } from "../support/claude.ts";
-import { createRepository, git } from "../support/repository.ts";
+import { createRepository, git, writeFiles } from "../support/repository.ts";
 import { bash, report } from "../support/scripted-model.ts";
 
 const TIMEOUT_MS = 900_000;
@@ -19,11 +19,8 @@ const adminToken = "an-admin-secret-for-an-installed-copy";
 const npm = (cwd: string, ...args: string[]) =>
   execa("npm", [...args, "--prefer-offline", "--no-audit", "--no-fund"], { cwd, env: { NODE_ENV: undefined } });
 
-async function installAndUse(machine: Machine, source: string) {
-  const prefix = join(machine.folder, "global");
-  await npm(machine.folder, "install", "--global", "--prefix", prefix, source);
-  const program = join(prefix, "bin/signalbox");
-  expect(await realpath(program)).toBe(join(prefix, "lib/node_modules/signalbox/cli/signalbox.js"));
+async function use(machine: Machine, program: string) {
+  expect(await realpath(program)).toContain(machine.folder);
   const { dir, origin } = await createRepository(machine.folder);
   const signalbox = (...args: string[]) =>
     machine.signalbox(args, { program, cwd: dir, env: { SIGNALBOX_ADMIN_TOKEN: adminToken } });
@@ -62,7 +59,9 @@ test("a tarball from npm pack installs, serves, initialises a repository and run
   timeout: TIMEOUT_MS,
 }, async ({ machine }) => {
   await npm(root, "pack", "--pack-destination", machine.folder);
-  await installAndUse(machine, join(machine.folder, `signalbox-${manifest.version}.tgz`));
+  const prefix = join(machine.folder, "global");
+  await npm(machine.folder, "install", "--global", "--prefix", prefix, `./signalbox-${manifest.version}.tgz`);
+  await use(machine, join(prefix, "bin/signalbox"));
 });
 
 test("a git URL installs, serves, initialises a repository and runs a job", { timeout: TIMEOUT_MS }, async ({
@@ -78,5 +77,31 @@ test("a git URL installs, serves, initialises a repository and runs a job", { ti
   await git(source, "add", "--all");
   await git(source, "commit", "--message", "Start");
 
-  await installAndUse(machine, `git+file://${source}`);
+  const project = join(machine.folder, "project");
+  await writeFiles(project, { "package.json": "{}" });
+  await npm(project, "install", `git+file://${source}`);
+  await use(machine, join(project, "node_modules/.bin/signalbox"));
+});
+
+test("a global install straight from git, which npm would leave broken, is refused with the way that works", async ({
+  machine,
+}) => {
+  // Without the dependencies, which npm would fetch before it comes to the script.
+  const { dir } = await createRepository(machine.folder, {
+    remote: false,
+    files: {
+      "package.json": JSON.stringify({ ...manifest, dependencies: {}, devDependencies: {} }),
+      "cli/launcher.js": await readFile(join(root, "cli/launcher.js"), "utf8"),
+      "scripts/prepare.js": await readFile(join(root, "scripts/prepare.js"), "utf8"),
+    },
+  });
+  const installing = npm(
+    machine.folder,
+    "install",
+    "--global",
+    "--prefix",
+    join(machine.folder, "global"),
+    `git+file://${dir}`,
+  );
+  await expect(installing).rejects.toThrow(`npm install --global ./signalbox-${manifest.version}.tgz`);
 });
