@@ -7,14 +7,14 @@ import { limits } from "../protocol/limits.ts";
 import type { Input, Reply } from "../protocol/operations.ts";
 import { badCursor, numberInCursor } from "../protocol/paging.ts";
 import { FoundIn, type SearchResult } from "../protocol/search.ts";
-import { answerOrNull } from "./patience.ts";
+import { askBoards } from "./ask.ts";
 
 /** Each board's own order. A relevance score would not do, since it means something else in each index. */
 const bestFirst = (one: SearchResult, other: SearchResult) =>
   FoundIn.options.indexOf(one.foundIn) - FoundIn.options.indexOf(other.foundIn) ||
   other.createdAt.localeCompare(one.createdAt);
 
-/** Asks each board's own index. One that does not answer is named, so that finding nothing can be trusted. */
+/** The cursor is an offset, so each board is asked for all that could come before the page's end. */
 export async function searchTickets(
   env: Bindings,
   actor: Actor,
@@ -24,24 +24,20 @@ export async function searchTickets(
   if (!Number.isInteger(start) || start < 0 || start >= limits.searchResults) throw badCursor();
   const end = Math.min(start + limit, limits.searchResults);
 
-  const slugs = await boardsToAsk(env, actor, board);
   const call = callerFor(env, actor);
-  const answers = await Promise.all(
-    slugs.map((slug) => answerOrNull(`board/${slug}`, call("searchBoard", { slug, q, limit: end + 1 }))),
+  const { answers, unreachable } = await askBoards(await boardsToAsk(env, actor, board), (slug) =>
+    call("searchBoard", { slug, q, limit: end + 1 }),
   );
 
-  const results = answers.flatMap((answer) => answer ?? []).sort(bestFirst);
-  return {
-    items: results.slice(start, end),
-    nextCursor: results.length > end && end < limits.searchResults ? String(end) : null,
-    unreachable: slugs.filter((_, index) => answers[index] === null),
-  };
+  const results = answers.flat().sort(bestFirst);
+  const hasMore = results.length > end && end < limits.searchResults;
+  return { items: results.slice(start, end), nextCursor: hasMore ? String(end) : null, unreachable };
 }
 
-async function boardsToAsk(env: Bindings, actor: Actor, only: string | undefined): Promise<string[]> {
-  const slugs = (await visibleBoards(openDatabase(env.DB), actor)).map(({ slug }) => slug);
-  if (only === undefined) return slugs;
+async function boardsToAsk(env: Bindings, actor: Actor, only: string | undefined): Promise<{ slug: string }[]> {
+  const boards = await visibleBoards(openDatabase(env.DB), actor);
+  if (only === undefined) return boards;
   requireAccess(actor, only);
-  if (!slugs.includes(only)) throw noSuchBoard(only);
-  return [only];
+  if (!boards.some(({ slug }) => slug === only)) throw noSuchBoard(only);
+  return [{ slug: only }];
 }

@@ -1,4 +1,4 @@
-import { useQuery } from "@tanstack/react-query";
+import { focusManager, useQuery } from "@tanstack/react-query";
 import { useEffect } from "react";
 import { useLocation } from "wouter";
 import { MINUTE, SECOND } from "../../protocol/time.ts";
@@ -7,7 +7,7 @@ import { statusQuery } from "../status/query.ts";
 
 /** A change only marks the status as stale, so that no edit waits for every board, and a burst of them costs one read. */
 function readIfStale(): void {
-  if (!document.hidden) void queryClient.prefetchQuery({ ...statusQuery, staleTime: 2 * MINUTE });
+  if (focusManager.isFocused()) void queryClient.prefetchQuery({ ...statusQuery, staleTime: 2 * MINUTE });
 }
 
 export function InboxCount() {

@@ -56,7 +56,7 @@ test("status tells by its exit code how things are, as alert changes them", asyn
   const { id } = await api.raiseAlert({ title: hostile, severity: "critical", board: slug });
   const [words, json] = await Promise.all([run(["status"]), run(["status", "--json"])]);
   expect([words.exitCode, json.exitCode]).toEqual([2, 2]);
-  expect(words.stdout).toMatch(/^DOWN +2 things.*down +Red alert \(shop, firing\)/s);
+  expect(words.stdout).toMatch(/^DOWN +2 problems.*down +Red alert \(shop, firing\)/s);
   expect(words.stdout + json.stdout).not.toMatch(/[^\P{Cc}\n]/u);
   expect(JSON.parse(json.stdout).findings).toEqual((await api.getStatus({})).findings);
 

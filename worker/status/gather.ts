@@ -5,7 +5,7 @@ import { callerFor } from "../../durable-objects/runtime/dispatch.ts";
 import type { Actor } from "../../protocol/actors.ts";
 import type { Backlog, Status } from "../../protocol/status.ts";
 import { iso } from "../../protocol/time.ts";
-import { answerOrNull } from "../patience.ts";
+import { answerOrNull } from "../ask.ts";
 import { mergeInbox } from "./inbox.ts";
 import { judge } from "./judge.ts";
 

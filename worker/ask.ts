@@ -15,3 +15,12 @@ export async function answerOrNull<Answer>(store: string, answer: Promise<Answer
     clearTimeout(timer);
   }
 }
+
+/** Asks every board at once. Those that do not answer are named, so that what the others said is not taken for all. */
+export async function askBoards<Answer>(boards: { slug: string }[], ask: (slug: string) => Promise<Answer>) {
+  const answers = await Promise.all(boards.map(({ slug }) => answerOrNull(`board/${slug}`, ask(slug))));
+  return {
+    answers: answers.filter((answer) => answer !== null),
+    unreachable: boards.filter((_, index) => answers[index] === null).map(({ slug }) => slug),
+  };
+}
