@@ -9,6 +9,7 @@ export const programFile = join(packageFolder, "cli/signalbox.js");
 /** Everything that Signalbox keeps on this machine, by default. */
 export const homeFolder = () => resolve(process.env.SIGNALBOX_HOME || join(homedir(), ".signalbox"));
 export const defaultDataFolder = () => join(homeFolder(), "data");
+export const deploymentsFolder = () => join(homeFolder(), "deployments");
 export const runnersFolder = () => join(homeFolder(), "runners");
 export const serviceFolder = () => join(homeFolder(), "service");
 

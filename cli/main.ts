@@ -6,6 +6,7 @@ import { addApprovalCommands } from "./commands/approvals.ts";
 import { addAutomationCommands } from "./commands/automations.ts";
 import { addBoardCommands } from "./commands/boards.ts";
 import { addCheckPageCommand } from "./commands/check-page.ts";
+import { addDeployCommand } from "./commands/deploy.ts";
 import { addDoctorCommand } from "./commands/doctor.ts";
 import { addHaltCommands } from "./commands/halts.ts";
 import { addInboxCommand } from "./commands/inbox.ts";
@@ -34,6 +35,7 @@ import { chooseJson, showFailure, showProblem, surviveClosedPipes } from "./outp
 const groups = {
   "Setting up:": [
     addServeCommand,
+    addDeployCommand,
     addInitCommand,
     addDoctorCommand,
     addRunnerCommand,

@@ -13,7 +13,7 @@ import {
   tryToRead,
 } from "./attachment.ts";
 import { CommandFailure } from "./failure.ts";
-import { commandLine, defaultDataFolder, runnersFolder, serviceFolder } from "./installation.ts";
+import { commandLine, defaultDataFolder, deploymentsFolder, runnersFolder, serviceFolder } from "./installation.ts";
 import { createLog, type Log } from "./log.ts";
 import { loginsFolder } from "./saved-logins.ts";
 import { supervise } from "./supervisor.ts";
@@ -28,7 +28,15 @@ export interface RunnerFlags {
 
 /** Where this machine keeps Signalbox's tokens, and other repositories' worktrees. A runner's own are spared. */
 export const ownSecrets = (dataFolder = defaultDataFolder()) => [
-  ...new Set([attachmentsFolder(), loginsFolder(), serviceFolder(), runnersFolder(), defaultDataFolder(), dataFolder]),
+  ...new Set([
+    attachmentsFolder(),
+    deploymentsFolder(),
+    loginsFolder(),
+    serviceFolder(),
+    runnersFolder(),
+    defaultDataFolder(),
+    dataFolder,
+  ]),
 ];
 
 export function startAttachedRunner(attachment: Attachment, flags: RunnerFlags, log: Log) {

@@ -1,6 +1,6 @@
 import { globSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, dirname, extname, join, relative } from "node:path";
-import { unstable_readConfig, unstable_splitSqlQuery } from "wrangler";
+import { experimental_readRawConfig, unstable_readConfig, unstable_splitSqlQuery } from "wrangler";
 import type { Manifest, Migration } from "../cli/serve/manifest.ts";
 
 const moduleTypes = { ".js": "esm", ".sql": "text", ".txt": "text", ".html": "text" } as const;
@@ -39,6 +39,7 @@ export function writeManifest(configPath: string, bundleFolder: string): void {
       runWorkerFirst: assets.run_worker_first,
     },
     crons: config.triggers.crons ?? [],
+    wranglerConfig: { ...experimental_readRawConfig({ config: configPath }).rawConfig },
   };
   writeFileSync(join(bundleFolder, "manifest.json"), JSON.stringify(manifest, null, 2));
 }

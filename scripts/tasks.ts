@@ -18,6 +18,11 @@ const tasks: Record<string, (args: string[]) => Promise<void>> = {
     await callMain("dist/cli/main.js", ["serve", ...args]);
   },
 
+  async deploy(args) {
+    await build();
+    await callMain("dist/cli/main.js", ["deploy", ...args]);
+  },
+
   async demo(args) {
     await build();
     await callMain("test/demo/demo.ts", args);

@@ -20,4 +20,6 @@ export interface Manifest {
     runWorkerFirst?: string[] | boolean;
   };
   crons: string[];
+  /** wrangler.toml itself, from which `deploy` makes the configuration that it hands to wrangler. */
+  wranglerConfig: Record<string, unknown>;
 }

@@ -10,6 +10,7 @@ import { routes } from "../../protocol/operations.ts";
 import { root } from "../../scripts/tools.ts";
 import { eventually, type Machine, test } from "../cli/command.ts";
 import { claudePath } from "../support/claude.ts";
+import { startCloudflare } from "../support/cloudflare.ts";
 import { createRepository, git, writeFiles } from "../support/repository.ts";
 import { bash, report } from "../support/scripted-model.ts";
 
@@ -55,13 +56,19 @@ async function use(machine: Machine, program: string) {
   expect(await runner).toMatchObject({ exitCode: 0 });
 }
 
-test("a tarball from npm pack installs, serves, initialises a repository and runs a job", {
+test("a tarball from npm pack installs, serves, initialises a repository, runs a job and deploys", {
   timeout: TIMEOUT_MS,
-}, async ({ machine }) => {
+}, async ({ machine, onTestFinished }) => {
   await npm(root, "pack", "--pack-destination", machine.folder);
   const prefix = join(machine.folder, "global");
   await npm(machine.folder, "install", "--global", "--prefix", prefix, `./signalbox-${manifest.version}.tgz`);
-  await use(machine, join(prefix, "bin/signalbox"));
+  const program = join(prefix, "bin/signalbox");
+  await use(machine, program);
+
+  const cloud = await startCloudflare(join(machine.folder, "cloudflare"));
+  onTestFinished(() => cloud.stop());
+  const deployed = await machine.signalbox(["deploy", "--wait", "60"], { program, env: cloud.env });
+  expect(deployed.stdout, deployed.all).toContain("https://signalbox.ada.workers.dev/sign-in#");
 });
 
 test("a git URL installs, serves, initialises a repository and runs a job", { timeout: TIMEOUT_MS }, async ({
