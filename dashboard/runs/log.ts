@@ -7,12 +7,23 @@ import { api, queryClient } from "../api/queries.ts";
 import { mergeEntries } from "./steps.ts";
 
 const STORED_EVERY_MS = 10_000;
+const GATHER_MS = 200;
 const MAX_HEARD_ENTRIES = 2000;
 const PAGE_ENTRIES = 5000;
 const MAX_PAGES = 100;
 const nothing: LogEntry[] = [];
 
+const gathered = new Map<string, LogEntry[]>();
+
+/** A busy command sends twenty messages a second, and each showing of a long transcript costs a frame or two. */
 export function hearLog(runId: string, entries: LogEntry[]): void {
+  if (!gathered.has(runId)) setTimeout(() => showGathered(runId), GATHER_MS);
+  gathered.set(runId, mergeEntries(gathered.get(runId) ?? [], entries).slice(-MAX_HEARD_ENTRIES));
+}
+
+function showGathered(runId: string): void {
+  const entries = gathered.get(runId) ?? [];
+  gathered.delete(runId);
   queryClient.setQueryData<LogEntry[]>(["heardLog", runId], (heard = []) =>
     mergeEntries(heard, entries).slice(-MAX_HEARD_ENTRIES),
   );

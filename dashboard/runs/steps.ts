@@ -23,23 +23,24 @@ const hasRoomForOutput = ({ entry }: Step) => entry.kind === "output" && entry.t
 /** Folds each tool's result into its call, and a command's output into few steps. */
 export function toSteps(entries: LogEntry[]): Step[] {
   const steps: Step[] = [];
-  const calls = new Map<string | undefined, Step>();
+  const unanswered = new Map<string | undefined, Step>();
   let nextSeq = 0;
   for (const [index, entry] of entries.entries()) {
     const missing = entry.seq - nextSeq;
     nextSeq = entry.seq + 1;
     const last = steps.at(-1);
     // An entry after a gap stays a step of its own, so that the gap is shown where it is.
-    const call = missing === 0 && entry.kind === "tool-result" && calls.get(entry.toolUseId);
+    const call = missing === 0 && entry.kind === "tool-result" && unanswered.get(entry.toolUseId);
     if (call) {
       call.result = entry;
+      unanswered.delete(entry.toolUseId);
     } else if (missing === 0 && entry.kind === "output" && last && hasRoomForOutput(last)) {
       const lineEnd = entries[index - 1]?.text.endsWith("\n") ? "" : "\n";
       last.entry = { ...last.entry, text: last.entry.text + lineEnd + entry.text };
     } else {
       const step = { entry, missing };
       steps.push(step);
-      if (entry.kind === "tool-call" && entry.toolUseId) calls.set(entry.toolUseId, step);
+      if (entry.kind === "tool-call" && entry.toolUseId) unanswered.set(entry.toolUseId, step);
     }
   }
   return steps;
