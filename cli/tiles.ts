@@ -3,8 +3,7 @@ import * as z from "zod";
 import type { Request } from "../protocol/operations.ts";
 import type { Tile } from "../protocol/tiles.ts";
 import { plural, shorten } from "../protocol/words.ts";
-import { connect } from "./connection.ts";
-import { findCredentials, type Place } from "./credentials.ts";
+import type { Place } from "./credentials.ts";
 import { CommandFailure } from "./failure.ts";
 import { show } from "./output.ts";
 import { parseSeconds } from "./seconds.ts";
@@ -14,13 +13,6 @@ import { findTarget } from "./target.ts";
 type Posting = Request<"putTile">;
 type SetFlags = Place &
   Pick<Posting, "state" | "title" | "number" | "unit" | "markdown"> & { table?: string; staleAfter?: string };
-
-/** Cron has no repository, and an ingest token may not read boards, so a board that is known is not looked up. */
-async function reachBoard(place: Place) {
-  const { board, ...connection } = findCredentials(place);
-  const api = connect(connection);
-  return { api, slug: board ?? (await api.getMe({})).board ?? (await findTarget(place)).slug };
-}
 
 const orStdin = (value: string | undefined) => (value === "-" ? text(process.stdin) : value);
 
@@ -32,7 +24,7 @@ export async function setTile(name: string, flags: SetFlags): Promise<void> {
   }
   const [markdown, json] = [await orStdin(flags.markdown), await orStdin(flags.table)];
   const content = { number, unit, markdown, table: json === undefined ? undefined : readTable(json) };
-  const { api, slug } = await reachBoard(flags);
+  const { api, slug } = await findTarget(flags);
   const tile = await api.putTile({ slug, name, title, state, staleAfterSeconds, ...content });
   show(tile, `The tile ${tile.name} on ${slug} is ${tile.state}, and goes stale at ${tile.staleAt}.`);
 }
@@ -69,7 +61,7 @@ function gist({ number, unit = "", markdown = "", table }: Tile): string {
 }
 
 export async function listTiles(place: Place): Promise<void> {
-  const { api, slug } = await reachBoard(place);
+  const { api, slug } = await findTarget(place);
   const { items } = await api.listTiles({ slug });
   const listing = table(items, {
     name: ({ name }) => name,
@@ -78,11 +70,11 @@ export async function listTiles(place: Place): Promise<void> {
     by: ({ postedBy }) => postedBy.name,
     shows: gist,
   });
-  show(items, items.length > 0 ? listing : `${slug} has no tiles. Post one with \`signalbox tile set\`.`);
+  show({ items }, items.length > 0 ? listing : `${slug} has no tiles. Post one with \`signalbox tile set\`.`);
 }
 
 export async function deleteTile(name: string, place: Place): Promise<void> {
-  const { api, slug } = await reachBoard(place);
+  const { api, slug } = await findTarget(place);
   await api.deleteTile({ slug, name });
   show(null, `The tile is gone from ${slug}.`);
 }
