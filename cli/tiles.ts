@@ -1,8 +1,9 @@
-import { text } from "node:stream/consumers";
 import * as z from "zod";
+import { limits } from "../protocol/limits.ts";
 import type { Request } from "../protocol/operations.ts";
 import type { Tile } from "../protocol/tiles.ts";
 import { plural, shorten } from "../protocol/words.ts";
+import { readBody } from "./body.ts";
 import type { Place } from "./credentials.ts";
 import { CommandFailure } from "./failure.ts";
 import { show } from "./output.ts";
@@ -14,15 +15,14 @@ type Posting = Request<"putTile">;
 type SetFlags = Place &
   Pick<Posting, "state" | "title" | "number" | "unit" | "markdown"> & { table?: string; staleAfter?: string };
 
-const orStdin = (value: string | undefined) => (value === "-" ? text(process.stdin) : value);
-
 export async function setTile(name: string, flags: SetFlags): Promise<void> {
   const { state, title, number, unit, staleAfter } = flags;
   const staleAfterSeconds = staleAfter === undefined ? undefined : parseSeconds(staleAfter, "--stale-after");
   if ([number, flags.markdown, flags.table].filter((given) => given !== undefined).length !== 1) {
     throw new CommandFailure("Give exactly one of --number, --markdown and --table.");
   }
-  const [markdown, json] = [await orStdin(flags.markdown), await orStdin(flags.table)];
+  const markdown = await readBody({ body: flags.markdown }, limits.tileChars);
+  const json = await readBody({ body: flags.table }, limits.requestBytes);
   const content = { number, unit, markdown, table: json === undefined ? undefined : readTable(json) };
   const { api, slug } = await findTarget(flags);
   const tile = await api.putTile({ slug, name, title, state, staleAfterSeconds, ...content });
@@ -76,5 +76,5 @@ export async function listTiles(place: Place): Promise<void> {
 export async function deleteTile(name: string, place: Place): Promise<void> {
   const { api, slug } = await findTarget(place);
   await api.deleteTile({ slug, name });
-  show(null, `The tile is gone from ${slug}.`);
+  show({ name }, `The tile is gone from ${slug}.`);
 }
