@@ -28,6 +28,11 @@ const tasks: Record<string, (args: string[]) => Promise<void>> = {
     await callMain("test/demo/demo.ts", args);
   },
 
+  async screenshots(args) {
+    await build();
+    await callMain("test/screenshots/screenshots.ts", args);
+  },
+
   async test(args) {
     const skipped = skippedTests().join("\n");
     if (skipped && process.env.CI === "true") fail(`CI may not skip tests.\n${skipped}`);

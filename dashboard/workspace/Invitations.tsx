@@ -67,7 +67,7 @@ export function Invitations() {
   return (
     <>
       <SectionHead title="Invitations">They give no access until they are accepted.</SectionHead>
-      <ul className="panel rows" aria-label="Invitations">
+      <ul className="panel rows invitations" aria-label="Invitations">
         {invitations.data.map((invitation) => (
           <InvitationRow key={invitation.name} invitation={invitation} />
         ))}

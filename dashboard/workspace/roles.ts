@@ -1,7 +1,7 @@
 import type { PersonRole, TokenRole } from "../../protocol/actors.ts";
 
 export const personRoles: Record<PersonRole, string> = {
-  editor: "Editor: works on tickets, halts and resumes",
+  editor: "Editor: tickets, alerts and halts",
   viewer: "Viewer: only reads",
   admin: "Admin: also policy, people and tokens",
 };
