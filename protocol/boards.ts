@@ -134,6 +134,14 @@ export const boardOperations = {
     input: z.object({ ...onBoard, name, color }),
     reply: Label,
   }),
+  updateLabel: operation({
+    summary: "Rename or recolour a label. Its tickets and the automations that name it follow, and no agent starts",
+    store: "board",
+    route: { method: "PATCH", path: "/boards/{slug}/labels/{name}" },
+    roles: editors,
+    input: z.object({ ...onBoard, name, newName: name.optional(), color: color.optional() }),
+    reply: Label,
+  }),
   deleteLabel: operation({
     summary: "Delete a label, from its tickets too",
     store: "board",

@@ -47,6 +47,7 @@ export interface EventData {
   };
   "board.halted": { source: string; reason: string };
   "board.resumed": { source: string };
+  "label.renamed": { from: string; to: string };
   "column.renamed": { from: string; to: string };
   "column.deleted": { name: string };
   "column.renumbered": { columnId: number };

@@ -16,7 +16,7 @@ export function Labels() {
   return (
     <>
       <SectionHead title="Labels" action={canEdit && add}>
-        They sort tickets for people, and automations can ask for them.
+        They sort tickets for people, and automations can ask for them. Both follow a new name.
       </SectionHead>
       {labels.length === 0 && <Empty title="No labels yet">A label typed on a ticket is added here.</Empty>}
       <ul className="panel rows">
@@ -34,11 +34,10 @@ export function Labels() {
                   action={() => change("deleteLabel", { slug, name })}
                 />
                 <SwatchButton
-                  title={`Recolour ${name}`}
-                  button={{ look: "quiet", icon: Pencil, label: `Recolour ${name}` }}
+                  title={`Edit ${name}`}
+                  button={{ look: "quiet", icon: Pencil, label: `Edit ${name}` }}
                   start={{ name, color }}
-                  fixedName
-                  save={save}
+                  save={(label) => change("updateLabel", { slug, name, newName: label.name, color: label.color })}
                 />
               </span>
             )}

@@ -12,12 +12,11 @@ interface SwatchButtonProps {
   title: string;
   button: ButtonProps;
   start?: Swatch;
-  fixedName?: boolean;
   save: (swatch: Swatch) => Promise<unknown>;
 }
 
 /** Asks for a name and a colour, which is all that a column or a label has. */
-export function SwatchButton({ title, button, start, fixedName, save }: SwatchButtonProps) {
+export function SwatchButton({ title, button, start, save }: SwatchButtonProps) {
   return (
     <DialogButton title={title} button={button}>
       {(close) => (
@@ -26,7 +25,7 @@ export function SwatchButton({ title, button, start, fixedName, save }: SwatchBu
           onCancel={close}
           onSubmit={(fields) => save({ name: fields.text("name"), color: fields.text("color") }).then(close)}
         >
-          <Input name="name" label="Name" defaultValue={start?.name} readOnly={fixedName} required autoFocus />
+          <Input name="name" label="Name" defaultValue={start?.name} required autoFocus />
           <Input name="color" label="Colour" type="color" defaultValue={start?.color ?? "#4a9eff"} />
         </Form>
       )}

@@ -64,7 +64,7 @@ import { updateTickets } from "./tickets/bulk.ts";
 import { createColumn, deleteColumn, updateColumn } from "./tickets/columns.ts";
 import { createComment, getTimeline, listComments, listMentions } from "./tickets/comments.ts";
 import { getKanban } from "./tickets/kanban.ts";
-import { putLabel } from "./tickets/labels.ts";
+import { putLabel, updateLabel } from "./tickets/labels.ts";
 import { listTickets } from "./tickets/list.ts";
 import { allMembers, createMember, forgetOtherBoard, updateMember } from "./tickets/members.ts";
 import { requireTicket, showTicket } from "./tickets/read.ts";
@@ -88,6 +88,7 @@ export const handlers: Handlers<"board", LedgerContext> = {
   updateColumn,
   deleteColumn,
   putLabel,
+  updateLabel,
   deleteLabel,
   listMembers: (ctx) => wholePage(allMembers(ctx)),
   createMember,

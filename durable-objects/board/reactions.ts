@@ -106,6 +106,7 @@ const reactions: { [Type in EventType]?: Reaction<Type>[] } = {
   "problem.cleared": [forwardClearing],
   "board.halted": [forwardHalt],
   "board.resumed": [forwardResume, clearDoubts, driveAll],
+  "label.renamed": [followRename],
   "column.renamed": [followRename],
   "column.deleted": [refuseIfNamed],
   "column.renumbered": [followRenumbering],

@@ -74,6 +74,14 @@ describe.skipIf(noBrowser)("access and settings in a browser", () => {
     await button(page, "Move Icebox earlier").click();
     await eventually(async () => (await api.getBoard({ slug })).columns.at(-2)?.name).toBe("Icebox");
 
+    await api.createTicket({ slug, title: "Weed the beds", labels: ["chor"] });
+    await open("Labels");
+    await button(page, "Edit chor").click();
+    await page.getByLabel("Name").fill("chore");
+    await button(page, "Save").click();
+    await button(page, "Edit chore").waitFor();
+    expect((await api.getTicket({ slug, id: 1 })).labels).toEqual(["chore"]);
+
     await button(page, "Halt").click();
     await page.getByLabel("Reason").fill("Release freeze");
     await page.keyboard.press("Enter");

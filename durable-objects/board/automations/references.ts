@@ -7,7 +7,7 @@ export type Part = Trigger | Condition | Action;
 
 /** A place in an automation that names something on the board. */
 export interface Reference {
-  to: "column" | "agent" | "member";
+  to: "column" | "label" | "agent" | "member";
   name: string;
   field: string;
   rename(name: string): void;
@@ -18,6 +18,7 @@ const fieldsNaming = {
   column: ["columns", "from", "to", "parentColumn", "idleColumns", "statuses", "status"],
   member: ["assigneeSlug", "slugs", "members", "slug", "assignedTo"],
   agent: ["agent"],
+  label: ["labels", "add", "remove"],
 } as const;
 
 /** With its place, such as `conditions[1].conditions[0]`. */
@@ -36,7 +37,7 @@ export function* partsOf({ trigger, conditions, actions }: Automation): Generato
 export function* referencesIn(part: Part): Generator<Reference> {
   if (part.type === "createTicket" && part.board) return;
   const fields = part as Record<string, unknown>;
-  for (const to of ["column", "member", "agent"] as const) {
+  for (const to of ["column", "member", "agent", "label"] as const) {
     for (const field of fieldsNaming[to]) {
       const value = fields[field] as string | string[] | undefined;
       if (typeof value === "string" && (to === "column" || !value.startsWith("{"))) {

@@ -33,13 +33,14 @@ export function writeSet(ctx: BoardContext, set: AutomationSet): AutomationSet {
   return saved;
 }
 
-const refersTo = (reference: Reference, kind: "column" | "member", name: string) =>
-  (reference.to === "column") === (kind === "column") && sameName(reference.name, name);
+const refersTo = (reference: Reference, kind: "column" | "label" | "member", name: string) =>
+  (reference.to === "agent" ? "member" : reference.to) === kind && sameName(reference.name, name);
 
-export function followRename(ctx: BoardContext, { data }: FreshEvent<"column.renamed">): void {
+export function followRename(ctx: BoardContext, { type, data }: FreshEvent<"column.renamed" | "label.renamed">): void {
+  const kind = type === "column.renamed" ? "column" : "label";
   const set = readSet(ctx);
   const references = set.automations.flatMap((automation) => [...referencesOf(automation)]);
-  const outdated = references.filter((reference) => refersTo(reference, "column", data.from));
+  const outdated = references.filter((reference) => refersTo(reference, kind, data.from));
   for (const reference of outdated) reference.rename(data.to);
   if (outdated.length > 0) writeSet(ctx, set);
 }

@@ -4,14 +4,11 @@ import { badCursor, numberInCursor, toPage } from "../../../protocol/paging.ts";
 import type { TicketFilter } from "../../../protocol/tickets.ts";
 import type { BoardContext } from "../context.ts";
 import { allColumns, columnNamed } from "./columns.ts";
-import { findLabel } from "./labels.ts";
+import { findLabel, hasLabel } from "./labels.ts";
 import { showTicket } from "./read.ts";
 import { type TicketRow, tickets } from "./schema.ts";
 import { numberIn, wordsIn } from "./search.ts";
 import { hasNews } from "./unread.ts";
-
-export const hasLabel = (name: string) =>
-  sql`exists (select 1 from json_each(${tickets.labels}) where value = ${name})`;
 
 /** Walks the columns one by one, so that each query follows an index and a page reads only its own rows. */
 export function listTickets(ctx: BoardContext, input: Input<"listTickets">): Reply<"listTickets"> {

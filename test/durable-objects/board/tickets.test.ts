@@ -265,3 +265,18 @@ test("a date long past wakes a ticket at once, and text that is not UTF-8 is ref
   });
   expect([response.status, (await response.json()).detail]).toEqual([400, expect.stringContaining("UTF-8")]);
 });
+
+test("a label's new name reaches its tickets and automations, and is no edit of a ticket", async () => {
+  const board = await newBoard();
+  const ticket = await board.createTicket({ title: "Tagged", labels: ["ui", "bugg", "docs"] });
+  const rule = (label) => ({
+    conditions: [{ type: "labels", labels: [label] }],
+    actions: [{ type: "setLabels", remove: [label] }],
+  });
+  await board.putAutomations({ automations: [{ id: "tidy", trigger: { type: "statusChange" }, ...rule("BUGG") }] });
+
+  expect((await refusalOf(board.updateLabel({ name: "bugg", newName: "Docs" }))).errors[0].field).toBe("newName");
+  await board.updateLabel({ name: "Bugg", newName: "bug" });
+  expect(await board.getTicket(ticket)).toMatchObject({ labels: ["ui", "bug", "docs"], revision: ticket.revision });
+  expect((await board.getAutomations()).automations).toMatchObject([rule("bug")]);
+});
