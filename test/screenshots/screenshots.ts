@@ -63,7 +63,13 @@ async function fill(scratch: string, dataFolder: string, site: SampleSite): Prom
 }
 
 async function bringRunnersOnline(api: Client): Promise<void> {
-  const details = { version: manifest.version, platform: "linux-x64", claudeVersion: "2.1.358", slots: 2, sandbox: { on: true, detail: "" } };
+  const details = {
+    version: manifest.version,
+    platform: "linux-x64",
+    claudeVersion: "2.1.358",
+    slots: 2,
+    sandbox: { on: true, detail: "" },
+  };
   for (const { slug } of (await api.listBoards({})).items) {
     await api.checkIn({ slug, name: "workshop", repository: `github.com/owner/${slug}`, details });
   }

@@ -44,7 +44,11 @@ export async function liveThroughToday(past: Past, site: SampleSite, nowMs: numb
 
   await add("invoicer", "Export the year for the accountant", forProgrammer);
   const summary = "Should the export follow the calendar year or the tax year? The ticket fits both.";
-  await playRunner(past, "invoicer").run("agent", 6, { summary, report: { outcome: "blocked", summary }, costUsd: 0.4 });
+  await playRunner(past, "invoicer").run("agent", 6, {
+    summary,
+    report: { outcome: "blocked", summary },
+    costUsd: 0.4,
+  });
 
   minutesAgo(110);
   await api.updatePolicy({ slug, autoMerge: false });

@@ -141,7 +141,9 @@ function memberIn(part: Part): [field: string, member: string | undefined] | und
 }
 
 function missingMembers(automations: Automation[], members: Member[]): string[] {
-  const named = automations.flatMap((automation) => [...referencesOf(automation)]).filter(({ to }) => to === "agent" || to === "member");
+  const named = automations
+    .flatMap((automation) => [...referencesOf(automation)])
+    .filter(({ to }) => to === "agent" || to === "member");
   return [...new Set(named.map(({ name }) => name)).difference(new Set(members.map(({ name }) => name)))];
 }
 
