@@ -6,7 +6,7 @@ import { refuse } from "../protocol/refusal.ts";
 import { iso } from "../protocol/time.ts";
 import type { DirectoryContext } from "./context.ts";
 import { managesPeople, personInQuestion } from "./people.ts";
-import { sessions, signInLinks } from "./schema.ts";
+import { loginAnswers, sessions, signInLinks } from "./schema.ts";
 
 /** The one used last comes first. */
 export const sessionsOf = ({ db, now }: DirectoryContext, person: string) =>
@@ -49,6 +49,10 @@ export async function signOutOtherDevices(ctx: DirectoryContext, input: Input<"s
     db.delete(sessions).where(and(eq(sessions.person, person), ne(sessions.id, actor.credentialId))),
     // A lost device could have made itself a way back in.
     db.delete(signInLinks).where(eq(signInLinks.person, person)),
+    db
+      .update(loginAnswers)
+      .set({ state: "denied" })
+      .where(and(eq(loginAnswers.person, person), eq(loginAnswers.state, "approved"))),
   );
   ctx.forAudit.person = person;
   return null;

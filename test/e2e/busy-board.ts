@@ -10,7 +10,7 @@ const call = (tool: string, toolUseId: string, input: object) => ({
   text: JSON.stringify(input),
 });
 
-const transcript = (startMs = Date.now() - 63_000): LogEntry[] =>
+export const transcript = (startMs = Date.now() - 63_000): LogEntry[] =>
   [
     { kind: "prompt", text: "You are programmer, working on a ticket." },
     {

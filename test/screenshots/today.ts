@@ -25,7 +25,7 @@ export async function liveThroughToday(past: Past, site: SampleSite, nowMs: numb
   const { api } = past;
   const minutesAgo = (minutes: number) => past.skipTo(nowMs - minutes * MINUTE);
   const add = (slug: string, title: string, fields: Fields = {}) => api.createTicket({ slug, title, ...fields });
-  const log = () => transcript().map((entry) => ({ ...entry, at: past.time() }));
+  const log = () => transcript(Date.parse(past.time()));
   const slug = "storefront";
   const shop = playRunner(past, slug);
 

@@ -123,6 +123,8 @@ describe("every route", { timeout: 300_000 }, () => {
         "listSilences",
         "listPeople",
         "getInsight",
+        "getInbox",
+        "searchTickets",
       ]),
     );
     for (const token of [outsider.token, await tokenFor("admin", own.slug), await tokenFor("runner", own.slug)]) {
@@ -157,7 +159,7 @@ async function fillHiddenBoard() {
 }
 
 /** Changes that concern only the person who makes them. */
-const PERSONAL = ["createSignInLink", "signOut", "signOutDevice", "signOutOtherDevices"];
+const PERSONAL = ["createSignInLink", "decideLogin", "signOut", "signOutDevice", "signOutOtherDevices"];
 const ON_TILES = ["putTile", "deleteTile"];
 
 /** The walk holds the Worker to its document. These hold the document to the rules, so that no role slips in. */
@@ -165,7 +167,7 @@ describe("the documented roles", () => {
   const changesFor = (role) => namesWhere((route) => writes(route) && route.roles.includes(role));
 
   test("leave only signing in open", () => {
-    expect(namesWhere(({ isOpen }) => isOpen)).toEqual(["getSignInMethods", "signIn"]);
+    expect(namesWhere(({ isOpen }) => isOpen)).toEqual(["collectLogin", "getSignInMethods", "signIn", "startLogin"]);
   });
 
   test("let a viewer change nothing but what is their own", () => {

@@ -175,7 +175,10 @@ describe("devices", () => {
 
     const [lost, kept] = [await listen(board.slug, phone), await listen(board.slug, me)];
     const wayBack = await phone.api.createSignInLink({});
+    const login = await admin.startLogin({ device: "A terminal" });
+    await phone.api.decideLogin({ ...login, decision: "approved" });
     await me.api.signOutOtherDevices({});
+    expect(await admin.collectLogin(login)).toMatchObject({ state: "denied", token: null });
     await eventually(() => expect(lost.closeCode).toBe(CLOSE_REVOKED));
     expect(kept.closeCode).toBeUndefined();
     expect(await statusOf(followLink(wayBack))).toBe(401);
