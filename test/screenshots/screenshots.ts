@@ -1,7 +1,7 @@
 // `npm run screenshots`: the README's pictures, of the built product holding made-up work.
 import { mkdir, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { type Browser, type BrowserContextOptions, chromium } from "playwright-core";
+import { type Browser, type BrowserContextOptions, chromium, type Page } from "playwright-core";
 import { findChromium } from "../../cli/check-page/chromium.ts";
 import { fail } from "../../cli/launcher.js";
 import { type LocalControlPlane, serveLocally } from "../../cli/serve/control-plane.ts";
@@ -75,6 +75,17 @@ async function bringRunnersOnline(api: Client): Promise<void> {
   }
 }
 
+/** On a busy machine a board can answer too late, which the screen rightly says, and the picture should not. */
+async function open(page: Page, path: string, shows: string): Promise<void> {
+  for (let tries = 0; tries < 5; tries++) {
+    await page.goto(path, { waitUntil: "networkidle" });
+    await page.locator(".loading").first().waitFor({ state: "detached" });
+    const words = await page.locator("body").innerText();
+    if (words.includes(shows) && !/did not answer|no answer from/i.test(words)) return;
+  }
+  throw new Error(`${path} should show "${shows}", and shows:\n${await page.locator("body").innerText()}`);
+}
+
 async function photograph(api: Client, browser: Browser, wanted: Record<string, Picture>): Promise<void> {
   await mkdir(FOLDER, { recursive: true });
   for (const [name, { path, shows, ...options }] of Object.entries(wanted)) {
@@ -84,8 +95,7 @@ async function photograph(api: Client, browser: Browser, wanted: Record<string, 
     page.setDefaultTimeout(120_000);
     await page.goto(url);
     await page.waitForURL("/");
-    await page.goto(path, { waitUntil: "networkidle" });
-    await page.getByText(shows).first().waitFor();
+    await open(page, path, shows);
 
     // Playwright's own method cannot write WebP, which is a third of the size.
     const devTools = await page.context().newCDPSession(page);

@@ -171,7 +171,8 @@ describe("the documented roles", () => {
   });
 
   test("let a viewer change nothing but what is their own", () => {
-    expect(changesFor("viewer")).toEqual([...PERSONAL, "dryRunAutomations"].sort());
+    const mereQuestions = ["dryRunAutomations", "matchLessons"];
+    expect(changesFor("viewer")).toEqual([...PERSONAL, "markRead", "markAllRead", ...mereQuestions].sort());
   });
 
   test("let an ingest token read nothing, and only report", () => {
@@ -190,7 +191,15 @@ describe("the documented roles", () => {
   test("let an agent work on tickets, and never approve, merge or set a limit", () => {
     const onTickets = ["createTicket", "updateTicket", "moveTicket", "scheduleTicket", "createComment"];
     expect(changesFor("agent")).toEqual(
-      [...onTickets, "createAttachment", "putDocument", "putNotebook", ...ON_TILES].sort(),
+      [
+        ...onTickets,
+        "createAttachment",
+        "putDocument",
+        "putNotebook",
+        "matchLessons",
+        "proposeLesson",
+        ...ON_TILES,
+      ].sort(),
     );
   });
 
