@@ -2,6 +2,7 @@ import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { execa } from "execa";
 import { afterAll, beforeAll, expect } from "vitest";
+import { claudePath } from "../support/claude.ts";
 import { type ControlPlane, startControlPlane } from "../support/control-plane.ts";
 import { createRepository, git } from "../support/repository.ts";
 import { bin, eventually, type Machine, test } from "./command.ts";
@@ -77,6 +78,33 @@ test("tickets are filed, edited, moved, read and stopped on the board of the rep
   expect(
     (await api.listComments({ slug, id: 1 })).items.filter(({ note, author }) => note && author.kind === "person"),
   ).toHaveLength(1);
+});
+
+test("commands that remark on their steps keep stdout for the JSON", async ({ machine }) => {
+  const { dir } = await createRepository(machine.folder);
+  const { run, json } = onPlane(machine, dir);
+  expect(await json(["init", "--yes", "--no-subscription", "--board", "quiet"])).toMatchObject({ board: "quiet" });
+  const skipped = ["push", "sandbox", "guard", "login", "worktree"];
+  const [doctor, agent, pulled, link, watched] = await Promise.all([
+    json(["doctor", "--claude", claudePath, "--skip", ...skipped]),
+    json(["agent", "add", "scribe"]),
+    json(["automations", "pull"]),
+    json(["sign-in"]),
+    run(["watch", "backup", "--json", "--", "echo", "--json"]),
+  ]);
+  expect(doctor).toMatchObject({
+    ok: true,
+    checks: expect.arrayContaining([expect.objectContaining({ name: "claude", state: "ok" })]),
+  });
+  expect([agent, pulled, link]).toMatchObject([
+    { name: "scribe" },
+    { written: true },
+    { url: expect.stringContaining("/sign-in#") },
+  ]);
+  expect([watched.stdout, JSON.parse(watched.stderr)]).toEqual([
+    "--json",
+    { name: "backup", exitCode: 0, warnings: expect.any(Array) },
+  ]);
 });
 
 test("a list has all its pages, no colour in a pipe, and a reader may leave early", async ({ machine }) => {
