@@ -7,6 +7,8 @@ import { routes } from "../../protocol/operations.ts";
 import { test } from "../cli/command.ts";
 import { startCloudflare } from "../support/cloudflare.ts";
 
+/** A deploy starts wrangler up to eight times. */
+const TIMEOUT_MS = 900_000;
 const ADDRESS = "https://signalbox.ada.workers.dev";
 const migrations = (await readdir(join(import.meta.dirname, "../../migrations/directory"))).filter((name) =>
   name.endsWith(".sql"),
@@ -37,7 +39,10 @@ async function filesHolding(folder, text) {
   return paths.filter((_, index) => contents[index].includes(text));
 }
 
-test("a deploy says what it lacks and what it would do, and changes nothing", async ({ machine, onTestFinished }) => {
+test("a deploy says what it lacks and what it would do, and changes nothing", { timeout: TIMEOUT_MS }, async ({
+  machine,
+  onTestFinished,
+}) => {
   const { cloud, deploy } = await openAccount(machine, onTestFinished);
   const loggedOut = { CLOUDFLARE_API_TOKEN: undefined };
 
@@ -60,7 +65,7 @@ test("a deploy says what it lacks and what it would do, and changes nothing", as
   await expect(stat(join(machine.home, ".signalbox"))).rejects.toThrow("ENOENT");
 });
 
-test("a deploy survives interruptions, and then upgrades from any machine", { timeout: 900_000 }, async ({
+test("a deploy survives interruptions, and then upgrades from any machine", { timeout: TIMEOUT_MS }, async ({
   machine,
   onTestFinished,
 }) => {
