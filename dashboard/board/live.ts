@@ -60,8 +60,12 @@ function watch(slug: string, report: (connection: Connection) => void): () => vo
     socket.send(PING);
   }, PING_SECONDS * 1000);
   const poller = setInterval(() => isOpen() || document.hidden || heard(ANYTHING), OFFLINE_POLL_MS);
+  // A phone that has found a network again need not wait for the next attempt.
+  const hurry = () => isOpen() || socket.reconnect();
+  addEventListener("online", hurry);
 
   return () => {
+    removeEventListener("online", hurry);
     clearInterval(pinger);
     clearInterval(poller);
     socket.onclose = null;

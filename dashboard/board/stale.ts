@@ -6,7 +6,7 @@ const ledger: RoutedName[] = ["getBoard", "listJobs", "getJob", "getTimeline", "
 
 const bySubject = new Map<string, RoutedName[]>([
   ["ticket", [...ledger, "getKanban", "listTickets", "getTicket", "dryRunAutomations"]],
-  ["read", ["getKanban", "getTicket"]],
+  ["read", ["getKanban", "getTicket", "getStatus"]],
   ["comment", ["getKanban", "getTicket", "getTimeline", ...firings]],
   ["document", ["getKanban", "getTicket", "getTimeline", "listDocuments", "listDocumentRevisions", "getDocument"]],
   ["attachment", ["getKanban", "getTicket", "getTimeline", "listAttachments"]],

@@ -1,23 +1,21 @@
-import { routes } from "virtual:routes";
 import { useMutation } from "@tanstack/react-query";
 import { Download, File as FileIcon, Paperclip, Trash2 } from "lucide-react";
-import { useRef } from "react";
+import { attachmentPath } from "../../protocol/attachment-links.ts";
 import type { Attachment } from "../../protocol/documents.ts";
-import { limits } from "../../protocol/limits.ts";
 import { fileSize } from "../../protocol/words.ts";
-import { explain } from "../api/errors.ts";
 import { change } from "../api/queries.ts";
 import { useBoard } from "../board/context.ts";
 import { useMe } from "../shell/me.ts";
-import { Button } from "../ui/Button.tsx";
 import { ConfirmButton } from "../ui/Dialog.tsx";
 import { Time } from "../ui/Time.tsx";
 import { toastError } from "../ui/toast.ts";
+import { FileButton } from "./FileButton.tsx";
+import { uploadEach } from "./upload.ts";
 
 export function AttachmentRow({ attachment }: { attachment: Attachment }) {
   const { id, name, mediaType, sizeBytes, author, createdAt } = attachment;
   const { slug } = useBoard();
-  const url = `/api/v1${routes.getAttachmentContent.path.replace("{slug}", slug).replace("{id}", String(id))}`;
+  const url = attachmentPath(slug, id);
   const isImage = mediaType.startsWith("image/");
   return (
     <li>
@@ -48,40 +46,13 @@ export function AttachmentRow({ attachment }: { attachment: Attachment }) {
 
 export function AttachButton({ ticketId: id }: { ticketId: number }) {
   const { slug } = useBoard();
-  const picker = useRef<HTMLInputElement>(null);
-
-  async function attach(file: File) {
-    if (file.size > limits.attachmentBytes) throw new Error(`It is larger than ${fileSize(limits.attachmentBytes)}.`);
-    await change("createAttachment", { slug, id, name: file.name, content: new Uint8Array(await file.arrayBuffer()) });
-  }
-
   const { mutate, isPending } = useMutation({
-    async mutationFn(files: File[]) {
-      const failures: string[] = [];
-      for (const file of files) {
-        await attach(file).catch((error: Error) => failures.push(`${file.name} was not attached. ${explain(error)}`));
-      }
-      if (failures.length > 0) throw new Error(failures.join("\n"));
-    },
+    mutationFn: (files: File[]) => uploadEach(files, (file) => change("createAttachment", { slug, id, ...file })),
     onError: toastError,
   });
-
   return (
-    <>
-      <Button look="quiet" icon={Paperclip} label="Attach files" onClick={() => picker.current?.click()}>
-        {isPending && "Uploading…"}
-      </Button>
-      <input
-        ref={picker}
-        type="file"
-        multiple
-        hidden
-        onChange={({ target }) => {
-          mutate([...(target.files ?? [])]);
-          // Or choosing the same file again would be no change.
-          target.value = "";
-        }}
-      />
-    </>
+    <FileButton icon={Paperclip} label="Attach files" onFiles={mutate}>
+      {isPending && "Uploading…"}
+    </FileButton>
   );
 }

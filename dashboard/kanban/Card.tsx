@@ -1,5 +1,4 @@
 import { CalendarClock, CornerDownRight, Link2, ListChecks } from "lucide-react";
-import type { Job } from "../../protocol/jobs.ts";
 import type { Ticket } from "../../protocol/tickets.ts";
 import { ReleaseButton } from "../board/Brakes.tsx";
 import { isAgent, roleOf, useBoard } from "../board/context.ts";
@@ -11,14 +10,16 @@ import { closingWords, LabelChip, PriorityMark } from "../ticket/marks.tsx";
 import { Avatar } from "../ui/Avatar.tsx";
 import { Lamp } from "../ui/Lamp.tsx";
 import { Time } from "../ui/Time.tsx";
+import { useCardJob } from "./jobs.ts";
 
-export function Card({ ticket, job }: { ticket: Ticket; job: Job | undefined }) {
+export function Card({ ticket }: { ticket: Ticket }) {
   const board = useBoard();
+  const job = useCardJob(ticket.id);
   const { assignee, subTickets, dependsOn, scheduledAt, parentId } = ticket;
   return (
     <>
       <div className="row soft small">
-        #{ticket.id}
+        {ticket.unread && <span className="dot card-unread" title="Unread" />}#{ticket.id}
         <PriorityMark priority={ticket.priority} />
       </div>
       <p className="card-title">{ticket.title}</p>

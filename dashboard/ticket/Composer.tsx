@@ -1,10 +1,11 @@
-import { useState } from "react";
+import { useRef, useState } from "react";
 import type { Job } from "../../protocol/jobs.ts";
 import type { Ticket } from "../../protocol/tickets.ts";
 import { change } from "../api/queries.ts";
 import { useBoard } from "../board/context.ts";
+import { useCommands } from "../commands/registry.ts";
+import { MarkdownArea } from "../markdown/MarkdownArea.tsx";
 import { useDraft } from "../ui/draft.ts";
-import { TextArea } from "../ui/Field.tsx";
 import { Form } from "../ui/Form.tsx";
 import { foresee } from "./foresee.ts";
 
@@ -14,6 +15,9 @@ export function Composer({ ticket, job }: { ticket: Ticket; job: Job | undefined
   const [noteChosen, setNoteChosen] = useState(false);
   const foreseen = foresee(board, ticket, job, body ?? "");
   const note = noteChosen && foreseen !== null;
+  const box = useRef<HTMLDivElement>(null);
+  const write = () => box.current?.querySelector("textarea")?.focus();
+  useCommands("Ticket", [{ title: "Write a comment", key: "m", action: write }], box);
 
   async function send() {
     await change("createComment", { slug: board.slug, id: ticket.id, body: body ?? "", note });
@@ -35,9 +39,9 @@ export function Composer({ ticket, job }: { ticket: Ticket; job: Job | undefined
     </>
   );
   return (
-    <div className="composer">
+    <div ref={box} className="composer">
       <Form submit={note ? "Add note" : (foreseen?.verb ?? "Comment")} onSubmit={send} aside={aside}>
-        <TextArea
+        <MarkdownArea
           name="body"
           label="Comment"
           hideLabel
@@ -45,7 +49,7 @@ export function Composer({ ticket, job }: { ticket: Ticket; job: Job | undefined
           required
           placeholder={job?.agent && job.state === "running" ? `Tell ${job.agent} something…` : "Write a comment…"}
           value={body ?? ""}
-          onChange={({ target }) => keepBody(target.value)}
+          onText={keepBody}
         />
       </Form>
     </div>

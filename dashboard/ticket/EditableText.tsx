@@ -1,23 +1,25 @@
 import { Pencil } from "lucide-react";
-import type { ChangeEvent } from "react";
+import { useRef } from "react";
 import type { Ticket } from "../../protocol/tickets.ts";
-import { isRefusal } from "../api/errors.ts";
-import { change } from "../api/queries.ts";
 import { useBoard } from "../board/context.ts";
+import { useCommands } from "../commands/registry.ts";
 import { Markdown } from "../markdown/Markdown.tsx";
+import { MarkdownArea } from "../markdown/MarkdownArea.tsx";
 import { Diff } from "../runs/Diff.tsx";
 import { useMe } from "../shell/me.ts";
 import { Button } from "../ui/Button.tsx";
 import { useDraft } from "../ui/draft.ts";
-import { Input, TextArea } from "../ui/Field.tsx";
+import { Input } from "../ui/Field.tsx";
 import { Form } from "../ui/Form.tsx";
 import { Notice } from "../ui/Notice.tsx";
+import { saveFields } from "./save.ts";
 
 const texts = {
-  title: { label: "Title", whenEmpty: "" },
-  description: { label: "Description", whenEmpty: "No description." },
+  title: { label: "Title", key: "r", whenEmpty: "" },
+  description: { label: "Description", key: "e", whenEmpty: "No description." },
   acceptanceCriteria: {
     label: "Acceptance criteria",
+    key: "Shift+e",
     whenEmpty: "None. The reviewer holds the change to what you list here.",
   },
 };
@@ -32,7 +34,7 @@ export function EditableText({ ticket, field }: { ticket: Ticket; field: keyof t
   const [draft, keepDraft] = useDraft(`${slug}/${ticket.id}/${field}`);
   const [original, keepOriginal] = useDraft(`${slug}/${ticket.id}/${field}/original`);
   const saved = ticket[field];
-  const { label, whenEmpty } = texts[field];
+  const { label, key, whenEmpty } = texts[field];
   const noun = label.toLowerCase();
 
   function edit(text: string | null) {
@@ -40,9 +42,16 @@ export function EditableText({ ticket, field }: { ticket: Ticket; field: keyof t
     keepOriginal(text);
   }
 
+  const shown = useRef<HTMLDivElement>(null);
+  useCommands(
+    "Ticket",
+    [canEdit && draft === null && { title: `Edit the ${noun}`, key, action: () => edit(saved) }],
+    shown,
+  );
+
   if (draft === null || !canEdit) {
     return (
-      <div className="editable">
+      <div ref={shown} className="editable">
         <div className="grow">
           {field === "title" && <h2 className="ticket-title">{saved}</h2>}
           {field !== "title" && (saved ? <Markdown text={saved} /> : <p className="soft">{whenEmpty}</p>)}
@@ -53,29 +62,18 @@ export function EditableText({ ticket, field }: { ticket: Ticket; field: keyof t
   }
 
   async function save() {
-    try {
-      await change("updateTicket", { slug, id: ticket.id, [field]: draft, ifRevision: ticket.revision });
-    } catch (error) {
-      if (!isRefusal(error, "stale-revision")) throw error;
-      throw new Error("The ticket changed just now, so nothing was saved. Look it over, then save again.");
-    }
+    await saveFields(slug, ticket, noun, { [field]: draft });
     edit(null);
   }
 
   const clash = original !== saved && draft.trim() !== saved.trim();
-  const control = {
-    name: field,
-    hideLabel: true,
-    autoFocus: true,
-    value: draft,
-    onChange: (event: ChangeEvent<HTMLInputElement | HTMLTextAreaElement>) => keepDraft(event.target.value),
-  };
+  const control = { name: field, label, hideLabel: true, autoFocus: true, value: draft };
   return (
     <Form submit={clash ? "Replace theirs" : "Save"} onSubmit={save} onCancel={() => edit(null)}>
       {field === "title" ? (
-        <Input label={label} required {...control} />
+        <Input required {...control} onChange={({ target }) => keepDraft(target.value)} />
       ) : (
-        <TextArea label={label} rows={6} {...control} />
+        <MarkdownArea rows={6} {...control} onText={keepDraft} />
       )}
       {clash && (
         <Notice aspect="caution" title={`Someone changed the ${noun} while you were editing.`}>

@@ -1,9 +1,10 @@
 import type { Priority } from "../../protocol/tickets.ts";
 import { change } from "../api/queries.ts";
 import { useBoard } from "../board/context.ts";
+import { MarkdownArea } from "../markdown/MarkdownArea.tsx";
 import { Dialog } from "../ui/Dialog.tsx";
 import { useDraft } from "../ui/draft.ts";
-import { Input, Select, TextArea } from "../ui/Field.tsx";
+import { Input, Select } from "../ui/Field.tsx";
 import { type Fields, Form } from "../ui/Form.tsx";
 import { assigneeOptions, priorityOptions, statusOptions } from "./marks.tsx";
 
@@ -45,13 +46,13 @@ export function NewTicket({ status, parentId, onClose }: NewTicketProps) {
           value={title ?? ""}
           onChange={(event) => keepTitle(event.target.value)}
         />
-        <TextArea
+        <MarkdownArea
           name="description"
           label="Description"
           rows={7}
-          placeholder="What should change, and how to tell that it is done. Markdown works."
+          placeholder="What should change, and how to tell that it is done. Markdown and pasted images work."
           value={description ?? ""}
-          onChange={(event) => keepDescription(event.target.value)}
+          onText={keepDescription}
         />
         <div className="field-grid compact">
           <Select

@@ -1,20 +1,27 @@
 import { X } from "lucide-react";
-import { type SubmitEvent, useId, useState } from "react";
+import { type SubmitEvent, useId, useRef, useState } from "react";
 import type { Priority, Ticket } from "../../protocol/tickets.ts";
-import { change } from "../api/queries.ts";
 import { useBoard } from "../board/context.ts";
+import { useCommands } from "../commands/registry.ts";
 import { useMe } from "../shell/me.ts";
 import { Button } from "../ui/Button.tsx";
 import { DialogButton } from "../ui/Dialog.tsx";
 import { Input, Select } from "../ui/Field.tsx";
 import { type Fields, Form } from "../ui/Form.tsx";
-import { useTicketEdit } from "./edit.ts";
+import { type Edit, withEdits } from "./edits.ts";
 import { assigneeOptions, LabelChip, priorityOptions, statusOptions } from "./marks.tsx";
+import { saveFields, useEditings, useEditTickets } from "./save.ts";
+import { useEditCommands } from "./useEditCommands.tsx";
 
 export function Properties({ ticket }: { ticket: Ticket }) {
   const board = useBoard();
   const { canEdit } = useMe();
-  const { shown, edit } = useTicketEdit(ticket);
+  const shown = withEdits(ticket, useEditings());
+  const save = useEditTickets();
+  const edit = (edit: Edit) => save({ tickets: [shown], edit });
+  const box = useRef<HTMLDivElement>(null);
+  const { commands, menu } = useEditCommands(() => [shown]);
+  useCommands("Ticket", commands, box);
   const choices = [
     {
       label: "Status",
@@ -36,7 +43,7 @@ export function Properties({ ticket }: { ticket: Ticket }) {
     },
   ];
   return (
-    <div className="properties">
+    <div ref={box} className="properties">
       {choices.map(({ choose, ...choice }) =>
         canEdit ? (
           <Select key={choice.label} name={choice.label} {...choice} onChange={({ target }) => choose(target.value)} />
@@ -53,8 +60,9 @@ export function Properties({ ticket }: { ticket: Ticket }) {
       </div>
       <div className="field">
         <span>Labels</span>
-        <Labels ticket={ticket} />
+        <Labels ticket={shown} />
       </div>
+      {menu}
     </div>
   );
 }
@@ -62,31 +70,31 @@ export function Properties({ ticket }: { ticket: Ticket }) {
 function Labels({ ticket }: { ticket: Ticket }) {
   const board = useBoard();
   const { canEdit } = useMe();
-  const { shown, edit } = useTicketEdit(ticket);
+  const save = useEditTickets();
   const [typed, setTyped] = useState("");
   const listId = useId();
 
   function add(event: SubmitEvent) {
     event.preventDefault();
     if (typed.trim() === "") return;
-    edit({ labels: [...new Set([...shown.labels, typed.trim()])] }, { onSuccess: () => setTyped("") });
+    save({ tickets: [ticket], edit: { addLabels: [typed.trim()] } }, { onSuccess: () => setTyped("") });
   }
 
   return (
     <div className="row labels">
-      {shown.labels.map((name) => (
+      {ticket.labels.map((name) => (
         <LabelChip key={name} name={name}>
           {canEdit && (
             <Button
               look="quiet"
               icon={X}
               label={`Remove label ${name}`}
-              onClick={() => edit({ labels: shown.labels.filter((other) => other !== name) })}
+              onClick={() => save({ tickets: [ticket], edit: { removeLabels: [name] } })}
             />
           )}
         </LabelChip>
       ))}
-      {!canEdit && shown.labels.length === 0 && "None"}
+      {!canEdit && ticket.labels.length === 0 && "None"}
       {canEdit && (
         <form onSubmit={add}>
           <input
@@ -99,7 +107,7 @@ function Labels({ ticket }: { ticket: Ticket }) {
             onChange={({ target }) => setTyped(target.value)}
           />
           <datalist id={listId}>
-            {board.labels.map(({ name }) => !shown.labels.includes(name) && <option key={name} value={name} />)}
+            {board.labels.map(({ name }) => !ticket.labels.includes(name) && <option key={name} value={name} />)}
           </datalist>
         </form>
       )}
@@ -125,7 +133,7 @@ function Schedule({ ticket }: { ticket: Ticket }) {
   function save(fields: Fields) {
     const time = fields.text("scheduledAt");
     const fresh = time ? { scheduledAt: new Date(time).toISOString(), status: scheduled } : { scheduledAt: null };
-    return change("updateTicket", { slug, id: ticket.id, ...fresh });
+    return saveFields(slug, ticket, "start time", fresh);
   }
 
   return (

@@ -1,14 +1,15 @@
 import { useQuery } from "@tanstack/react-query";
 import { Plus, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { Link } from "wouter";
 import type { Ticket } from "../../protocol/tickets.ts";
-import { change, read, readAll } from "../api/queries.ts";
+import { read, readAll } from "../api/queries.ts";
+import { BoardLink } from "../board/BoardLink.tsx";
 import { roleOf, ticketPath, useBoard } from "../board/context.ts";
 import { useMe } from "../shell/me.ts";
 import { ActionButton, Button } from "../ui/Button.tsx";
 import { LampGlass } from "../ui/Lamp.tsx";
 import { NewTicket } from "./NewTicket.tsx";
+import { saveFields } from "./save.ts";
 import { TicketPicker } from "./TicketPicker.tsx";
 
 export function Relations({ ticket }: { ticket: Ticket }) {
@@ -16,14 +17,16 @@ export function Relations({ ticket }: { ticket: Ticket }) {
   const { id, parentId, dependsOn, subTickets } = ticket;
   const [adding, setAdding] = useState(false);
   const children = useQuery({ ...readAll("listTickets", { slug, parentId: id }), enabled: subTickets.total > 0 });
-  const setParent = (childId: number, parentId: number | null) =>
-    change("updateTicket", { slug, id: childId, parentId });
-  const setDependencies = (ids: number[]) => change("updateTicket", { slug, id, dependsOn: ids });
+  const setParent = (child: Ticket, parentId: number | null) => saveFields(slug, child, "parent", { parentId });
+  const setDependencies = (ids: number[]) => saveFields(slug, ticket, "dependencies", { dependsOn: ids });
 
   return (
     <>
-      <Group name="Parent" add={<Picker title="Choose the parent" but={[id]} pick={(other) => setParent(id, other)} />}>
-        {parentId !== null && <RelatedById id={parentId} unlink={() => setParent(id, null)} />}
+      <Group
+        name="Parent"
+        add={<Picker title="Choose the parent" but={[id]} pick={(other) => setParent(ticket, other)} />}
+      >
+        {parentId !== null && <RelatedById id={parentId} unlink={() => setParent(ticket, null)} />}
       </Group>
       <Group
         name={subTickets.total > 0 ? `Sub-tickets · ${subTickets.done}/${subTickets.total} done` : "Sub-tickets"}
@@ -31,7 +34,7 @@ export function Relations({ ticket }: { ticket: Ticket }) {
       >
         {subTickets.total > 0 &&
           children.data?.map((child) => (
-            <Related key={child.id} id={child.id} ticket={child} unlink={() => setParent(child.id, null)} />
+            <Related key={child.id} id={child.id} ticket={child} unlink={() => setParent(child, null)} />
           ))}
       </Group>
       <Group
@@ -83,13 +86,13 @@ function Related({ id, ticket, unlink }: RelatedProps & { ticket: Ticket | undef
   const board = useBoard();
   return (
     <li>
-      <Link href={ticketPath(board.slug, id)} title={ticket && `${ticket.title} (${ticket.status})`}>
+      <BoardLink href={ticketPath(board.slug, id)} title={ticket && `${ticket.title} (${ticket.status})`}>
         <LampGlass aspect={ticket && roleOf(board, ticket.status) === "done" ? "clear" : "dark"} />
         <span className="one-line">
           <span className="soft">#{id}</span> {ticket?.title}
         </span>
         <span className="unseen">{ticket?.status}</span>
-      </Link>
+      </BoardLink>
       {useMe().canEdit && <ActionButton look="quiet" icon={X} label={`Unlink #${id}`} action={unlink} />}
     </li>
   );

@@ -95,7 +95,7 @@ function TicketBody({ ticket }: { ticket: Ticket }) {
         <Properties ticket={ticket} />
         <Relations ticket={ticket} />
       </div>
-      <Timeline ticketId={ticket.id} shownRun={leadingRun(runs.data ?? [])} />
+      <Timeline ticket={ticket} shownRun={leadingRun(runs.data ?? [])} />
       {canEdit && <Composer ticket={ticket} job={job} />}
     </div>
   );

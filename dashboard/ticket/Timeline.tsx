@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import type { TimelineEntry } from "../../protocol/events.ts";
 import type { Run } from "../../protocol/runs.ts";
-import type { Comment } from "../../protocol/tickets.ts";
+import type { Comment, Ticket } from "../../protocol/tickets.ts";
 import { readAll } from "../api/queries.ts";
 import { useBoard } from "../board/context.ts";
 import { Markdown } from "../markdown/Markdown.tsx";
@@ -9,10 +9,12 @@ import { Avatar } from "../ui/Avatar.tsx";
 import { Pending } from "../ui/Pending.tsx";
 import { Time } from "../ui/Time.tsx";
 import { narrate } from "./narration.ts";
+import { useReading } from "./reading.ts";
 
 /** `shownRun` is open above, so the comment that repeats its summary shrinks to a line. */
-export function Timeline({ ticketId, shownRun }: { ticketId: number; shownRun: Run | undefined }) {
-  const timeline = useQuery(readAll("getTimeline", { slug: useBoard().slug, id: ticketId }));
+export function Timeline({ ticket, shownRun }: { ticket: Ticket; shownRun: Run | undefined }) {
+  const timeline = useQuery(readAll("getTimeline", { slug: useBoard().slug, id: ticket.id }));
+  useReading(ticket, timeline.data?.at(-1)?.seq);
   const repeat = timeline.data?.findLast(({ comment }) => comment && shownRun && repeats(comment, shownRun));
   return (
     <section className="stack activity" aria-label="Activity">

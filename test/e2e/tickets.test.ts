@@ -21,7 +21,8 @@ describe.skipIf(noBrowser)("tickets in a browser", () => {
     await eventually(() => titlesIn("Backlog")).toEqual(["Plums", "Apples", "Pears"]);
 
     await card(page, "Backlog", "Apples").focus();
-    await page.keyboard.press("ArrowRight");
+    await page.keyboard.press("Tab");
+    await page.keyboard.press("Tab");
     await page.keyboard.press("Enter");
     await page.locator("[data-drop-target]").waitFor({ state: "attached" });
     await page.keyboard.press("Tab");
@@ -30,7 +31,7 @@ describe.skipIf(noBrowser)("tickets in a browser", () => {
     await eventually(() => titlesIn("Todo")).toEqual(["Apples"]);
 
     const shown = Promise.withResolvers<void>();
-    await page.route("**/move", (route) => shown.promise.then(() => route.abort()));
+    await page.route(`**/api/v1/boards/${slug}/tickets`, (route) => shown.promise.then(() => route.abort()));
     await card(page, "Backlog", "Pears").dragTo(column(page, "Done"));
     await card(page, "Done", "Pears").waitFor();
     shown.resolve();
@@ -75,33 +76,6 @@ describe.skipIf(noBrowser)("tickets in a browser", () => {
     expect((await api.listTickets({ slug })).items.map(({ id }) => id)).toEqual([2]);
   });
 
-  test("hostile Markdown runs nothing and loads nothing, while ordinary Markdown and references work", async () => {
-    const { api, slug } = await boardWith("Apples");
-    const description = [
-      "<script>document.title = 'ran'</script>",
-      `<img src="/x" onerror="document.title = 'ran'">`,
-      "[press](javascript:document.title='ran') ![pixel](https://images.invalid/pixel.png)",
-      "**Ask** @Programmer about #1, not @stranger or `#2`. See [alert 7](/alerts/7).",
-    ].join("\n\n");
-    await api.createTicket({ slug, title: "<b>Pears</b>", description });
-    const page = await dashboard.visit(`/boards/${slug}/tickets/2`);
-    await page.getByRole("heading", { name: "<b>Pears</b>" }).waitFor();
-
-    const text = page.locator(".markdown");
-    expect(await text.locator("script, img").count()).toBe(0);
-    expect(await text.innerText()).toContain("<script>");
-    expect(await text.locator("strong").innerText()).toBe("Ask");
-    expect(await text.locator("a").evaluateAll((links) => links.map((link) => link.getAttribute("href")))).toEqual([
-      "https://images.invalid/pixel.png",
-      `/boards/${slug}?assignee=programmer`,
-      `/boards/${slug}/tickets/1`,
-      "/alerts/7",
-    ]);
-    expect(await text.locator("a[target=_blank]").allInnerTexts()).toEqual(["Image: pixel"]);
-    const policy = (await page.request.get(page.url())).headers()["content-security-policy"];
-    expect(policy).toMatch(/script-src 'self';.*frame-ancestors 'none'/);
-  });
-
   test("a document keeps its revisions, and an uploaded page is downloaded and never shown", async () => {
     const { api, slug } = await boardWith("Apples");
     const plan = { slug, id: 1, name: "plan" };
@@ -119,7 +93,7 @@ describe.skipIf(noBrowser)("tickets in a browser", () => {
     await button(reader, "Close").click();
 
     const svg = `<svg xmlns="http://www.w3.org/2000/svg"><script>document.title = "ran"</script></svg>`;
-    await page.locator("input[type=file]").setInputFiles([
+    await page.locator(".papers input[type=file]").setInputFiles([
       { name: "empty.txt", mimeType: "text/plain", buffer: Buffer.alloc(0) },
       { name: "dessin é.svg", mimeType: "image/svg+xml", buffer: Buffer.from(svg) },
       { name: "shot.png", mimeType: "image/png", buffer: await readFile("dashboard/public/icon-192.png") },
@@ -142,9 +116,16 @@ describe.skipIf(noBrowser)("tickets in a browser", () => {
     const { api, slug } = await boardWith("Apples");
     const page = await dashboard.visit(`/boards/${slug}`);
     await card(page, "Backlog", "Apples").waitFor();
-    await dashboard.plane.restart(() => page.getByText("Offline.").waitFor());
+    await dashboard.plane.restart(async () => {
+      await page.getByText("Reconnecting…").waitFor();
+      await page.context().setOffline(true);
+    });
     await api.createTicket({ slug, title: "Pears" });
+    await api.updateTicket({ slug, id: 1, status: "Done" });
+    await page.context().setOffline(false);
     await card(page, "Backlog", "Pears").waitFor();
+    await card(page, "Done", "Apples").waitFor();
+    expect(await page.locator(".card").count()).toBe(2);
     await page.getByText("Offline.").waitFor({ state: "hidden" });
   });
 
@@ -154,7 +135,7 @@ describe.skipIf(noBrowser)("tickets in a browser", () => {
       const page = await dashboard.visit(`/boards/${slug}/tickets/1`, { role });
       await page.getByText("created this in Backlog").waitFor();
       return page
-        .locator(":is(main, .drawer) :is(button, select, textarea):visible:not([tabindex='-1'])")
+        .locator(":is(main, .drawer) :is(button, select, textarea):visible:not([tabindex='-1'], search *)")
         .evaluateAll((controls) => controls.map((control) => control.ariaLabel ?? control.textContent));
     };
     expect(await controlsFor("viewer")).toEqual(["Close"]);

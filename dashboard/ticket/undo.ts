@@ -1,0 +1,60 @@
+/** This tab's edits, to be taken back newest first, and what is being said about the last one. */
+import { useSyncExternalStore } from "react";
+
+export interface Done {
+  what: string;
+  undo: () => Promise<{ undone: boolean; note: string | null }[]>;
+}
+
+export interface Receipt {
+  slug: string;
+  title: string;
+  /** What the person would not expect. */
+  notes: string[];
+  offersUndo: boolean;
+}
+
+const EDITS_KEPT = 50;
+
+let history: { slug: string; done: Promise<Done | null> }[] = [];
+let receipt: Receipt | null = null;
+const listeners = new Set<() => void>();
+
+export function showReceipt(next: Receipt | null): void {
+  receipt = next;
+  for (const listener of listeners) listener();
+}
+
+function subscribe(listener: () => void) {
+  listeners.add(listener);
+  return () => listeners.delete(listener);
+}
+
+export const useReceipt = () => useSyncExternalStore(subscribe, () => receipt);
+
+/** An edit counts from the moment it is sent, so an undo that comes before the answer does not hit the one before. */
+export async function undoable(slug: string, saving: Promise<Done | null>): Promise<void> {
+  const entry = { slug, done: saving.catch(() => null) };
+  history = [...history, entry].slice(-EDITS_KEPT);
+  const done = await entry.done;
+  if (done) showReceipt({ slug, title: done.what, notes: [], offersUndo: true });
+  else history = history.filter((other) => other !== entry);
+  await saving;
+}
+
+export async function undoLast(slug: string): Promise<void> {
+  const entry = history.findLast((each) => each.slug === slug);
+  history = history.filter((other) => other !== entry);
+  const done = await entry?.done;
+  if (!entry || !done) return showReceipt({ slug, title: "Nothing to undo", notes: [], offersUndo: false });
+
+  const outcomes = await done.undo().catch((error: unknown) => {
+    // With no answer it is worth another try.
+    if (error instanceof TypeError) history = [...history, entry];
+    throw error;
+  });
+  const count = outcomes.filter(({ undone }) => undone).length;
+  const verdict = count === outcomes.length ? "Undone" : count === 0 ? "Not undone" : `Undone for ${count} of them`;
+  const notes = outcomes.flatMap(({ note }) => note ?? []);
+  showReceipt({ slug, title: `${verdict}: ${done.what}`, notes, offersUndo: false });
+}
