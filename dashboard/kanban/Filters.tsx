@@ -36,7 +36,7 @@ export function Filters({ hasUnread }: { hasUnread: boolean }) {
       <Button
         className="button kanban-filter-toggle"
         icon={ListFilter}
-        label={chosen > 0 ? `Filters (${chosen})` : "Filters"}
+        label={chosen > 0 ? `Filters: ${chosen} on` : "Filters"}
         aria-expanded={isOpen}
         onClick={() => setOpen(!isOpen)}
       >
@@ -110,7 +110,7 @@ function SearchBox() {
         className="input"
         type="search"
         aria-label="Search tickets"
-        placeholder="Search tickets and comments"
+        placeholder="Search this board"
         maxLength={limits.searchChars}
         value={typed}
         onChange={(event) => setTyped(event.target.value)}

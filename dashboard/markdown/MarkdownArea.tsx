@@ -15,7 +15,7 @@ import { Picture } from "./Picture.tsx";
 
 type AreaProps = Omit<ComponentProps<typeof TextArea>, "onChange"> & { value: string; onText: (text: string) => void };
 
-/** A file that is pasted or dropped here is uploaded at once, and linked where the cursor is. */
+/** A file that is pasted or dropped anywhere in its form is uploaded at once, and linked where the cursor is. */
 export function MarkdownArea({ onText, ...props }: AreaProps) {
   const { slug } = useBoard();
   const area = useRef<HTMLTextAreaElement>(null);
@@ -41,11 +41,7 @@ export function MarkdownArea({ onText, ...props }: AreaProps) {
   // The form would otherwise be sent without the file.
   useEffect(() => area.current?.setCustomValidity(uploads > 0 ? "Wait until the upload has finished." : ""), [uploads]);
 
-  function take(event: { preventDefault(): void }, { files }: DataTransfer) {
-    if (files.length === 0) return;
-    event.preventDefault();
-    upload([...files]);
-  }
+  useEffect(() => takeFiles(area.current?.form, upload), [upload]);
 
   const linked = attachmentsLinked(slug, props.value).slice(0, limits.attachmentsPerTicket);
   return (
@@ -54,12 +50,8 @@ export function MarkdownArea({ onText, ...props }: AreaProps) {
         {...props}
         ref={area}
         onChange={({ target }) => onText(target.value)}
-        // Office programs copy a picture of the text along with the text.
-        onPaste={(event) => event.clipboardData.types.includes("text/rtf") || take(event, event.clipboardData)}
-        onDragOver={(event) => event.dataTransfer.types.includes("Files") && event.preventDefault()}
-        onDrop={(event) => take(event, event.dataTransfer)}
       />
-      <FileButton icon={ImagePlus} label={`Add an image to the ${props.label.toLowerCase()}`} onFiles={upload} />
+      <FileButton icon={ImagePlus} label="Add an image" onFiles={upload} />
       <div className="row markdown-area-files soft small" role="status">
         {linked.map((id) => (
           <Picture key={id} src={attachmentPath(slug, id)} alt={`Attachment ${id}`} />
@@ -68,4 +60,19 @@ export function MarkdownArea({ onText, ...props }: AreaProps) {
       </div>
     </div>
   );
+}
+
+function takeFiles(form: HTMLFormElement | null | undefined, upload: (files: File[]) => void): () => void {
+  const listening = new AbortController();
+  function take(event: Event, data: DataTransfer | null) {
+    // Office programs copy a picture of the text along with the text.
+    if (!data?.types.includes("Files") || data.types.includes("text/rtf")) return;
+    event.preventDefault();
+    if (event.type !== "dragover") upload([...data.files]);
+  }
+  const { signal } = listening;
+  form?.addEventListener("paste", (event) => take(event, event.clipboardData), { signal });
+  form?.addEventListener("dragover", (event) => take(event, event.dataTransfer), { signal });
+  form?.addEventListener("drop", (event) => take(event, event.dataTransfer), { signal });
+  return () => listening.abort();
 }

@@ -54,7 +54,7 @@ export async function undoLast(slug: string): Promise<void> {
     throw error;
   });
   const count = outcomes.filter(({ undone }) => undone).length;
-  const verdict = count === outcomes.length ? "Undone" : count === 0 ? "Not undone" : `Undone for ${count} of them`;
+  const verdict = count === outcomes.length ? "Undone" : count === 0 ? "Not undone" : "Partly undone";
   const notes = outcomes.flatMap(({ note }) => note ?? []);
   showReceipt({ slug, title: `${verdict}: ${done.what}`, notes, offersUndo: false });
 }

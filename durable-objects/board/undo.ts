@@ -19,7 +19,8 @@ import { editTicket } from "./tickets/write.ts";
 type Edit = BoardEvent<"ticket.changed">;
 type Outcome = Reply<"undoEdits">["outcomes"][number];
 
-const undoable = ["status", "position", "assignee", "priority", "labels"] as const;
+const properties = ["status", "assignee", "priority", "labels"] as const;
+const undoable = [...properties, "position"] as const;
 
 export function undoEdits(ctx: LedgerContext, { seqs }: Input<"undoEdits">): Reply<"undoEdits"> {
   const edits = [...new Set(seqs)].sort((one, other) => other - one).map((seq) => requireOwnEdit(ctx, seq));
@@ -51,13 +52,12 @@ function undo(ctx: LedgerContext, edit: Edit): Outcome {
   const shown = showTicket(ctx, ticket);
   const isStarted = start?.data.status?.to === shown.status;
   const unstarted = { ...shown, status: isStarted ? start?.data.status?.from : shown.status };
-  const differs = (field: "status" | "assignee" | "priority" | "labels") =>
+  const differs = (field: (typeof properties)[number]) =>
     edit.data[field] && String(edit.data[field].to) !== String(unstarted[field]);
-  const hasLeft =
-    edit.data.position && !edit.data.status && columnAt(later) !== undefined && columnAt(later) !== shown.status;
-  if (hasLeft || (["status", "assignee", "priority", "labels"] as const).some(differs)) {
-    return kept("you have changed it since");
-  }
+  // A place means nothing in another column.
+  const placedIn = later.find(({ data }) => data.status)?.data.status?.from ?? shown.status;
+  const hasLeft = edit.data.position && !edit.data.status && placedIn !== shown.status;
+  if (hasLeft || properties.some(differs)) return kept("you have changed it since");
 
   const { status, position, assignee, priority, labels } = edit.data;
   try {
@@ -75,9 +75,6 @@ function undo(ctx: LedgerContext, edit: Edit): Outcome {
   }
   return { ticketId, undone: true, note: movesWork ? noteOnRuns(ctx, edit, since) : null };
 }
-
-/** The column that a ticket was in before these edits, if any of them moved it. */
-const columnAt = (edits: Edit[]) => edits.find(({ data }) => data.status)?.data.status?.from;
 
 function eventsSince({ db }: LedgerContext, { id }: TicketRow, { seq }: Edit): BoardEvent[] {
   const telling = inArray(events.type, ["ticket.changed", "run.started", "run.ended"]);

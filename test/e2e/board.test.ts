@@ -65,7 +65,7 @@ describe.skipIf(noBrowser)("working a board", () => {
     const focusIsOn = (title: string) => page.locator(".card:focus", { hasText: title }).waitFor();
     async function choose(key: string, typed: string) {
       await press(key);
-      await page.getByRole("dialog").getByRole("textbox").pressSequentially(typed);
+      await page.locator("[role=dialog] input:focus").pressSequentially(typed);
       await page.locator(".edit-menu [data-focused]", { hasText: typed }).waitFor();
       await press("Enter");
       await page.locator(".edit-menu").waitFor({ state: "detached" });
@@ -225,12 +225,17 @@ describe.skipIf(noBrowser)("working a board", () => {
     const page = await dashboard.visit(`/boards/${slug}`);
     await card(page, "Todo", "Chore 3.").getByText("Held").waitFor();
 
-    const deep = card(page, "Todo", "Chore 401.");
+    const todo = column(page, "Todo");
+    const lastDrawn = () =>
+      todo.locator(".card").evaluateAll((cards) => Math.max(...cards.map(({ dataset }) => Number(dataset.key))));
     await eventually(async () => {
-      await column(page, "Todo").evaluate((list) => list.scrollBy(0, 800));
-      return deep.count();
-    }).toBe(1);
-    await deep.scrollIntoViewIfNeeded();
+      await todo.evaluate((list) => list.scrollTo(0, list.scrollHeight));
+      return lastDrawn();
+    }).toBeGreaterThan(400);
+    await todo.evaluate((list) => list.scrollTo(0, 0));
+    await card(page, "Todo", "Chore 1.").focus();
+    for (let step = 0; step < 30; step++) await page.keyboard.press("j");
+    const deep = page.locator(".card:focus", { hasText: "Chore 61." });
     await deep.getByText("Held").waitFor();
     expect(await page.locator(".card").count()).toBeLessThan(80);
     expect(await page.locator("*").count()).toBeLessThan(3000);
@@ -242,7 +247,7 @@ describe.skipIf(noBrowser)("working a board", () => {
       new MutationObserver((records) => changes.push(...records)).observe(list, { childList: true, subtree: true });
       return changes;
     });
-    await api.updateTicket({ slug, id: 401, title: "Reworded" });
+    await api.updateTicket({ slug, id: 61, title: "Reworded" });
     await card(page, "Todo", "Reworded").waitFor();
     const bodies = await Promise.all(replies.map((response) => response.text()));
     expect(replies.length).toBeLessThanOrEqual(8);
