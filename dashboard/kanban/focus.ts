@@ -40,3 +40,22 @@ export function focusAcross(step: 1 | -1): void {
   const columns = filledColumns();
   nearest(columns[columns.findIndex((column) => column.contains(card)) + step], middleOf(card))?.focus();
 }
+
+const FRAMES_TO_SETTLE = 10;
+
+/** A column measures and places its cards over several frames. */
+export async function whileSettling(act: () => void): Promise<void> {
+  for (let frame = 0; frame < FRAMES_TO_SETTLE; frame++) {
+    act();
+    await new Promise(requestAnimationFrame);
+  }
+}
+
+/** For a read that makes cards taller, and so would push the focused one off the screen. */
+export async function keepFocusInSight(reading: Promise<unknown>): Promise<void> {
+  const card = focusedCard();
+  const list = card?.closest(".cards")?.getBoundingClientRect();
+  if (!card || !list || middleOf(card) < list.top || middleOf(card) > list.bottom) return;
+  await reading;
+  await whileSettling(() => card === focusedCard() && card.scrollIntoView({ block: "nearest" }));
+}

@@ -7,6 +7,7 @@ import { limits } from "../../protocol/limits.ts";
 import { api, queryClient, SLOW_POLL_MS } from "../api/queries.ts";
 import { useBoard } from "../board/context.ts";
 import { currentJob } from "../runs/signals.ts";
+import { keepFocusInSight } from "./focus.ts";
 
 const SCROLL_PAUSE_MS = 250;
 
@@ -42,7 +43,7 @@ export function useCardJob(ticketId: number): Job | undefined {
     onScreen.add(card);
     clearTimeout(pause);
     const queryKey = ["listJobs", { slug: board.slug }, "on screen"];
-    pause = setTimeout(() => queryClient.invalidateQueries({ queryKey }), SCROLL_PAUSE_MS);
+    pause = setTimeout(() => keepFocusInSight(queryClient.invalidateQueries({ queryKey })), SCROLL_PAUSE_MS);
     return () => void onScreen.delete(card);
   }, [board.slug, crowded, ticketId]);
 

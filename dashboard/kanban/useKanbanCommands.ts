@@ -1,17 +1,15 @@
-import { useEffect, useRef } from "react";
 import type { Ticket } from "../../protocol/tickets.ts";
 import { useCommands } from "../commands/registry.ts";
 import { useMe } from "../shell/me.ts";
 import { useEditTickets } from "../ticket/save.ts";
 import { useEditCommands } from "../ticket/useEditCommands.tsx";
-import { focusAcross, focusAlong, focusedCard, idOf } from "./focus.ts";
+import { focusAcross, focusAlong, focusedCard, idOf, whileSettling } from "./focus.ts";
 import type { Selection } from "./selection.ts";
 
 /** The commands that act on cards: on the selection, or else on the one that has the focus or the pointer. */
 export function useKanbanCommands(columns: Ticket[][], selection: Selection, open: (id: number) => void) {
   const { canEdit } = useMe();
   const save = useEditTickets();
-  const follow = useFollowing();
 
   function current(): Ticket {
     const card = focusedCard() ?? document.querySelector<HTMLElement>(".card:hover");
@@ -58,17 +56,10 @@ export function useKanbanCommands(columns: Ticket[][], selection: Selection, ope
   return editing;
 }
 
-const FRAMES_TO_SETTLE = 10;
-
-/** A card that changes column is drawn anew a few frames later, and would leave the focus nowhere. */
-function useFollowing() {
-  const frame = useRef(0);
-  useEffect(() => () => cancelAnimationFrame(frame.current), []);
-
-  function follow(tickets: Ticket[], frames = FRAMES_TO_SETTLE) {
-    const card = document.querySelector<HTMLElement>(`.card[data-key="${tickets[0]?.id}"]`);
-    if (document.activeElement?.matches("body, .cards")) card?.focus();
-    if (frames > 0) frame.current = requestAnimationFrame(() => follow(tickets, frames - 1));
-  }
-  return (tickets: Ticket[]) => follow(tickets);
+/** A card that changes column is drawn anew, and would leave the focus nowhere. */
+function follow([first]: Ticket[]): void {
+  void whileSettling(() => {
+    if (!document.activeElement?.matches("body, .cards")) return;
+    document.querySelector<HTMLElement>(`.card[data-key="${first?.id}"]`)?.focus();
+  });
 }

@@ -237,6 +237,7 @@ describe.skipIf(noBrowser)("working a board", () => {
     for (let step = 0; step < 30; step++) await page.keyboard.press("j");
     const deep = page.locator(".card:focus", { hasText: "Chore 61." });
     await deep.getByText("Held").waitFor();
+    await eventually(() => deep.evaluate((card) => card.getBoundingClientRect().bottom)).toBeLessThan(900);
     expect(await page.locator(".card").count()).toBeLessThan(80);
     expect(await page.locator("*").count()).toBeLessThan(3000);
 

@@ -50,7 +50,7 @@ describe.skipIf(noBrowser)("a browser, a runner and the claude CLI", () => {
     await button(page, "New ticket").click();
     await page.getByLabel("Title").fill("Add a greeting");
     await page.getByLabel("Description").fill("Put it in `greeting.txt`.");
-    await page.getByLabel("Assignee").selectOption("programmer");
+    await page.getByLabel("Assignee", { exact: true }).selectOption("programmer");
     await button(page, "Create ticket").click();
     await card(page, "Backlog", "Add a greeting").dragTo(column(page, "Todo"));
     await card(page, "InProgress", "Add a greeting").click();

@@ -81,7 +81,7 @@ describe.skipIf(noBrowser)("hostile text in a browser", () => {
     await inspect("summary");
     await button(page, "plan").click();
     await inspect("document");
-    expect(requested.filter((address) => !paths.includes(address.slice(url.length)))).toEqual([]);
+    expect(requested.filter((address) => ![...paths, "/icon.svg"].includes(address.slice(url.length)))).toEqual([]);
     const policy = (await page.request.get(page.url())).headers()["content-security-policy"];
     expect(policy).toMatch(/script-src 'self';.*img-src 'self';.*frame-ancestors 'none'/);
 

@@ -52,10 +52,12 @@ describe.skipIf(noBrowser)("tickets in a browser", () => {
     await page.getByText("Someone changed the description").waitFor();
     expect(await page.getByLabel("Description").inputValue()).toBe("Mine");
     await button(page, "Replace theirs").click();
+    await page.getByText("Changed the description of #1").waitFor();
 
-    await page.getByLabel("Priority").selectOption("high");
+    await page.getByLabel("Priority", { exact: true }).selectOption("high");
     await page.getByLabel("Add a label").fill("fruit");
     await page.keyboard.press("Enter");
+    await page.getByText("Labelled #1 fruit").waitFor();
     await button(page, "Add a dependency").click();
     await page.getByRole("button", { name: "#2 Pears" }).click();
     await button(page, "Not scheduled").click();
