@@ -1,8 +1,6 @@
 import { useSearchParams } from "wouter";
 import type { Priority, TicketFilter } from "../../protocol/tickets.ts";
 
-const filterNames = ["q", "assignee", "unassigned", "label", "priority", "unread"] as const;
-
 /** The filters live in the address, under the API's names, so that a link, a reload or Back shows the same tickets. */
 export function useFilter() {
   const [search, setSearch] = useSearchParams();
@@ -18,12 +16,14 @@ export function useFilter() {
   };
 
   function setFilter(changes: TicketFilter, options?: { replace: boolean }) {
-    const next = { ...filter, ...changes };
-    setSearch(
-      filterNames.flatMap((name): [string, string][] => (next[name] ? [[name, String(next[name])]] : [])),
-      options,
-    );
+    // From the address itself, which a key may have changed since this was drawn.
+    const next = new URLSearchParams(location.search);
+    for (const [name, value] of Object.entries(changes)) {
+      if (value) next.set(name, String(value));
+      else next.delete(name);
+    }
+    setSearch(next, options);
   }
 
-  return { filter, setFilter, clear: () => setSearch({}), isFiltered: filterNames.some((name) => filter[name]) };
+  return { filter, setFilter, clear: () => setSearch({}), isFiltered: Object.values(filter).some(Boolean) };
 }

@@ -46,11 +46,7 @@ export function MarkdownArea({ onText, ...props }: AreaProps) {
   const linked = attachmentsLinked(slug, props.value).slice(0, limits.attachmentsPerTicket);
   return (
     <div className="markdown-area">
-      <TextArea
-        {...props}
-        ref={area}
-        onChange={({ target }) => onText(target.value)}
-      />
+      <TextArea {...props} ref={area} onChange={({ target }) => onText(target.value)} />
       <FileButton icon={ImagePlus} label="Add an image" onFiles={upload} />
       <div className="row markdown-area-files soft small" role="status">
         {linked.map((id) => (

@@ -6,7 +6,13 @@ import { inspectScreen } from "../support/screen.ts";
 import { fillBigBoard } from "./big-board.ts";
 
 const JOURNEY = { timeout: 400_000 };
-const titles = ["Cart total is wrong", "Add gift cards", "Search ignores accents", "Slow product page", "Update the footer"];
+const titles = [
+  "Cart total is wrong",
+  "Add gift cards",
+  "Search ignores accents",
+  "Slow product page",
+  "Update the footer",
+];
 
 const titlesIn = (page: Page, status: string) =>
   column(page, status)
@@ -75,16 +81,16 @@ describe.skipIf(noBrowser)("working a board", () => {
     await card(page, "Backlog", "Add gift cards").waitFor({ state: "detached" });
     await page.getByLabel("Filter by label").blur();
     await press("/", "c", "a", "r");
-    await page.waitForURL("**?q=car&label=bug");
+    await page.waitForURL("**?label=bug&q=car");
     await eventually(() => titlesIn(page, "Backlog")).toEqual([titles[0]]);
     await press("Enter", "Enter");
-    await page.waitForURL("**/tickets/1?q=car&label=bug");
+    await page.waitForURL("**/tickets/1?label=bug&q=car");
     await eventually(() => ids({ unread: true })).toEqual([2]);
     await page.reload();
     await button(page, "Close").click();
     await page.goBack();
     await page.goBack();
-    await page.waitForURL(`/boards/${slug}?q=car&label=bug`);
+    await page.waitForURL(`/boards/${slug}?label=bug&q=car`);
     expect(await page.getByLabel("Search tickets").inputValue()).toBe("car");
     await press("Shift+F");
     await page.waitForURL(`/boards/${slug}`);
@@ -219,41 +225,45 @@ describe.skipIf(noBrowser)("working a board", () => {
     await eventually(() => titlesIn(page, "Backlog")).toEqual([]);
   });
 
-  test("with 2,000 open tickets, only those on screen are drawn, and an event reads only its own", JOURNEY, async () => {
-    const { api } = dashboard.plane;
-    const slug = await fillBigBoard(dashboard.plane, 2000);
-    const page = await dashboard.visit(`/boards/${slug}`);
-    await card(page, "Todo", "Chore 3.").getByText("Held").waitFor();
+  test(
+    "with 2,000 open tickets, only those on screen are drawn, and an event reads only its own",
+    JOURNEY,
+    async () => {
+      const { api } = dashboard.plane;
+      const slug = await fillBigBoard(dashboard.plane, 2000);
+      const page = await dashboard.visit(`/boards/${slug}`);
+      await card(page, "Todo", "Chore 3.").getByText("Held").waitFor();
 
-    const todo = column(page, "Todo");
-    const lastDrawn = () =>
-      todo.locator(".card").evaluateAll((cards) => Math.max(...cards.map(({ dataset }) => Number(dataset.key))));
-    await eventually(async () => {
-      await todo.evaluate((list) => list.scrollTo(0, list.scrollHeight));
-      return lastDrawn();
-    }).toBeGreaterThan(400);
-    await todo.evaluate((list) => list.scrollTo(0, 0));
-    await card(page, "Todo", "Chore 1.").focus();
-    for (let step = 0; step < 30; step++) await page.keyboard.press("j");
-    const deep = page.locator(".card:focus", { hasText: "Chore 61." });
-    await deep.getByText("Held").waitFor();
-    await eventually(() => deep.evaluate((card) => card.getBoundingClientRect().bottom)).toBeLessThan(900);
-    expect(await page.locator(".card").count()).toBeLessThan(80);
-    expect(await page.locator("*").count()).toBeLessThan(3000);
+      const todo = column(page, "Todo");
+      const lastDrawn = () =>
+        todo.locator(".card").evaluateAll((cards) => Math.max(...cards.map(({ dataset }) => Number(dataset.key))));
+      await eventually(async () => {
+        await todo.evaluate((list) => list.scrollTo(0, list.scrollHeight));
+        return lastDrawn();
+      }).toBeGreaterThan(400);
+      await todo.evaluate((list) => list.scrollTo(0, 0));
+      await card(page, "Todo", "Chore 1.").focus();
+      for (let step = 0; step < 30; step++) await page.keyboard.press("j");
+      const deep = page.locator(".card:focus", { hasText: "Chore 61." });
+      await deep.getByText("Held").waitFor();
+      await eventually(() => deep.evaluate((card) => card.getBoundingClientRect().bottom)).toBeLessThan(900);
+      expect(await page.locator(".card").count()).toBeLessThan(80);
+      expect(await page.locator("*").count()).toBeLessThan(3000);
 
-    const replies = [];
-    page.on("response", (response) => response.url().includes(`/api/v1/boards/`) && replies.push(response));
-    const untouched = await column(page, "Review").evaluateHandle((list) => {
-      const changes = [];
-      new MutationObserver((records) => changes.push(...records)).observe(list, { childList: true, subtree: true });
-      return changes;
-    });
-    await api.updateTicket({ slug, id: 61, title: "Reworded" });
-    await card(page, "Todo", "Reworded").waitFor();
-    const bodies = await Promise.all(replies.map((response) => response.text()));
-    expect(replies.length).toBeLessThanOrEqual(8);
-    expect(bodies.join().match(/"acceptanceCriteria"/g)).toHaveLength(1);
-    expect(await untouched.evaluate((changes) => changes.length)).toBe(0);
-    await inspectScreen(page, "big-board-1440-light");
-  });
+      const replies = [];
+      page.on("response", (response) => response.url().includes(`/api/v1/boards/`) && replies.push(response));
+      const untouched = await column(page, "Review").evaluateHandle((list) => {
+        const changes = [];
+        new MutationObserver((records) => changes.push(...records)).observe(list, { childList: true, subtree: true });
+        return changes;
+      });
+      await api.updateTicket({ slug, id: 61, title: "Reworded" });
+      await card(page, "Todo", "Reworded").waitFor();
+      const bodies = await Promise.all(replies.map((response) => response.text()));
+      expect(replies.length).toBeLessThanOrEqual(8);
+      expect(bodies.join().match(/"acceptanceCriteria"/g)).toHaveLength(1);
+      expect(await untouched.evaluate((changes) => changes.length)).toBe(0);
+      await inspectScreen(page, "big-board-1440-light");
+    },
+  );
 });

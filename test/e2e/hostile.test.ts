@@ -25,7 +25,13 @@ describe.skipIf(noBrowser)("hostile text in a browser", () => {
     const { api, apiFor, url } = dashboard.plane;
     const [slug, { host, asked }] = await Promise.all([dashboard.newBoard(), startOutsider()]);
     const tag = `<img src="http://${host}/tag" onerror="${RUN}">`;
-    await api.createTicket({ slug, title: tag, labels: [`<img src=//${host}/label>`], assignee: "programmer", status: "Todo" });
+    await api.createTicket({
+      slug,
+      title: tag,
+      labels: [`<img src=//${host}/label>`],
+      assignee: "programmer",
+      status: "Todo",
+    });
     const { id, fence, token } = await api.claim({ slug, runner: "laptop" });
     const agent = apiFor(token);
 
@@ -48,7 +54,12 @@ describe.skipIf(noBrowser)("hostile text in a browser", () => {
         `[ref]: http://${host}/reference`,
         paths.map((path) => `![file](${path})`).join(" "),
       ].join("\n\n");
-    await api.updateTicket({ slug, id: 1, description: hostile("description"), acceptanceCriteria: hostile("criteria") });
+    await api.updateTicket({
+      slug,
+      id: 1,
+      description: hostile("description"),
+      acceptanceCriteria: hostile("criteria"),
+    });
     await agent.createComment({ slug, id: 1, body: hostile("comment") });
     await agent.putDocument({ slug, id: 1, name: "plan", body: hostile("document") });
     const log = [
