@@ -12,6 +12,7 @@ import { addHaltCommands } from "./commands/halts.ts";
 import { addInboxCommand } from "./commands/inbox.ts";
 import { addInitCommand } from "./commands/init.ts";
 import { addInsightCommand } from "./commands/insight.ts";
+import { addLessonCommands } from "./commands/lessons.ts";
 import { addLoginCommands } from "./commands/login.ts";
 import { addLogsCommand } from "./commands/logs.ts";
 import { addMonitorCommands } from "./commands/monitors.ts";
@@ -49,6 +50,7 @@ const groups = {
     addTicketCommands,
     addLogsCommand,
     addApprovalCommands,
+    addLessonCommands,
     addHaltCommands,
     addTakeCommand,
     addSnapshotCommands,

@@ -92,8 +92,12 @@ export const Action = z.discriminatedUnion("type", [
     allowLocalTargets: z.boolean().default(false),
     abortOnFailure,
   }),
-  action("consolidateAgentMemory", "KittyClaw's; accepted, and does nothing", { agent: member }),
-  action("commitAgentMemory", "KittyClaw's; accepted, and does nothing", { agent: member }),
+  action(
+    "consolidateAgentMemory",
+    "KittyClaw's; records the lesson that the run before it proposed, and starts no run",
+    { agent: member },
+  ),
+  action("commitAgentMemory", "KittyClaw's; lessons are kept on the board, and need no commit", { agent: member }),
   action("executePowerShell", "KittyClaw's; kept, and never run. Use runCommand", {
     script: text(limits.descriptionChars).default(""),
     scriptFile: line(1000).optional(),

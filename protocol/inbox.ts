@@ -2,6 +2,7 @@ import * as z from "zod";
 import { people } from "./actors.ts";
 import { Severity } from "./boards.ts";
 import { commit, id, time } from "./fields.ts";
+import { Lesson } from "./lessons.ts";
 import { operation } from "./operation.ts";
 
 const item = z.object({
@@ -27,6 +28,16 @@ export const InboxItem = z.discriminatedUnion("kind", [
       .describe("With no change: the move to Done"),
   }),
   item.extend({ kind: z.literal("mention"), ticketId: id, commentId: id, author: z.string() }),
+  item.extend({
+    kind: z.literal("lesson").describe("A proposed one, whose rule is the title"),
+    lessonId: id,
+    ...Lesson.pick({ why: true, appliesWhen: true, agent: true, revision: true }).shape,
+  }),
+  item.extend({
+    kind: z.literal("promotion").describe("A lesson that keeps recurring"),
+    lessonId: id,
+    agent: Lesson.shape.agent,
+  }),
 ]);
 export type InboxItem = z.infer<typeof InboxItem>;
 
@@ -45,7 +56,8 @@ export type Inbox = z.infer<typeof Inbox>;
 
 export const inboxOperations = {
   getInbox: operation({
-    summary: "List what waits for you across your boards: alerts, approvals, blocked tickets, reviews and mentions",
+    summary:
+      "List what waits for you across your boards: alerts, approvals, blocked tickets, reviews, mentions and lessons",
     store: "everywhere",
     route: { method: "GET", path: "/inbox" },
     roles: people,

@@ -4,6 +4,7 @@ import { Author, editors, nobody, people } from "./actors.ts";
 import { flagInUrl, id, idInUrl, line, nothing, onBoard, page, paging, slug, text, time } from "./fields.ts";
 import { limits } from "./limits.ts";
 import { operation } from "./operation.ts";
+import { hasWords } from "./words.ts";
 
 /** A lesson that has recurred this often is offered for promotion. */
 export const RECURRENCES_TO_OFFER = 3;
@@ -17,8 +18,6 @@ export type LessonScope = z.infer<typeof LessonScope>;
 /** What came before a run, and lets it propose a lesson. */
 export const Setback = z.enum(["kickback", "failure"]);
 export type Setback = z.infer<typeof Setback>;
-
-export const hasWords = (rule: string) => /[\p{L}\p{N}]/u.test(rule);
 
 const rule = line(limits.lessonChars).refine(hasWords, "Say the rule in words");
 const detail = text(limits.lessonChars)

@@ -4,6 +4,8 @@ export const plural = (count: number, noun: string) => `${count} ${noun}${count 
 
 export const sameName = (one: string, other: string) => one.toLowerCase() === other.toLowerCase();
 
+export const hasWords = (text: string) => /[\p{L}\p{N}]/u.test(text);
+
 /** Cuts text to a length without splitting a surrogate pair, and shows that it did. */
 export function shorten(text: string, maxChars: number): string {
   return text.length <= maxChars ? text : `${text.slice(0, maxChars - 1).replace(/\p{Surrogate}$/u, "")}…`;

@@ -33,6 +33,11 @@ const tasks: Record<string, (args: string[]) => Promise<void>> = {
     await callMain("test/screenshots/screenshots.ts", args);
   },
 
+  async bench(args) {
+    await build();
+    await callMain("test/bench/bench.ts", args);
+  },
+
   async test(args) {
     const skipped = skippedTests().join("\n");
     if (skipped && process.env.CI === "true") fail(`CI may not skip tests.\n${skipped}`);

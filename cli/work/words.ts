@@ -5,8 +5,8 @@ import { alignRows, type Cell, type Colour } from "../table.ts";
 import { oneLine, quoted } from "../terminal.ts";
 
 const colours: Record<string, Colour> = {
-  ...{ up: "green", approved: "green", succeeded: "green", resolved: "green", running: "cyan" },
-  ...{ late: "yellow", unknown: "yellow", pending: "yellow", warning: "yellow", high: "yellow" },
+  ...{ up: "green", approved: "green", accepted: "green", succeeded: "green", resolved: "green", running: "cyan" },
+  ...{ late: "yellow", unknown: "yellow", pending: "yellow", proposed: "yellow", warning: "yellow", high: "yellow" },
   ...{ down: "red", firing: "red", failed: "red", rejected: "red", critical: "red", halted: "red" },
 };
 

@@ -2,7 +2,7 @@ import type { Automation } from "../../protocol/automations.ts";
 import { joined, sayAction, sayCondition, sayTrigger } from "./sentences.tsx";
 
 export function Sentence({ automation: { trigger, conditions, actions } }: { automation: Automation }) {
-  // KittyClaw's files have two of these after every run, and they do nothing.
+  // KittyClaw's files have two of these after every run, and what they stand for is part of any run.
   const steps = actions
     .filter(({ type }) => !type.endsWith("AgentMemory"))
     .map((action, index) => [

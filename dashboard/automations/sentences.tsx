@@ -122,8 +122,9 @@ export function sayAction(action: Action): ReactNode {
     case "httpRequest":
       return say`send a ${action.method} request`;
     case "consolidateAgentMemory":
+      return "record the lesson that the run proposed";
     case "commitAgentMemory":
-      return "do nothing";
+      return "commit nothing, since lessons are kept on the board";
     case "executePowerShell":
       return <span className="soft">PowerShell (never run)</span>;
   }

@@ -25,6 +25,8 @@ const RunHistory = lazy(() => import("../runs/History.tsx"));
 const RunScreen = lazy(() => import("../runs/RunScreen.tsx"));
 const BoardInsight = lazy(() => import("../insight/BoardInsight.tsx"));
 const ApprovalScreen = lazy(() => import("../approvals/ApprovalScreen.tsx"));
+const Lessons = lazy(() => import("../lessons/Lessons.tsx"));
+const LessonScreen = lazy(() => import("../lessons/LessonScreen.tsx"));
 const Monitors = lazy(() => import("../monitors/Monitors.tsx"));
 const MonitorScreen = lazy(() => import("../monitors/MonitorScreen.tsx"));
 const Runners = lazy(() => import("../runners/Runners.tsx"));
@@ -104,6 +106,10 @@ function LiveBoard({ board, unread }: { board: Board; unread: boolean }) {
             <BoardInsight />
           </Route>
           <Route path="/boards/:slug/approvals/:id">{({ id }) => <ApprovalScreen key={id} id={Number(id)} />}</Route>
+          <Route path="/boards/:slug/lessons">
+            <Lessons />
+          </Route>
+          <Route path="/boards/:slug/lessons/:id">{({ id }) => <LessonScreen key={id} id={Number(id)} />}</Route>
           <Route path="/boards/:slug/monitors">
             <Monitors />
           </Route>

@@ -3,6 +3,7 @@ export const boardTabs = {
   Tickets: "",
   Runs: "/runs",
   Insight: "/insight",
+  Lessons: "/lessons",
   Automations: "/automations",
   Ledger: "/ledger",
   Monitors: "/monitors",

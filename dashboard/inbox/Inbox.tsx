@@ -16,6 +16,8 @@ const kindNames: Record<Kind, string> = {
   blocked: "Blocked",
   review: "Reviews",
   mention: "Mentions",
+  lesson: "Lessons",
+  promotion: "To promote",
 };
 
 /** On a phone the boards come after the inbox, and must not be far down. */
@@ -82,7 +84,7 @@ export function Inbox({ status, isStale, rows, hold, release }: InboxRows & { st
         )}
         {rows.length + total + unreachable.length === 0 && (
           <Empty title={isStale ? "Nothing needed you when this was last checked" : "Nothing needs you"}>
-            <p>Alerts, approvals, blocked tickets, reviews and mentions from every board arrive here.</p>
+            <p>Alerts, approvals, blocked tickets, reviews, mentions and lessons from every board arrive here.</p>
           </Empty>
         )}
       </div>

@@ -1,6 +1,8 @@
+import { Pencil } from "lucide-react";
 import { lazy, Suspense, useState } from "react";
 import { Link } from "wouter";
 import type { InboxItem } from "../../protocol/inbox.ts";
+import { Reasons } from "../lessons/Reasons.tsx";
 import { useMe } from "../shell/me.ts";
 import { ActionButton } from "../ui/Button.tsx";
 import { LampGlass, type Signal } from "../ui/Lamp.tsx";
@@ -34,7 +36,8 @@ export function InboxEntry({ row: { item, isGone }, boardName, hold }: InboxEntr
           </span>
           {source && ` · ${source}`} · <Time at={item.since} />
         </p>
-        {item.kind !== "approval" && <p className="soft small inbox-detail">{item.detail}</p>}
+        {item.kind === "lesson" && <Reasons {...item} />}
+        {item.kind !== "approval" && item.kind !== "lesson" && <p className="soft small inbox-detail">{item.detail}</p>}
       </div>
       {item.kind === "approval" ? (
         <Suspense fallback={<Loading />}>
@@ -60,6 +63,10 @@ function signalOf(item: InboxItem): Signal {
     case "review":
       if (item.merge) return { aspect: "clear", word: "Ready to merge" };
       return item.finish ? { aspect: "clear", word: "To review" } : { aspect: "caution", word: "Needs a decision" };
+    case "lesson":
+      return { aspect: "moving", word: item.agent ? `Lesson for ${item.agent}` : "Lesson" };
+    case "promotion":
+      return { aspect: "moving", word: "Recurring lesson" };
     case "mention":
       return { aspect: "moving", word: `Mentioned by ${item.author}` };
   }
@@ -76,6 +83,12 @@ function Answers({ item, isGone, hold }: { item: Parameters<typeof answersTo>[0]
   if (answers.length === 0) return null;
   return (
     <div className="inbox-answers" data-answers={answers.length} aria-live="polite">
+      {item.kind === "lesson" && !isGone && (
+        <Link href={`${item.path}?edit=1`} className="button">
+          <Pencil />
+          Edit
+        </Link>
+      )}
       {isGone ? (
         <span className="soft">{outcome ?? "No longer waits"}</span>
       ) : (

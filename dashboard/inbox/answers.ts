@@ -1,4 +1,4 @@
-import { BellOff, Check, GitMerge, type LucideIcon, RotateCw } from "lucide-react";
+import { BellOff, Check, GitMerge, type LucideIcon, RotateCw, X } from "lucide-react";
 import type { InboxItem } from "../../protocol/inbox.ts";
 import { change } from "../api/queries.ts";
 
@@ -29,6 +29,19 @@ export function answersTo(item: Exclude<InboxItem, { kind: "approval" }>, canEdi
         send: () => change("snoozeAlert", { id, seconds: 3600 }),
       },
     ];
+  }
+
+  if (item.kind === "lesson") {
+    const lesson = { slug: item.board, id: item.lessonId, ifRevision: item.revision };
+    const decide = (decision: "accepted" | "rejected") => () => change("decideLesson", { ...lesson, decision });
+    return [
+      { verb: "Reject", outcome: "Rejected", icon: X, send: decide("rejected") },
+      { verb: "Accept", outcome: "Accepted", icon: Check, send: decide("accepted") },
+    ];
+  }
+  if (item.kind === "promotion") {
+    const send = () => change("updateLesson", { slug: item.board, id: item.lessonId, offered: false });
+    return [{ verb: "Dismiss", outcome: "Dismissed", icon: X, send }];
   }
 
   const ticket = { slug: item.board, id: item.ticketId };

@@ -3,6 +3,7 @@ import { findReason } from "../../protocol/reasons.ts";
 import type { Push, Report, Run } from "../../protocol/runs.ts";
 import { plural } from "../../protocol/words.ts";
 import { useBoard } from "../board/context.ts";
+import { GivenLessons } from "../lessons/GivenLessons.tsx";
 import { Markdown } from "../markdown/Markdown.tsx";
 import { CopyButton } from "../ui/Command.tsx";
 import { billingNote, duration, shortCommit, usd } from "../ui/format.ts";
@@ -54,6 +55,7 @@ export function Outcome({ run }: { run: Run }) {
           {run.lateResult}
         </Notice>
       )}
+      <GivenLessons run={run} />
       {run.sandboxed === false && <Lamp aspect="caution" word="Not in the sandbox" />}
     </>
   );

@@ -7,6 +7,7 @@ import { useCommands } from "../commands/registry.ts";
 import { Button } from "../ui/Button.tsx";
 import { Input } from "../ui/Field.tsx";
 import { Pending } from "../ui/Pending.tsx";
+import { saveFile } from "../ui/save-file.ts";
 import { useSettled } from "../ui/settled.ts";
 import { useRunLog } from "./log.ts";
 import { asPlainText, findSteps } from "./plain-text.ts";
@@ -32,7 +33,7 @@ export function Player({ run }: { run: Run }) {
     setPosition(next);
     if (next?.shown !== shown) setMoves(moves + 1);
   }
-  const download = () => save(`${slug}-run-${run.id}.txt`, asPlainText(entries));
+  const download = () => saveFile(`${slug}-run-${run.id}.txt`, asPlainText(entries));
   useCommands("Transcript", [
     { title: "Find in the transcript", key: "f", action: () => finder.current?.select() },
     { title: "Download the transcript", action: download },
@@ -92,10 +93,4 @@ function useSearch(steps: Step[]) {
     tally: words && tally,
     found: index === undefined ? undefined : { index, words },
   };
-}
-
-function save(name: string, text: string): void {
-  const href = URL.createObjectURL(new Blob([text], { type: "text/plain;charset=utf-8" }));
-  Object.assign(document.createElement("a"), { href, download: name }).click();
-  URL.revokeObjectURL(href);
 }

@@ -11,6 +11,7 @@ import { change, read, readAll, SLOW_POLL_MS } from "../api/queries.ts";
 import { useBoard } from "../board/context.ts";
 import { Changes } from "../change/Changes.tsx";
 import { Papers } from "../documents/Papers.tsx";
+import { ProposedOnTicket } from "../lessons/ProposedOnTicket.tsx";
 import { currentJob, leadingRun } from "../runs/signals.ts";
 import { useMe } from "../shell/me.ts";
 import { Button } from "../ui/Button.tsx";
@@ -75,6 +76,9 @@ function TicketBody({ ticket }: { ticket: Ticket }) {
           <ApprovalCard key={approval.id} approval={approval} onTicket />
         ))}
         {approvals.isError && <Pending query={approvals} />}
+        {runs.data?.some(({ proposedLessonId }) => proposedLessonId !== null) && (
+          <ProposedOnTicket ticketId={ticket.id} />
+        )}
         <Changes ticket={ticket} job={job} />
         {ticket.closing && <Notice aspect="moving" title={`${closingWords(board, ticket)}.`} />}
         <EditableText ticket={ticket} field="description" />

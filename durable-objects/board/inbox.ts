@@ -10,6 +10,7 @@ import { gate } from "./changes/gate.ts";
 import { unmergedOn } from "./changes/queries.ts";
 import type { BoardContext } from "./context.ts";
 import { openJobsOn } from "./ledger/queries.ts";
+import { lessonsInInbox } from "./lessons/inbox.ts";
 import { readSettings } from "./settings/settings.ts";
 import { columnWithRole } from "./tickets/columns.ts";
 import { newestComments } from "./tickets/comments.ts";
@@ -26,6 +27,7 @@ export function readInbox(ctx: BoardContext): BoardInbox {
     inColumn(ctx, "blocked", (ticket) => ofBlocked(ctx, slug, ticket)),
     inColumn(ctx, "review", (ticket) => ofReview(ctx, slug, ticket)),
     mentions(ctx, slug),
+    lessonsInInbox(ctx, slug),
   ];
   return {
     items: parts.flatMap(({ items }) => items),

@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import { type Base, type Clone, listFiles, readText } from "../git/clone.ts";
 import { builtInFiles, builtInSkill, PREAMBLE_PATH, skillPath } from "./built-in.ts";
+import { type MatchLessons, withoutLessons } from "./memory.ts";
 
 const MAX_FILES = 100;
 
@@ -10,13 +11,18 @@ export interface Instruction {
 }
 
 /** The preamble, the agent's SKILL.md and memory, and the repository's CLAUDE.md, all from the default branch. */
-export async function readInstructions(clone: Clone, base: Base, agent: string): Promise<Instruction[]> {
+export async function readInstructions(
+  clone: Clone,
+  base: Base,
+  agent: string,
+  match: MatchLessons,
+): Promise<Instruction[]> {
   const files = await listFiles(clone, base, ".agents");
   const spelled = (path: string) => files.find((file) => file.toLowerCase() === path.toLowerCase()) ?? path;
   const memories = files.filter(
     (file) => file.toLowerCase().startsWith(`.agents/${agent}/memory/`) && /\.md$/i.test(file),
   );
-  const own = [PREAMBLE_PATH, skillPath(agent), `.agents/${agent}/memory.md`].map(spelled);
+  const own = [PREAMBLE_PATH, skillPath(agent)].map(spelled);
   const standIns = { ...builtInFiles, [skillPath(agent)]: builtInSkill(agent) };
 
   async function read(paths: string[]): Promise<Instruction[]> {
@@ -30,7 +36,8 @@ export async function readInstructions(clone: Clone, base: Base, agent: string):
   // The flags that keep a repository's Claude settings out also keep the CLI from loading these.
   const project = await read(["CLAUDE.md", ".claude/CLAUDE.md"]);
   const imported = project.length > 0 ? project.flatMap(importsOf) : ["AGENTS.md"];
-  return [...(await read([...own, ...memories])), ...project, ...(await read([...new Set(imported)]))];
+  const memory = await withoutLessons(await read([spelled(`.agents/${agent}/memory.md`), ...memories]), match);
+  return [...(await read(own)), ...memory, ...project, ...(await read([...new Set(imported)]))];
 }
 
 /** CLAUDE.md's `@path` imports, as far as they stay inside the repository. */

@@ -1,5 +1,7 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import { createClient } from "../../protocol/client.ts";
+import { routes } from "../../protocol/operations.ts";
 import type { Config, McpServer } from "../agents/config.ts";
 import { readInstructions } from "../agents/instructions.ts";
 import { findMcpServers } from "../agents/mcp-servers.ts";
@@ -12,6 +14,7 @@ import type { Base } from "../git/clone.ts";
 import { screenVariables } from "../host/automation-variables.ts";
 import { cacheVariables } from "../host/cache.ts";
 import { claudeEnvironment, namedVariables } from "../host/environment.ts";
+import { describeOutage, REQUEST_LIMIT_MS } from "../lease/connection.ts";
 import type { AgentRun } from "../lease/run.ts";
 import { systemPrompt } from "../prompt/system.ts";
 import { statePaths } from "../state.ts";
@@ -57,7 +60,9 @@ export async function equip(
     [BOARD_SERVER]: { type: "http", url: `${host.url}/mcp`, headers: { Authorization: `Bearer ${lease.token}` } },
   };
   if (profile.skills.length > 0) await gatherSkills(clone, base, profile.skills, skillsDir);
-  const instructions = await readInstructions(clone, base, lease.job.agent ?? "");
+  const instructions = await readInstructions(clone, base, lease.job.agent ?? "", (rules) =>
+    matchLessons(run, host, rules),
+  );
 
   // In files, because any user of the machine can read a command line.
   const [systemPromptFile, mcpConfigFile] = [join(privateDir, "system.md"), join(privateDir, "mcp.json")];
@@ -89,6 +94,22 @@ export async function equip(
     args,
     env: { ...claudeEnvironment(env), ...granted, CLAUDE_ENV_FILE: commandEnvFile },
   };
+}
+
+/** Without an answer the memory is given whole: a lesson said twice does less harm than a run that fails. */
+async function matchLessons({ lease, signal, transcript }: AgentRun, { url, slug }: Host, rules: string[]) {
+  const client = createClient(routes, { url, token: lease.token });
+  const inTime = AbortSignal.any([signal, AbortSignal.timeout(REQUEST_LIMIT_MS)]);
+  try {
+    return (await client.matchLessons({ slug, agent: lease.job.agent ?? "", rules }, { signal: inTime })).known;
+  } catch (error) {
+    signal.throwIfAborted();
+    transcript.add({
+      kind: "notice",
+      text: `The memory files are given whole, imported or not: ${describeOutage(error)}`,
+    });
+    return [];
+  }
 }
 
 function automationVariables({ lease: { brief }, secrets, transcript }: AgentRun): Record<string, string> {

@@ -1,9 +1,9 @@
 import type { JobResult } from "../../protocol/evidence.ts";
-import { hasWords } from "../../protocol/lessons.ts";
 import { limits } from "../../protocol/limits.ts";
 import type { Request } from "../../protocol/operations.ts";
 import { reasons } from "../../protocol/reasons.ts";
 import type { Denial, ExecutorReport, Report } from "../../protocol/runs.ts";
+import { hasWords } from "../../protocol/words.ts";
 import type { Failure } from "../failure.ts";
 import type { Move } from "../git/branch.ts";
 import type { Secrets } from "../secrets.ts";

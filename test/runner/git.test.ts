@@ -72,7 +72,7 @@ test("instructions are read however they were saved", async () => {
   await symlink("AGENTS.md", join(repository.dir, "CLAUDE.md"));
   await repository.commit({ ".agents/Programmer/memory/db.md": "Remembered", ".agents/preamble.md": "" });
 
-  const instructions = await readInstructions(clone, await fetchBase(clone), "programmer");
+  const instructions = await readInstructions(clone, await fetchBase(clone), "programmer", async () => []);
   expect(instructions.map(({ text }) => text)).toEqual(["One\nTwo", "Remembered", "Linked"]);
 });
 

@@ -4,7 +4,7 @@ import type { AlertingStatus } from "../../protocol/status.ts";
 import { excerpt } from "../../protocol/words.ts";
 
 /** What holds up work, or runs out, comes before what can wait. */
-const urgency = ["critical", "approval", "blocked", "warning", "review", "mention"];
+const urgency = ["critical", "approval", "blocked", "warning", "review", "mention", "lesson", "promotion"];
 const rankOf = (item: InboxItem) => urgency.indexOf(item.kind === "alert" ? item.severity : item.kind);
 
 /** One list from what each store said, if it answered. */

@@ -15,7 +15,7 @@ import { allMembers } from "../tickets/members.ts";
 import type { ColumnRow } from "../tickets/schema.ts";
 import { faultInUrl } from "./actions/request.ts";
 import { withNeeds } from "./needs.ts";
-import { noticesOn } from "./notices.ts";
+import { noticeOnMemory, noticesOn } from "./notices.ts";
 import { isAboutTickets } from "./occasion.ts";
 import { faultInPattern } from "./patterns.ts";
 import { type Part, referencesIn, referencesOf, withNested } from "./references.ts";
@@ -52,7 +52,7 @@ export function checkSet(ctx: BoardContext, written: unknown[], boards?: string[
   if (excess) throw refuseFields([mistake("automations", excess)]);
 
   const notices: Notice[] = automations.flatMap((automation) => [...noticesOn(automation)]);
-  return { automations, createdMembers, notices };
+  return { automations, createdMembers, notices: [...notices, ...noticeOnMemory(automations)] };
 }
 
 const mistake = (field: string, message: string): FieldError => ({ field, message });

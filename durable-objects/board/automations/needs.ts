@@ -2,7 +2,7 @@
 import type { Action } from "../../../protocol/actions.ts";
 import type { Automation } from "../../../protocol/automations.ts";
 
-/** The memory actions do nothing, so the step "before" is the last one that is not one of them. */
+/** The memory actions only tell what a run has done, so the step "before" is the last one that is not one of them. */
 export const counts = ({ type }: { type: string }) => !type.endsWith("AgentMemory");
 
 /** KittyClaw carries these out however an agent's run ended, and its files rely on that. */

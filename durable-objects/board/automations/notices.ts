@@ -3,6 +3,7 @@ import type { Automation, Notice } from "../../../protocol/automations.ts";
 import { DAY, SECOND } from "../../../protocol/time.ts";
 import { plural } from "../../../protocol/words.ts";
 import { NO_POWERSHELL } from "./actions/jobs.ts";
+import { counts } from "./needs.ts";
 import { partsOf } from "./references.ts";
 
 export function* noticesOn(automation: Automation): Generator<Notice> {
@@ -22,6 +23,15 @@ export function* noticesOn(automation: Automation): Generator<Notice> {
   for (const [field, part] of partsOf(automation)) {
     if (part.type === "executePowerShell") yield notice(field, NO_POWERSHELL);
   }
+}
+
+/** Once for a file, since KittyClaw's have these actions after every run. */
+export function* noticeOnMemory(automations: Automation[]): Generator<Notice> {
+  if (automations.every(({ actions }) => actions.every(counts))) return;
+  const message =
+    "consolidateAgentMemory starts no second run: after a kickback or a failure, the run itself proposes a lesson for a " +
+    "person to accept. commitAgentMemory has nothing to commit. Bring existing memory over with `signalbox lesson import`.";
+  yield { automationId: null, field: "automations", message };
 }
 
 export function noticeOnBudget(usd: number): Notice {

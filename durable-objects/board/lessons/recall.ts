@@ -13,10 +13,10 @@ import type { TicketRow } from "../tickets/schema.ts";
 import { type LessonRow, lessons, lessonTerms } from "./schema.ts";
 import { termsIn } from "./terms.ts";
 
-const MAX_TERMS = 16;
-const MAX_SCORED = 200;
-const MAX_SCORED_FOR_COMMON_TERMS = 60;
-const TITLE_WEIGHT = 3;
+const MAX_TERMS = 12;
+/** How many lessons each query may score. */
+const MAX_SCORED = { title: 150, body: 100, common: 50 };
+const TITLE_WEIGHT = 2;
 const READ_CHARS = { description: 6000, other: 1500 };
 
 type Candidate = GivenLesson & Pick<LessonRow, "fingerprint">;
@@ -79,7 +79,7 @@ function subjectOf({ context, cause }: JobRow, ticket: TicketRow | undefined, co
 function bestFor(ctx: BoardContext, agent: string | null, subject: Subject): Candidate[] {
   if (!ctx.db.select().from(lessonTerms).limit(1).get()) return [];
   const scores = new Map<number, number>();
-  for (const { match, most } of queriesFor(weigh(ctx, subject))) {
+  for (const { match, most, weight } of queriesFor(ctx, subject)) {
     const found = ctx.db.values<[number, number]>(sql`
       select id, score
       from (
@@ -87,7 +87,7 @@ function bestFor(ctx: BoardContext, agent: string | null, subject: Subject): Can
         where lesson_search match ${match} order by rowid desc limit ${most}
       ) cross join ${lessons} using (id)
       where agent is null or agent = ${agent}`);
-    for (const [id, score] of found) scores.set(id, (scores.get(id) ?? 0) + score);
+    for (const [id, score] of found) scores.set(id, (scores.get(id) ?? 0) + weight * score);
   }
   // FTS5 makes the best match the most negative.
   const ranked = [...scores].sort(([, one], [, other]) => one - other);
@@ -96,42 +96,54 @@ function bestFor(ctx: BoardContext, agent: string | null, subject: Subject): Can
   return best.sort((one, other) => ids.indexOf(one.id) - ids.indexOf(other.id));
 }
 
+function queriesFor(ctx: BoardContext, subject: Subject) {
+  const [inTitle, inBody] = [termsIn(subject.title), termsIn(subject.body)];
+  const known = weigh(ctx, inTitle, inBody);
+  const title = thatTell(
+    known.filter(({ term }) => inTitle.has(term)),
+    MAX_SCORED.title,
+  );
+  const body = thatTell(
+    known.filter(({ term }) => !inTitle.has(term)),
+    MAX_SCORED.body,
+  );
+  // Words that are each too common still name a subject together, and the newest lessons on it are scored.
+  const common = (title.rare.length + title.common.length > 0 ? title : body).common.slice(0, 2);
+  return [
+    { match: title.rare.join(" OR "), most: MAX_SCORED.title, weight: TITLE_WEIGHT },
+    { match: body.rare.join(" OR "), most: MAX_SCORED.body, weight: 1 },
+    { match: common.join(" AND "), most: MAX_SCORED.common, weight: TITLE_WEIGHT },
+  ].filter(({ match }) => match !== "");
+}
+
 interface Term {
   term: string;
   /** How many lessons have it. */
   holders: number;
-  isInTitle: boolean;
 }
 
 /** The subject's terms that any lesson has, those first that are frequent in it and rare among the lessons. */
-function weigh({ db }: BoardContext, { title, body }: Subject): Term[] {
-  const [inTitle, inBody] = [termsIn(title), termsIn(body)];
+function weigh({ db }: BoardContext, inTitle: Map<string, number>, inBody: Map<string, number>): Term[] {
   const wanted = JSON.stringify([...new Set([...inTitle.keys(), ...inBody.keys()])]);
   const known = db.values<[string, number]>(
     sql`select term, lessons from json_each(${wanted}) cross join ${lessonTerms} on term = value`,
   );
   return known
     .map(([term, holders]) => {
-      const isInTitle = inTitle.has(term);
-      const frequency = (isInTitle ? TITLE_WEIGHT : 0) + Math.log2(1 + (inBody.get(term) ?? 0));
-      return { term, holders, isInTitle, weight: frequency * Math.log(1 + limits.lessonsPerBoard / holders) ** 2 };
+      const frequency = Math.sqrt((inTitle.get(term) ?? 0) + (inBody.get(term) ?? 0));
+      return { term, holders, weight: frequency * Math.log(1 + limits.lessonsPerBoard / holders) ** 2 };
     })
     .sort((one, other) => other.weight - one.weight);
 }
 
-function queriesFor(terms: Term[]): { match: string; most: number }[] {
-  const [rare, common]: [Term[], Term[]] = [[], []];
-  let scored = 0;
-  for (const term of terms) {
-    const fits = rare.length < MAX_TERMS && scored + term.holders <= MAX_SCORED;
-    (fits ? rare : common).push(term);
-    if (fits) scored += term.holders;
+/** Parts the terms, quoted for FTS5, into those that together are in at most so many lessons, and the rest. */
+function thatTell(inOrder: Term[], most: number) {
+  const [rare, common]: [string[], string[]] = [[], []];
+  let room = most;
+  for (const { term, holders } of inOrder) {
+    const fits = rare.length < MAX_TERMS && holders <= room;
+    (fits ? rare : common).push(`"${term}"`);
+    if (fits) room -= holders;
   }
-  // Words that are each too common still name a subject together, and the newest lessons on it are scored.
-  const subject = common.filter(({ isInTitle }) => isInTitle || rare.length === 0).slice(0, 2);
-  const join = (some: Term[], operator: string) => some.map(({ term }) => `"${term}"`).join(operator);
-  return [
-    { match: join(rare, " OR "), most: MAX_SCORED },
-    { match: join(subject, " AND "), most: MAX_SCORED_FOR_COMMON_TERMS },
-  ].filter(({ match }) => match !== "");
+  return { rare, common };
 }

@@ -1,5 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { limits } from "../../../protocol/limits.ts";
+import { planImport } from "../../../protocol/memory/import.ts";
+import { rule as automation, boardWith, run as runAgent } from "../../support/automations.ts";
+import { boardForChanges, failing } from "../../support/changes.ts";
 import { admin, newBoard, passSeconds, refusalOf } from "../../support/workerd.ts";
 
 const DAY_SECONDS = 86_400;
@@ -205,9 +208,39 @@ describe("recurring", () => {
 
     await board.propose();
     expect(await board.all({ offered: true })).toMatchObject([{ id, recurrences: 3, offered: true }]);
+    const { items } = await admin.getInbox({});
+    expect(items.filter((item) => item.board === board.slug && "lessonId" in item)).toMatchObject([
+      { kind: "promotion", lessonId: id },
+    ]);
     await board.updateLesson({ id, offered: false });
     await board.propose();
     expect(await board.all({ offered: true })).toEqual([]);
+  });
+
+  test("promotion is a ticket, whose merge retires the lesson and whose revert restores it", async () => {
+    const board = await boardForChanges();
+    await board.putAutomations({
+      automations: [automation("work", { type: "ticketInColumn", columns: ["Todo"] }, runAgent("programmer"))],
+    });
+    const { id } = await board.createLesson({ ...cents, agent: "programmer" });
+    const ticket = await board.getTicket({ id: (await board.promoteLesson({ id })).promotionTicketId });
+    expect(ticket.description).toContain("`.agents/programmer/SKILL.md`");
+    expect(ticket.description).toContain(cents.rule);
+    expect((await refusalOf(board.promoteLesson({ id }))).detail).toContain(`#${ticket.id}`);
+
+    expect((await board.runner.push(1)).setback).toBe(null);
+    await board.runner.check(failing);
+    expect((await board.runner.push(2)).setback).toBe("kickback");
+    await board.runner.check();
+    expect((await board.runner.review()).setback).toBe(null);
+    await board.tapMerge(ticket);
+    expect((await board.getLesson({ id })).state).toBe("accepted");
+    await board.runner.merge();
+    expect((await board.getLesson({ id })).state).toBe("retired");
+
+    await board.revertChange({ id: (await board.changeOn(ticket)).id });
+    await board.runner.revert();
+    expect((await board.getLesson({ id })).state).toBe("accepted");
   });
 
   test("a workspace's lesson reaches every board, a later one too, and is counted and retired on all", async () => {
@@ -237,5 +270,65 @@ describe("recurring", () => {
     await deliver(shop);
     expect(await later.all()).toEqual([]);
     expect(await shop.all()).toMatchObject([{ id, state: "accepted", scope: "board" }]);
+  });
+});
+
+describe("memory", () => {
+  test("a second import adds nothing, and undoes no edit or retirement", async () => {
+    const board = await learningBoard();
+    const lessons = [cents.rule, "Store dates in UTC.", "store dates in utc"].map((rule) => ({
+      rule,
+      agent: "programmer",
+      recurrences: 2,
+    }));
+    expect(await board.importLessons({ lessons })).toEqual({ added: 2, known: 1 });
+    await board.updateLesson({ id: 1, rule: "Keep amounts in minor units." });
+    await board.updateLesson({ id: 2, state: "retired" });
+    lessons[0].recurrences = 5;
+
+    expect(await board.importLessons({ lessons })).toEqual({ added: 0, known: 3 });
+    expect(await board.all()).toMatchObject([
+      { state: "retired", recurrences: 2 },
+      { rule: "Keep amounts in minor units.", recurrences: 5, offered: true },
+    ]);
+    const rules = [cents.rule, "Store dates in UTC", "Something new"];
+    expect((await board.matchLessons({ agent: "programmer", rules })).known).toEqual([true, true, false]);
+    expect((await board.matchLessons({ agent: "reviewer", rules })).known).toEqual([false, false, false]);
+  });
+
+  test("an export imports to the same", async () => {
+    const [board, other] = [await learningBoard(), await learningBoard()];
+    await board.decideLesson({ id: (await board.propose()).id, decision: "rejected" });
+    await board.createLesson({ rule: "Write in English.", always: true });
+    const { id } = await board.createLesson({
+      rule: "[3] is no count",
+      why: "```\n- When: never\n\n## Metrics\n```",
+      agent: "reviewer",
+    });
+    await board.updateLesson({ id, state: "retired" });
+
+    const { markdown } = await board.exportLessons();
+    const plan = planImport([{ path: "lessons.md", bytes: new TextEncoder().encode(markdown) }], {
+      agents: ["programmer", "reviewer"],
+    });
+    expect(await other.importLessons({ lessons: plan.lessons })).toEqual({ added: 3, known: 0 });
+    expect((await other.exportLessons()).markdown).toBe(markdown);
+  });
+
+  test("KittyClaw's memory actions record the run's own proposal, and start no second run", async () => {
+    const memory = ["consolidate", "commit"].map((verb) => ({ type: `${verb}AgentMemory`, agent: "{assignee}" }));
+    const work = automation("work", { type: "ticketInColumn", columns: ["Todo"] }, runAgent("programmer"), ...memory);
+    const board = await boardWith([work], { backoffSeconds: 0 });
+    expect((await board.checkAutomations({ automations: [work] })).notices.at(-1).message).toContain("lesson import");
+    const ticket = await board.todo();
+    await board.finish(await board.take(), "retryable");
+    await board.finish(await board.take(), "succeeded", { report: { outcome: "done", lesson: cents } });
+
+    const [{ steps }] = (await board.listFirings({ automationId: "work" })).items;
+    expect(steps.slice(1)).toMatchObject([
+      { state: "succeeded", detail: "programmer proposed lesson 1, which is waiting for a person" },
+      { state: "skipped", detail: expect.stringContaining("no commit") },
+    ]);
+    expect(await board.jobsOf(ticket)).toHaveLength(1);
   });
 });

@@ -2,9 +2,10 @@ import type { Action, ActionOf } from "../../../../protocol/actions.ts";
 import { Refusal } from "../../../../protocol/refusal.ts";
 import type { LedgerContext } from "../../ledger/context.ts";
 import { NO_POWERSHELL, runAgent, runCommand } from "./jobs.ts";
+import { commitAgentMemory, consolidateAgentMemory } from "./memory.ts";
 import { askApproval, raiseAlert } from "./people.ts";
 import { httpRequest } from "./request.ts";
-import { failed, type Result, type Scene, skipped } from "./scene.ts";
+import { failed, type Result, type Scene } from "./scene.ts";
 import { addComment, assignTicket, createTicket, moveTicketStatus, setLabels } from "./tickets.ts";
 
 type Performer<Type extends Action["type"]> = (ctx: LedgerContext, action: ActionOf<Type>, scene: Scene) => Result;
@@ -12,8 +13,7 @@ type Performer<Type extends Action["type"]> = (ctx: LedgerContext, action: Actio
 const performers: { [Type in Action["type"]]: Performer<Type> } = {
   ...{ runAgent, runCommand, askApproval, raiseAlert, httpRequest },
   ...{ moveTicketStatus, assignTicket, setLabels, addComment, createTicket },
-  consolidateAgentMemory: () => skipped("Nothing to do"),
-  commitAgentMemory: () => skipped("Nothing to do"),
+  ...{ consolidateAgentMemory, commitAgentMemory },
   executePowerShell: () => failed(NO_POWERSHELL),
 };
 

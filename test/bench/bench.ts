@@ -1,0 +1,28 @@
+/** `npm run bench [-- figure…]`: measures the built Worker under workerd, and fails if a figure misses its target. */
+import { availableParallelism, cpus, loadavg } from "node:os";
+import { startControlPlane } from "../support/control-plane.ts";
+import type { Figure } from "./figure.ts";
+import { recall } from "./recall.ts";
+
+const figures: Record<string, Figure> = { recall };
+
+export async function main(names: string[]): Promise<void> {
+  const unknown = names.find((name) => !Object.hasOwn(figures, name));
+  if (unknown) {
+    console.error(`There is no figure "${unknown}". Choose from: ${Object.keys(figures).join(", ")}.`);
+    process.exitCode = 1;
+    return;
+  }
+  const machine = `${availableParallelism()} × ${cpus()[0]?.model}, Node ${process.versions.node}`;
+  console.log(`${machine}, load ${loadavg()[0].toFixed(1)}`);
+
+  for (const name of names.length > 0 ? names : Object.keys(figures)) {
+    const { target, measure } = figures[name];
+    console.log(`\n${name}: ${target}`);
+    const plane = await startControlPlane();
+    const { rows, holds } = await measure(plane).finally(plane.stop);
+    console.table(rows);
+    console.log(holds ? "It holds." : "It does NOT hold.");
+    if (!holds) process.exitCode = 1;
+  }
+}
