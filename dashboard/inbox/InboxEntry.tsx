@@ -64,7 +64,7 @@ function signalOf(item: InboxItem): Signal {
       if (item.merge) return { aspect: "clear", word: "Ready to merge" };
       return item.finish ? { aspect: "clear", word: "To review" } : { aspect: "caution", word: "Needs a decision" };
     case "lesson":
-      return { aspect: "moving", word: item.agent ? `Lesson for ${item.agent}` : "Lesson" };
+      return { aspect: "caution", word: item.agent ? `Lesson for ${item.agent}` : "Lesson" };
     case "promotion":
       return { aspect: "moving", word: "Recurring lesson" };
     case "mention":

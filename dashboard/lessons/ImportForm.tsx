@@ -62,7 +62,7 @@ export function ImportForm({ close }: { close: () => void }) {
         name="agent"
         label="For"
         options={[
-          ["", "The agent that each file names, or else the board"],
+          ["", "Each file's agent, or the board"],
           ...agents.map((name) => [name, name] as const),
         ]}
         value={agent}
@@ -71,14 +71,14 @@ export function ImportForm({ close }: { close: () => void }) {
       <div className="stack tight" role="status">
         {plan && (
           <Notice
-            aspect={plan.lessons.length > 0 ? "moving" : "caution"}
+            aspect={plan.lessons.length > 0 ? "clear" : "caution"}
             title={`${plural(plan.lessons.length, "lesson")} in ${plural(files?.length ?? 0, "file")}.`}
           >
             {describePlan(plan)}
           </Notice>
         )}
         {plan?.leftOut.slice(0, REMARKS_SHOWN).map(({ where, why, isFault }) => (
-          <Notice key={where + why} aspect={isFault ? "caution" : "dark"} title={`Left out of ${where}:`}>
+          <Notice key={where + why} aspect={isFault ? "stop" : "caution"} title={`Left out of ${where}:`}>
             {why}.
           </Notice>
         ))}

@@ -118,7 +118,7 @@ function itemAt(lines: string[], from: number, to: number, headings: string[]): 
 
 function fromHeadings(headings: string[]): Partial<ImportedLesson> {
   const found: Partial<ImportedLesson> = {};
-  for (const heading of headings.filter(Boolean).map((each) => each.toLowerCase())) {
+  for (const heading of headings.filter(Boolean).map((each) => each.toLowerCase().replace(/\s+/g, " "))) {
     const [, scope, agent] = /^for the (?:(board|workspace)|agent (\S+))$/.exec(heading) ?? [];
     if (scope) found.scope = scope === "board" ? "board" : "workspace";
     if (agent) found.agent = agent;

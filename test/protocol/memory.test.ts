@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { ImportedLesson } from "../../protocol/lessons.ts";
 import { planImport } from "../../protocol/memory/import.ts";

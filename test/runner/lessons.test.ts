@@ -12,7 +12,7 @@ test("a corrected agent proposes a lesson, which a later ticket's prompt carries
   const { api, slug } = rig;
   await api.importLessons({ slug, lessons: [{ rule: "Number each invoice.", agent: "programmer" }] });
   rig.startRunner();
-  const lesson = { rule: "Keep money\nin cents.", why: "A total was off.", appliesWhen: "Invoices" };
+  const lesson = { rule: "Keep money in cents.", why: "A total was off.", appliesWhen: "Invoices" };
   const id = await rig.assign([
     report("Done."),
     useTool("StructuredOutput", { outcome: "done", summary: "Mended.", lesson }),
