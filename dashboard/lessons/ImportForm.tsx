@@ -61,10 +61,7 @@ export function ImportForm({ close }: { close: () => void }) {
       <Select
         name="agent"
         label="For"
-        options={[
-          ["", "Each file's agent, or the board"],
-          ...agents.map((name) => [name, name] as const),
-        ]}
+        options={[["", "Each file's agent, or the board"], ...agents.map((name) => [name, name] as const)]}
         value={agent}
         onChange={({ target }) => setAgent(target.value)}
       />

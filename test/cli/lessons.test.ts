@@ -39,4 +39,9 @@ test("memory is imported twice, edited, copied, and exported to a file that impo
     { agent: "reviewer", recurrences: 2 },
     { agent: "programmer", recurrences: 4, appliesWhen: "Invoices", always: false },
   ]);
+
+  await run("blog", "add", "Write in English.", "--why", "All read it.", "--always");
+  expect((await run("blog", "retire", "3")).stdout).toBe("blog/3 is retired, for the board: Write in English.");
+  expect((await run("blog", "show", "3")).stdout).toMatch(/in every run.*All read it/s);
+  expect((await run("blog", "accept", "3")).stderr).toContain("no longer waits");
 });

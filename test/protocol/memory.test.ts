@@ -94,7 +94,7 @@ test("what cannot be imported is named, and the rest still is", () => {
   ]);
 });
 
-test("whatever lessons say, their export reads as the same", () => {
+test("whatever lessons say, their export reads as the same", async () => {
   const pieces = [
     "\n",
     "\n\n",
@@ -128,7 +128,7 @@ test("whatever lessons say, their export reads as the same", () => {
     state,
     recurrences: fc.nat(99),
   });
-  fc.assert(
+  await fc.assert(
     fc.property(fields, owner, (written, whose) => {
       const { data: lesson } = ImportedLesson.safeParse({ ...written, ...whose });
       fc.pre(lesson !== undefined);

@@ -296,6 +296,19 @@ describe("memory", () => {
     expect((await board.matchLessons({ agent: "reviewer", rules })).known).toEqual([false, false, false]);
   });
 
+  test("an import that would pass the workspace's limit is refused whole", async () => {
+    const board = await learningBoard();
+    const { id } = await board.createLesson({ ...cents, scope: "workspace" });
+    const lessons = Array.from({ length: limits.lessonsPerWorkspace }, (_, n) => ({
+      rule: `Rule ${n}`,
+      scope: "workspace",
+    }));
+    expect((await refusalOf(board.importLessons({ lessons }))).detail).toContain("at most 1000 lessons");
+    expect(await board.all()).toHaveLength(1);
+    await board.deleteLesson({ id });
+    await board.object().sweep();
+  });
+
   test("an export imports to the same", async () => {
     const [board, other] = [await learningBoard(), await learningBoard()];
     await board.decideLesson({ id: (await board.propose()).id, decision: "rejected" });
