@@ -28,6 +28,7 @@ import { addTicketCommands } from "./commands/tickets.ts";
 import { addTileCommands } from "./commands/tiles.ts";
 import { addTokenCommands } from "./commands/tokens.ts";
 import { addWatchCommand } from "./commands/watch.ts";
+import { addWorkflowCommands } from "./commands/workflow.ts";
 import { explain } from "./explain.ts";
 import { examples } from "./options.ts";
 import { chooseJson, showFailure, showProblem, surviveClosedPipes } from "./output.ts";
@@ -55,6 +56,7 @@ const groups = {
     addTakeCommand,
     addSnapshotCommands,
     addAutomationCommands,
+    addWorkflowCommands,
     addAgentCommands,
     addCheckPageCommand,
   ],

@@ -61,6 +61,9 @@ export const Action = z.discriminatedUnion("type", [
     content: filledText(limits.commentChars),
     author: name.optional().describe("The name that it is shown under, as an automation"),
   }),
+  action("addRelatedWork", "List similar finished tickets in the ticket's document related-work, with no model", {
+    limit: z.int().min(1).max(20).default(5).describe("The most tickets to list"),
+  }),
   CreateTicket,
   action("runCommand", "Run a named command from `.agents/signalbox.json` on a runner, with no model", {
     command: name,
@@ -73,6 +76,7 @@ export const Action = z.discriminatedUnion("type", [
   action("askApproval", "Wait for a person's yes; a no ends the chain", {
     title: line(limits.titleChars),
     content: text(limits.summaryChars).default(""),
+    document: slug.optional().describe("Ask about this document of the ticket, such as spec, in place of `content`"),
     expiresHours: z.number().positive().max(8760).default(168),
   }),
   action("raiseAlert", "Raise an alert, or end it", {

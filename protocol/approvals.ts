@@ -3,6 +3,7 @@ import { Author, editors, people, readers } from "./actors.ts";
 import { id, idInUrl, onBoard, page, paging, text, time } from "./fields.ts";
 import { limits } from "./limits.ts";
 import { operation } from "./operation.ts";
+import { OpenQuestion } from "./workflow.ts";
 
 export const ApprovalState = z.enum(["pending", "approved", "rejected", "expired", "withdrawn"]);
 export type ApprovalState = z.infer<typeof ApprovalState>;
@@ -11,11 +12,15 @@ export type ApprovalState = z.infer<typeof ApprovalState>;
 export const Approval = z.object({
   id,
   board: z.string(),
-  subject: z.object({ kind: z.enum(["run", "step"]), key: z.string() }).describe("What waits for the answer"),
+  subject: z.object({ kind: z.enum(["run", "step", "document"]), key: z.string() }).describe("What waits for the answer"),
   ticketId: id.nullable(),
   title: z.string(),
   content: z.string().describe("Markdown"),
-  digest: z.string().describe("Of the title and the content"),
+  document: z
+    .object({ name: z.string(), revision: z.int(), openQuestions: z.array(OpenQuestion) })
+    .nullable()
+    .describe("Set when the content is the text of this revision of one of the ticket's documents"),
+  digest: z.string().describe("Of the title, the content and the document's revision"),
   state: ApprovalState,
   askedBy: Author,
   decidedBy: Author.nullable(),
@@ -64,7 +69,7 @@ export const approvalOperations = {
       ...onApproval,
       decision: ApprovalState.extract(["approved", "rejected"]),
       digest: z.string().max(64).describe("As you read it"),
-      note: text(limits.reasonChars).optional(),
+      note: text(limits.reasonChars).optional().describe("With a document's rejection, it goes back to the writer"),
     }),
     reply: Approval,
     audited: true,

@@ -2,6 +2,8 @@
 import { defaultProfile, type Profile } from "./members.ts";
 
 export const REVIEWER = "reviewer";
+export const SPEC_WRITER = "spec-writer";
+export const PLANNER = "planner";
 
 const reading: Profile = {
   ...defaultProfile,
@@ -17,6 +19,8 @@ export const crew: Record<string, { displayName: string; profile: Profile }> = {
   reviewer: { displayName: "Reviewer", profile: { ...reading, maxTurns: 200 } },
   triage: { displayName: "Triage", profile: { ...reading, maxTurns: 40, timeLimitSeconds: 600 } },
   groomer: { displayName: "Groomer", profile: reading },
+  [SPEC_WRITER]: { displayName: "Spec writer", profile: { ...reading, maxTurns: 100 } },
+  [PLANNER]: { displayName: "Planner", profile: { ...reading, maxTurns: 100 } },
   producer: { displayName: "Producer", profile: reading },
   "qa-tester": { displayName: "QA tester", profile: { ...testing, canClose: true } },
   "code-janitor": { displayName: "Code janitor", profile: defaultProfile },

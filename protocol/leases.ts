@@ -12,6 +12,7 @@ import { Profile } from "./members.ts";
 import { operation } from "./operation.ts";
 import { Checkpoint, Denial, Outcome, Push, Report, Run, runId } from "./runs.ts";
 import { Comment, Ticket } from "./tickets.ts";
+import { DocumentText, Draft } from "./workflow.ts";
 
 /** Everything that a runner needs to carry out an agent's job. It holds facts only; the runner words the prompt. */
 export const AgentBrief = z.object({
@@ -23,6 +24,8 @@ export const AgentBrief = z.object({
   comments: z.array(Comment).describe("The newest that fit the limit, oldest first"),
   omittedComments: z.int(),
   documents: z.array(DocumentRevision).describe("The ticket's, each at its latest revision"),
+  approvedDocuments: z.array(DocumentText).describe("Those that a person approved, each as it was then"),
+  draft: Draft.nullable().describe("Set when the agent is the writer of a stage of the workflow"),
   attachmentIds: z.array(id).describe("Files to fetch for the agent, newest first"),
   notebook: Notebook,
   lessons: z.array(GivenLesson).describe("The accepted ones that bear on this work, the most relevant first"),

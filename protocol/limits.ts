@@ -9,6 +9,7 @@ export const limits = {
   documentChars: 100_000,
   documentsPerTicket: 20,
   revisionsPerDocument: 100,
+  openQuestions: 50,
   attachmentBytes: 10_000_000,
   attachmentsPerTicket: 50,
   attachmentBytesPerBoard: 500_000_000,

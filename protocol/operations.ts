@@ -29,6 +29,7 @@ import { statusOperations } from "./status.ts";
 import { ticketOperations } from "./tickets.ts";
 import { tileOperations } from "./tiles.ts";
 import { triageOperations } from "./triage.ts";
+import { workflowOperations } from "./workflow.ts";
 
 /** The operations under the headings of the API reference. */
 export const sections = {
@@ -40,6 +41,7 @@ export const sections = {
   "Policy and halts": policyOperations,
   Automations: automationOperations,
   Approvals: approvalOperations,
+  Workflow: workflowOperations,
   Lessons: lessonOperations,
   Jobs: jobOperations,
   Runs: runOperations,

@@ -40,9 +40,12 @@ export function roughDuration(ms: number): string {
 /** Rounded down, so that only a clean record reads 100%. */
 export const percent = (share: number) => `${Math.floor(share * 1000 + 1e-9) / 10}%`;
 
+export const withoutCode = (markdown: string) =>
+  markdown.replace(/^(`{3,})[^`\n]*\n.*?^\1/gms, "").replace(/`+[^`]*`+/g, "");
+
 /** The names that follow an @, other than in code or in an e-mail address. */
 export function namesMentioned(markdown: string): Set<string> {
-  const prose = markdown.replace(/^(`{3,})[^`\n]*\n.*?^\1/gms, "").replace(/`+[^`]*`+/g, "");
+  const prose = withoutCode(markdown);
   return new Set(prose.toLowerCase().match(/(?<=(?<![\w./@-])@)[a-z0-9][a-z0-9-]*/g));
 }
 

@@ -31,7 +31,7 @@ export function addApprovalCommands(program: Command): void {
     .action(async (reference, flags) => (await load()).decide("approved", reference, flags));
 
   onApproval("reject", "turn it down")
-    .option("--note <text>", "kept with the answer")
+    .option("--note <text>", "kept with the answer, and sent back to a document's writer")
     .addHelpText("after", examples('signalbox approval reject shop/3 --note "Not before the release"'))
     .action(async (reference, flags) => (await load()).decide("rejected", reference, flags));
 }

@@ -36,10 +36,12 @@ export async function list(flags: ListFlags): Promise<void> {
 export async function view(reference: Reference, flags: Place): Promise<void> {
   const { api, slug, id } = await findTargetOf(reference, flags);
   const approval = await api.getApproval({ slug, id });
-  const { state, ticketId, decidedBy } = approval;
+  const { state, ticketId, document, decidedBy } = approval;
   const summary = facts({
     State: coloured(state),
     Ticket: ticketId !== null && `#${ticketId}`,
+    Document: document && `${document.name}, revision ${document.revision}`,
+    "Open questions": document?.openQuestions.map(({ number }) => `Q${number}`).join(", "),
     Asked: `${relative(approval.createdAt)} by ${approval.askedBy.name}`,
     Expires: state === "pending" && relative(approval.expiresAt),
     "Answered by": decidedBy?.name,

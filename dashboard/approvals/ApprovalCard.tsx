@@ -5,6 +5,8 @@ import { Link } from "wouter";
 import type { Approval } from "../../protocol/approvals.ts";
 import { limits } from "../../protocol/limits.ts";
 import { ticketPath, useBoard } from "../board/context.ts";
+import { OpenQuestions } from "../documents/OpenQuestions.tsx";
+import { RevisionText } from "../documents/RevisionText.tsx";
 import { Markdown } from "../markdown/Markdown.tsx";
 import { useMe } from "../shell/me.ts";
 import { Button } from "../ui/Button.tsx";
@@ -18,7 +20,7 @@ import { type Decision, useDecision } from "./useDecision.ts";
 export function ApprovalCard({ approval, onTicket }: { approval: Approval; onTicket?: boolean }) {
   const { slug, name } = useBoard();
   const { canEdit } = useMe();
-  const { title, content, state, ticketId, askedBy, createdAt, expiresAt } = approval;
+  const { title, content, state, ticketId, document, askedBy, createdAt, expiresAt } = approval;
   const signal = approvalSignals[state] ?? { aspect: "dark", word: state };
   return (
     <article className="approval panel" data-aspect={signal.aspect} aria-label={title}>
@@ -41,7 +43,18 @@ export function ApprovalCard({ approval, onTicket }: { approval: Approval; onTic
           )}
         </p>
       </div>
-      {content && <Markdown text={content} />}
+      {document && ticketId !== null ? (
+        <>
+          {state === "pending" && document.openQuestions.length > 0 && (
+            <OpenQuestions ticketId={ticketId} name={document.name} questions={document.openQuestions} />
+          )}
+          <RevisionText {...document} ticketId={ticketId} body={content}>
+            <strong className="grow">Revision {document.revision}</strong>
+          </RevisionText>
+        </>
+      ) : (
+        content && <Markdown text={content} />
+      )}
       {state !== "pending" && <Ending approval={approval} />}
       {state === "pending" &&
         (canEdit ? <Answer approval={approval} /> : <p className="soft small">An editor or an admin can answer.</p>)}
@@ -69,13 +82,13 @@ function Answer({ approval }: { approval: Approval }) {
         name="note"
         label="Note"
         hideLabel
-        placeholder="A note, if you like"
+        placeholder={approval.document ? "To send it back, say what to change" : "A note, if you like"}
         maxLength={limits.reasonChars}
         value={note}
         onChange={({ target }) => setNote(target.value)}
       />
       <Button look="danger" icon={X} aria-disabled={isPending} onClick={() => decide("rejected")}>
-        Reject
+        {approval.document && note.trim() ? "Send back" : "Reject"}
       </Button>
       <Button look="primary" icon={Check} aria-disabled={isPending} onClick={() => decide("approved")}>
         Approve

@@ -1,9 +1,11 @@
 import "./approvals.css";
 import { useQuery } from "@tanstack/react-query";
 import { Check, X } from "lucide-react";
+import { Link } from "wouter";
 import type { Approval } from "../../protocol/approvals.ts";
+import { plural } from "../../protocol/words.ts";
 import { read } from "../api/queries.ts";
-import { BoardContext } from "../board/context.ts";
+import { approvalPath, BoardContext } from "../board/context.ts";
 import { Markdown } from "../markdown/Markdown.tsx";
 import { useMe } from "../shell/me.ts";
 import { Button } from "../ui/Button.tsx";
@@ -29,6 +31,14 @@ export default function ApprovalInInbox({ slug, id, hold }: { slug: string; id: 
       {approval.content && (
         // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so a keyboard must reach it
         <section className="approval-content" tabIndex={0} aria-label={`What “${approval.title}” asks`}>
+          {approval.document && (
+            <p>
+              <Link href={approvalPath(slug, id)}>
+                Revision {approval.document.revision}, with{" "}
+                {plural(approval.document.openQuestions.length, "open question")}
+              </Link>
+            </p>
+          )}
           <Markdown text={approval.content} />
         </section>
       )}

@@ -10,6 +10,7 @@ import { useMe } from "../shell/me.ts";
 import { Empty } from "../ui/Empty.tsx";
 import { Lamp } from "../ui/Lamp.tsx";
 import { Pending } from "../ui/Pending.tsx";
+import { Switch } from "../ui/Switch.tsx";
 import { Time } from "../ui/Time.tsx";
 import { toastError } from "../ui/toast.ts";
 import { fileOf, type Stored, saveFile } from "./file.ts";
@@ -93,18 +94,7 @@ function Row({ automation, state, turn }: RowProps) {
         )}
         {last?.state === "held" && <ReleaseButton brake="depth" />}
       </div>
-      <label className="switch small">
-        <span aria-hidden="true">{enabled ? "On" : "Off"}</span>
-        <input
-          type="checkbox"
-          role="switch"
-          aria-label={name}
-          aria-checked={enabled}
-          checked={enabled}
-          disabled={!useMe().isAdmin}
-          onChange={({ target }) => turn(target.checked)}
-        />
-      </label>
+      <Switch label={name} on={enabled} disabled={!useMe().isAdmin} turn={turn} />
     </li>
   );
 }

@@ -116,7 +116,9 @@ export function sayAction(action: Action): ReactNode {
     case "runCommand":
       return say`run the command ${action.command}`;
     case "askApproval":
-      return say`ask ${quoted(action.title)}`;
+      return action.document ? say`ask approval of its ${action.document}` : say`ask ${quoted(action.title)}`;
+    case "addRelatedWork":
+      return "list related finished work";
     case "raiseAlert":
       return say`${action.resolved ? say`end` : say`raise`} the alert ${quoted(action.title)}`;
     case "httpRequest":

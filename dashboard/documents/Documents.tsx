@@ -1,12 +1,10 @@
-import { useQuery } from "@tanstack/react-query";
-import { FilePlus, FileText, GitCompare, Pencil, Trash2 } from "lucide-react";
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { FilePlus, FileText, Pencil, Trash2 } from "lucide-react";
 import { useState } from "react";
 import type { DocumentRevision } from "../../protocol/documents.ts";
 import { isRefusal } from "../api/errors.ts";
 import { change, read, readAll } from "../api/queries.ts";
 import { useBoard } from "../board/context.ts";
-import { Markdown } from "../markdown/Markdown.tsx";
-import { Diff } from "../runs/Diff.tsx";
 import { useMe } from "../shell/me.ts";
 import { Button } from "../ui/Button.tsx";
 import { ConfirmButton, Dialog, DialogButton } from "../ui/Dialog.tsx";
@@ -17,6 +15,7 @@ import { fromNow } from "../ui/format.ts";
 import { Pending } from "../ui/Pending.tsx";
 import { Time } from "../ui/Time.tsx";
 import { RevisionForm, useRevising } from "./RevisionForm.tsx";
+import { RevisionText } from "./RevisionText.tsx";
 
 export function DocumentRow({ latest }: { latest: DocumentRevision }) {
   const { ticketId: id, name, revision, author, createdAt } = latest;
@@ -55,21 +54,15 @@ function Reader({ latest }: { latest: DocumentRevision }) {
   const address = { slug: useBoard().slug, id: latest.ticketId, name: latest.name };
   const { canEdit } = useMe();
   const [chosen, choose] = useState<number>();
-  const [comparing, setComparing] = useState(false);
   const revising = useRevising(`${address.slug}/${address.id}/documents/${address.name}`);
   const isEditing = canEdit && revising.draft !== null;
   const revision = isEditing ? undefined : chosen;
 
   const revisions = useQuery(readAll("listDocumentRevisions", address));
-  const document = useQuery(read("getDocument", { ...address, revision }));
-  const shown = revision ?? latest.revision;
-  const previous = useQuery({
-    ...read("getDocument", { ...address, revision: shown - 1 }),
-    enabled: comparing && shown > 1,
-  });
-
+  const document = useQuery({ ...read("getDocument", { ...address, revision }), placeholderData: keepPreviousData });
   const current = document.data;
-  if (isEditing && current) {
+  if (!current) return <Pending query={document} />;
+  if (isEditing) {
     const save = (body: string, ifRevision: number) => change("putDocument", { ...address, body, ifRevision });
     return <RevisionForm label="Markdown" {...{ current, revising, save }} />;
   }
@@ -78,29 +71,18 @@ function Reader({ latest }: { latest: DocumentRevision }) {
     ({ revision, author, createdAt }) =>
       [String(revision), `Revision ${revision} · ${author.name} · ${fromNow(createdAt, Date.now())}`] as const,
   );
-  const showsChanges = comparing && shown > 1;
   return (
-    <>
-      <div className="row document-tools">
-        <Select
-          {...{ name: "revision", label: "Revision", hideLabel: true, options, value: shown }}
-          onChange={({ target }) => choose(Number(target.value) === latest.revision ? undefined : Number(target.value))}
-        />
-        {shown > 1 && (
-          <Button icon={GitCompare} onClick={() => setComparing(!comparing)}>
-            {comparing ? "Show text" : "Show changes"}
-          </Button>
-        )}
-        {canEdit && current && chosen === undefined && (
-          <Button icon={Pencil} onClick={() => revising.begin(current.body)}>
-            Edit
-          </Button>
-        )}
-      </div>
-      <Pending query={showsChanges && current ? previous : document} />
-      {current && !showsChanges && <Markdown text={current.body} />}
-      {current && showsChanges && previous.data && <Diff before={previous.data.body} after={current.body} />}
-    </>
+    <RevisionText {...current}>
+      <Select
+        {...{ name: "revision", label: "Revision", hideLabel: true, options, value: revision ?? latest.revision }}
+        onChange={({ target }) => choose(Number(target.value) === latest.revision ? undefined : Number(target.value))}
+      />
+      {canEdit && current.revision === latest.revision && (
+        <Button icon={Pencil} onClick={() => revising.begin(current.body)}>
+          Edit
+        </Button>
+      )}
+    </RevisionText>
   );
 }
 

@@ -1,3 +1,4 @@
+import "./diff.css";
 import { diffLines } from "diff";
 import { endedLines, signedLines } from "./tool-calls.ts";
 

@@ -1,6 +1,7 @@
 import { useBoard } from "../board/context.ts";
 import { GitHub } from "../github/GitHub.tsx";
 import { Sections } from "../ui/Sections.tsx";
+import { Workflow } from "../workflow/Workflow.tsx";
 import { Columns } from "./Columns.tsx";
 import { General } from "./General.tsx";
 import { Labels } from "./Labels.tsx";
@@ -11,6 +12,7 @@ const sections = [
   { path: "general", name: "General", content: <General /> },
   { path: "members", name: "Members", content: <Members /> },
   { path: "policy", name: "Policy", content: <PolicyForm /> },
+  { path: "workflow", name: "Workflow", content: <Workflow /> },
   { path: "github", name: "GitHub", content: <GitHub /> },
   { path: "columns", name: "Columns", content: <Columns /> },
   { path: "labels", name: "Labels", content: <Labels /> },

@@ -41,6 +41,7 @@ const deeds: { [Name in OperationName]?: string } = {
   resumeRunner: "put a runner back in service[: {name}]",
   decideApproval: "answered an approval[: {decision}]",
   putAutomations: "saved the automations",
+  putWorkflow: "switched the workflow[: {enabled}]",
   fireAutomation: "ran an automation[: {id}]",
   setWebhookSecret: "set a webhook's secret[: {id}]",
 

@@ -75,6 +75,7 @@ import { markAllRead, markRead } from "./tickets/unread.ts";
 import { createTicket, moveTicket, updateTicket } from "./tickets/write.ts";
 import { deleteTile, listTiles, putTile } from "./tiles/tiles.ts";
 import { undoEdits } from "./undo.ts";
+import { getWorkflow, putWorkflow } from "./workflow/switch.ts";
 
 export const handlers: Handlers<"board", LedgerContext> = {
   openBoard,
@@ -137,6 +138,9 @@ export const handlers: Handlers<"board", LedgerContext> = {
   hearOfWebhook,
   hearOfAlert,
   fileTicket,
+
+  getWorkflow,
+  putWorkflow,
 
   listApprovals,
   getApproval: (ctx, { id }) => showApproval(ctx, requireApproval(ctx, id)),

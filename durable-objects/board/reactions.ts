@@ -46,6 +46,9 @@ import { cancelMootJobs, followRenumbering, followTicket } from "./ledger/premis
 import { stirQueue } from "./ledger/watch.ts";
 import { restoreUnpromoted, retirePromoted } from "./lessons/promotion.ts";
 import { forgetReadMentions, noteMentions } from "./tickets/mentions.ts";
+import { askAboutRevision, dropNeedlessQuestions, sendBack } from "./workflow/approved.ts";
+import { refuseAgentsMove, returnToStage } from "./workflow/course.ts";
+import { replyToUnknownNumbers } from "./workflow/draft.ts";
 
 type Reaction<Type extends EventType> = (ctx: LedgerContext, event: FreshEvent<Type>) => void;
 
@@ -54,6 +57,7 @@ const onTouch = [forgiveRuns, settleHeld];
 const reactions: { [Type in EventType]?: Reaction<Type>[] } = {
   "ticket.created": [adoptAttachments, followCycle, setOff],
   "ticket.changed": [
+    refuseAgentsMove,
     adoptAttachments,
     followCycle,
     followTicket,
@@ -62,13 +66,16 @@ const reactions: { [Type in EventType]?: Reaction<Type>[] } = {
     followBlocked,
     ...onTouch,
     askAboutTicket,
+    dropNeedlessQuestions,
     askAgain,
     setOff,
     driveChange,
   ],
-  "ticket.deleted": [cancelMootJobs, clearFailure, followBlocked, settleHeld, askAgain, setOff, closeWithTicket],
+  "ticket.deleted": [cancelMootJobs, clearFailure, followBlocked, settleHeld, dropNeedlessQuestions, askAgain, setOff, closeWithTicket],
   "read.marked": [forgetReadMentions],
-  "comment.added": [adoptAttachments, noteMentions, steerLiveRun, ...onTouch, setOff],
+  "comment.added": [adoptAttachments, noteMentions, steerLiveRun, ...onTouch, returnToStage, setOff, replyToUnknownNumbers],
+  "document.written": [askAboutRevision, askAgain],
+  "document.deleted": [dropNeedlessQuestions, askAgain],
   "job.proposed": [cancelMootJobs, clearFailure, askAboutJob, followRetry],
   "job.extended": [askAboutJob],
   "job.retried": onTouch,
@@ -98,7 +105,7 @@ const reactions: { [Type in EventType]?: Reaction<Type>[] } = {
   "change.reverted": [restoreUnpromoted, startWatch, reopenReverted, driveChange],
   "change.watched": [driveChange],
   "approval.asked": [forwardQuestion],
-  "approval.ended": [stopIfRefused, resumeAfterAnswer],
+  "approval.ended": [forgiveRuns, stopIfRefused, resumeAfterAnswer, sendBack],
   "lesson.proposed": [forwardLesson],
   "brake.released": [releaseHeld],
   "board.changed": [followAutonomy, followProtection, followPreviewPolicy, driveAll],

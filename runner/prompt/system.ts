@@ -76,10 +76,15 @@ function onTheBoard(lease: AgentLease): Part[] {
   ];
 }
 
-function onTheTicket({ job, brief: { ticket, profile } }: AgentLease): Part[] {
+function onTheTicket({ job, brief: { ticket, profile, draft } }: AgentLease): Part[] {
   if (!ticket) {
     return [
       "If you leave a change or report `blocked`, Signalbox files a ticket for a person, titled with your summary's first line. Otherwise the summary is only kept with the run, so file a ticket for what someone must act on.",
+    ];
+  }
+  if (draft) {
+    return [
+      `You write this ticket's ${draft.document}. Your report becomes a comment. Only a person's approval moves the ticket on.`,
     ];
   }
   const closing = profile.canClose

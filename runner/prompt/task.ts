@@ -8,6 +8,7 @@ import { whyRunning } from "./cause.ts";
 import { describeLessons } from "./lessons.ts";
 import { bullets, type Part, paragraphs, quote } from "./markup.ts";
 import { describePapers } from "./papers.ts";
+import { describeApproved, describeDraft } from "./workflow.ts";
 
 /** `heardCommentId` is set when a conversation is resumed, which already holds the comments up to it. */
 export function taskPrompt(lease: AgentLease, workNotes: string, heardCommentId?: number): string {
@@ -20,6 +21,8 @@ export function taskPrompt(lease: AgentLease, workNotes: string, heardCommentId?
     !resumed && omittedComments > 0 && `Left out: ${count(omittedComments, "older comment")}. See list_comments.`,
     ...shown.map(quoteComment),
     ...describePapers(lease),
+    ...describeApproved(lease),
+    ...describeDraft(lease),
     ...describeLessons(lease),
     "## Why you are running",
     whyRunning(lease),

@@ -20,6 +20,9 @@ import { countComments, newestComments } from "../tickets/comments.ts";
 import { profileOf } from "../tickets/members.ts";
 import { showTicket } from "../tickets/read.ts";
 import type { TicketRow } from "../tickets/schema.ts";
+import { approvedOn } from "../workflow/approved.ts";
+import { draftFor } from "../workflow/draft.ts";
+import { stageOf } from "../workflow/stages.ts";
 import { setbackBefore } from "./setback.ts";
 
 const RUNS_TO_RECALL = 20;
@@ -35,12 +38,16 @@ export interface AgentInput {
 export function makeBrief(ctx: LedgerContext, job: JobRow, ticket: TicketRow | undefined, runner: string): AgentBrief {
   const input = job.input as Partial<AgentInput> | null;
   const review = reviewFor(ctx, job);
-  const profile: Profile = { ...profileOf(ctx, job.agent), ...input?.profile, ...(review && { access: "read-only" }) };
   const comments = ticket ? commentsThatFit(ctx, ticket.id) : [];
   // Without a ticket, all that a run has to go on is the job's own earlier runs.
   const history = ticket ? eq(runs.ticketId, ticket.id) : runsOf(job);
   const recent = newestRuns(ctx, history, RUNS_TO_RECALL);
   const previous = recent.find((run) => run.agent === job.agent);
+  const draft = ticket && !review ? draftFor(ctx, job, ticket, recent, comments) : null;
+  const profile: Profile = { ...profileOf(ctx, job.agent), ...input?.profile };
+  // No code is written before its documents are approved, whatever a profile allows.
+  const isBeforeCode = draft || (ticket && stageOf(ctx, ticket));
+  if (review || (isBeforeCode && profile.access === "write")) profile.access = "read-only";
   return {
     kind: "agent",
     boardName: readSettings(ctx).name,
@@ -50,6 +57,8 @@ export function makeBrief(ctx: LedgerContext, job: JobRow, ticket: TicketRow | u
     comments,
     omittedComments: ticket ? countComments(ctx, ticket.id) - comments.length : 0,
     documents: ticket ? documentsOn(ctx, ticket.id) : [],
+    approvedDocuments: ticket ? approvedOn(ctx, ticket.id) : [],
+    draft,
     attachmentIds: ticket
       ? attachmentsToGive(ctx, ticket.id, [
           ticket.description,

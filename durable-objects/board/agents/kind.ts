@@ -10,7 +10,10 @@ import { type JobRow, runs } from "../ledger/schema.ts";
 import { isAgent } from "../tickets/members.ts";
 import { findTicket, roleOf } from "../tickets/read.ts";
 import type { TicketRow } from "../tickets/schema.ts";
-import { moveToRole } from "../tickets/write.ts";
+import { editTicket, moveToRole } from "../tickets/write.ts";
+import { whyAmended } from "../workflow/approved.ts";
+import { stageLeftBy } from "../workflow/course.ts";
+import { stageOf } from "../workflow/stages.ts";
 import { makeBrief } from "./brief.ts";
 import { handOver } from "./hand-over.ts";
 import { whyUnapproved } from "./permission.ts";
@@ -29,19 +32,23 @@ export const agentJobs: JobKind = {
       : whyOutdated(ctx, job);
   },
 
-  whyHeld: (ctx, job) => whyUnapproved(ctx, job) ?? whyMayNotPush(ctx, job),
+  whyHeld: (ctx, job) => whyUnapproved(ctx, job) ?? whyAmended(ctx, job) ?? whyMayNotPush(ctx, job),
 
   start(ctx, job, runner) {
     const ticket = findTicket(ctx, job.ticketId);
-    const started =
-      ticket && takesItUp(ctx, job, ticket) ? moveToRole(asAgent(ctx, job), ticket, "in-progress") : ticket;
-    return makeBrief(ctx, job, started, runner);
+    return makeBrief(ctx, job, ticket && putInPlace(asAgent(ctx, job), job, ticket), runner);
   },
 
   keep: ({ lessons, setback }: AgentBrief) => ({ lessonIds: lessons.map(({ id }) => id), setback }),
 
   succeed: (ctx, job, run) => handOver(asAgent(ctx, job), job, run),
 };
+
+function putInPlace(ctx: LedgerContext, job: JobRow, ticket: TicketRow): TicketRow {
+  const left = stageLeftBy(ctx, ticket, job);
+  if (left) return editTicket(ctx, ticket, { status: left.column });
+  return takesItUp(ctx, job, ticket) && !stageOf(ctx, ticket) ? moveToRole(ctx, ticket, "in-progress") : ticket;
+}
 
 /** Grooming, scoring or answering a ticket is not starting it, so only a person's retry takes one up from there. */
 function takesItUp(ctx: LedgerContext, job: JobRow, ticket: TicketRow): boolean {

@@ -18,6 +18,7 @@ type Subject = Approval["subject"];
 
 export interface Question extends Pick<ApprovalRow, "ticketId" | "title" | "content"> {
   subject: Subject;
+  document?: ApprovalRow["document"];
   patienceMs: number;
 }
 
@@ -37,17 +38,18 @@ export function latestAbout({ db }: BoardContext, { kind, key }: Subject): Appro
   return all.orderBy(desc(approvals.id)).limit(1).get();
 }
 
-/** Safe to repeat: the same words are asked once. */
-export function ask(ctx: BoardContext, { subject, ticketId, title, content, patienceMs }: Question): ApprovalRow {
-  const digest = hash(JSON.stringify([title, content]));
+/** Safe to repeat: the same words are asked once. A document outlives an answer, and can come up again. */
+export function ask(ctx: BoardContext, question: Question): ApprovalRow {
+  const { subject, ticketId, title, content, document, patienceMs } = question;
+  const digest = hash(JSON.stringify([title, content, document]));
   const latest = latestAbout(ctx, subject);
-  if (latest?.digest === digest && latest.state !== "withdrawn") return latest;
+  if (latest?.digest === digest && (document ? latest.state === "pending" : latest.state !== "withdrawn")) return latest;
 
   withdraw(ctx, subject);
   const approval = ctx.db
     .insert(approvals)
     .values({
-      ...{ ...subject, ticketId, title, content, digest, state: "pending", askedBy: authorOf(ctx.actor) },
+      ...{ ...subject, ticketId, title, content, document, digest, state: "pending", askedBy: authorOf(ctx.actor) },
       ...{ createdAt: ctx.now, expiresAt: ctx.now + Math.ceil(patienceMs) },
     })
     .returning()

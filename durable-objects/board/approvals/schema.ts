@@ -12,6 +12,7 @@ export const approvals = sqliteTable(
     ticketId: integer(),
     title: text().notNull(),
     content: text().notNull(),
+    document: text({ mode: "json" }).$type<{ name: string; revision: number }>(),
     digest: text().notNull(),
     state: text().$type<ApprovalState>().notNull(),
     askedBy: text({ mode: "json" }).$type<Author>().notNull(),

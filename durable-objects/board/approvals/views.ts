@@ -1,5 +1,6 @@
 import { and, count, desc, eq, lt } from "drizzle-orm";
 import type { Approval } from "../../../protocol/approvals.ts";
+import { openQuestionsIn } from "../../../protocol/open-questions.ts";
 import type { Input, Reply } from "../../../protocol/operations.ts";
 import { numberInCursor, toPage } from "../../../protocol/paging.ts";
 import { iso, isoOrNull } from "../../../protocol/time.ts";
@@ -11,7 +12,8 @@ import { type ApprovalRow, approvals } from "./schema.ts";
 export function showApproval(ctx: BoardContext, approval: ApprovalRow): Approval {
   const { kind, key, createdAt, expiresAt, endedAt, ...fields } = approval;
   const times = { createdAt: iso(createdAt), expiresAt: iso(expiresAt), endedAt: isoOrNull(endedAt) };
-  return { ...fields, board: readSettings(ctx).slug, subject: { kind, key }, ...times };
+  const document = approval.document && { ...approval.document, openQuestions: openQuestionsIn(approval.content) };
+  return { ...fields, board: readSettings(ctx).slug, subject: { kind, key }, document, ...times };
 }
 
 export function listApprovals(ctx: BoardContext, input: Input<"listApprovals">): Reply<"listApprovals"> {

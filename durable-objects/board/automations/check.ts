@@ -114,7 +114,7 @@ function faults(part: Part, board: Surroundings, ownId: unknown): FieldError[] {
   }
 }
 
-const ticketActions = new Set(["moveTicketStatus", "assignTicket", "setLabels", "addComment"]);
+const ticketActions = new Set(["moveTicketStatus", "assignTicket", "setLabels", "addComment", "addRelatedWork"]);
 const triggersWithText = new Set(["ticketCommentAdded", "mention", "jobEnded", "gitCommit", "alert", "webhook"]);
 
 /** What could only work under another trigger. */
@@ -122,6 +122,7 @@ function* misfits(part: Part, trigger: Trigger | undefined): Generator<FieldErro
   if (!trigger) return;
   const noTicket = `Needs a ticket, and the trigger ${trigger.type} has none`;
   if (!isAboutTickets(trigger) && ticketActions.has(part.type)) yield mistake("type", noTicket);
+  if (!isAboutTickets(trigger) && part.type === "askApproval" && part.document) yield mistake("document", noTicket);
 
   const [field, member = ""] = memberIn(part) ?? [""];
   if (member === "{mentioned}" && trigger.type !== "mention") yield mistake(field, "Needs the trigger mention");

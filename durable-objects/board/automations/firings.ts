@@ -76,18 +76,16 @@ function takeStep(ctx: LedgerContext, firing: FiringRow, before: Step[], action:
   return joinOthers(ctx, firing, perform(ctx, action, { ticket, cause, facts, stepKey: `${id}:${before.length}` }));
 }
 
-/** Eight comments make one job, and what follows that job should happen once too. */
+/** Eight comments make one job and one approval, and what follows should happen once too. */
 function joinOthers(ctx: BoardContext, { id, automationId }: FiringRow, result: Result): Result {
-  if (result.jobId === undefined || !result.waitKey) return result;
+  const { jobId, approvalId } = result;
+  if ((jobId ?? approvalId) === undefined || !result.waitKey) return result;
   const other = firingsWaitingFor(ctx, result.waitKey).find(
     (each) => each.automationId === automationId && each.id !== id,
   );
   if (!other) return result;
-  return {
-    ...skipped(`Job ${result.jobId} was already waiting, and takes this on`),
-    jobId: result.jobId,
-    endsChain: true,
-  };
+  const what = jobId === undefined ? `Approval ${approvalId}` : `Job ${jobId}`;
+  return { ...skipped(`${what} was already waiting, and takes this on`), jobId, approvalId, endsChain: true };
 }
 
 /** Gives the step that a firing waits at its outcome, and goes on. */

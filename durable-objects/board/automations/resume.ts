@@ -55,7 +55,7 @@ function jobBefore({ db }: LedgerContext, ticketId: number, jobId: number): JobR
 }
 
 export function resumeAfterAnswer(ctx: LedgerContext, { data }: FreshEvent<"approval.ended">): void {
-  if (data.subject.kind !== "step" || data.state === "withdrawn") return;
+  if (data.subject.kind === "run" || data.state === "withdrawn") return;
   const answer = describeAnswer(requireApproval(ctx, data.approvalId));
   for (const firing of firingsWaitingFor(ctx, APPROVAL + data.subject.key)) {
     if (data.state !== "approved")
@@ -65,8 +65,11 @@ export function resumeAfterAnswer(ctx: LedgerContext, { data }: FreshEvent<"appr
   }
 }
 
-/** A question about a ticket is put again when the ticket's words change, and dropped with the ticket. */
-export function askAgain(ctx: LedgerContext, event: FreshEvent<"ticket.changed" | "ticket.deleted">): void {
+/** A question about a ticket is put again when its words or its documents change, and dropped with the ticket. */
+export function askAgain(
+  ctx: LedgerContext,
+  event: FreshEvent<"ticket.changed" | "ticket.deleted" | "document.written" | "document.deleted">,
+): void {
   for (const firing of waitingUnder(ctx, `${APPROVAL}${event.ticketId}:`)) {
     if (event.type === "ticket.deleted")
       withdraw(ctx, { kind: "step", key: String(firing.waitKey).slice(APPROVAL.length) });

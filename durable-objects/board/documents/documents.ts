@@ -22,7 +22,7 @@ function show({ ticketId, name, revision, author, createdAt }: Omit<Row, "body">
 
 const isAt = ({ id, name }: Address) => and(eq(revisions.ticketId, id), eq(revisions.name, name));
 
-function findLatest(ctx: BoardContext, address: Address): Row | undefined {
+export function findLatest(ctx: BoardContext, address: Address): Row | undefined {
   requireTicket(ctx, address.id);
   return ctx.db.select().from(revisions).where(isAt(address)).orderBy(desc(revisions.revision)).limit(1).get();
 }
@@ -54,7 +54,7 @@ export function listDocumentRevisions(ctx: BoardContext, address: Address): Repl
   return wholePage(rows.all().map(show));
 }
 
-export function getDocument(ctx: BoardContext, input: Input<"getDocument">): Reply<"getDocument"> {
+export function getDocument(ctx: BoardContext, input: Omit<Input<"getDocument">, "slug">): Reply<"getDocument"> {
   const latest = requireLatest(ctx, input);
   const isWanted = and(isAt(input), eq(revisions.revision, input.revision ?? latest.revision));
   const row = ctx.db.select().from(revisions).where(isWanted).get();
@@ -62,7 +62,7 @@ export function getDocument(ctx: BoardContext, input: Input<"getDocument">): Rep
   return { ...show(row), body: row.body };
 }
 
-export function putDocument(ctx: BoardContext, input: Input<"putDocument">): DocumentRevision {
+export function putDocument(ctx: BoardContext, input: Omit<Input<"putDocument">, "slug">): DocumentRevision {
   const { id, name, body, ifRevision } = input;
   const latest = findLatest(ctx, input);
   // Which also makes a repeated request harmless.

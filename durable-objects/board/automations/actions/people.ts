@@ -6,6 +6,7 @@ import { send } from "../../alerting/forward.ts";
 import { triageOn } from "../../alerting/triage.ts";
 import { ask } from "../../approvals/approvals.ts";
 import type { LedgerContext } from "../../ledger/context.ts";
+import { awaitDocumentApproval } from "./documents.ts";
 import { fillLine, fillText, valuesIn } from "./placeholders.ts";
 import { type Result, type Scene, succeeded, waiting } from "./scene.ts";
 
@@ -13,6 +14,9 @@ import { type Result, type Scene, succeeded, waiting } from "./scene.ts";
 export function askApproval(ctx: LedgerContext, action: ActionOf<"askApproval">, scene: Scene): Result {
   const { ticket, stepKey } = scene;
   const values = valuesIn(ctx, scene);
+  const title = fillLine(action.title, values, limits.titleChars);
+  if (action.document) return awaitDocumentApproval(ctx, { ...action, name: action.document, title }, scene);
+
   const key = `${ticket?.id ?? "none"}:${stepKey}`;
   const parts = [
     fillText(action.content, values, limits.descriptionChars),
@@ -22,7 +26,7 @@ export function askApproval(ctx: LedgerContext, action: ActionOf<"askApproval">,
   const { id } = ask(ctx, {
     subject: { kind: "step", key },
     ticketId: ticket?.id ?? null,
-    title: fillLine(action.title, values, limits.titleChars),
+    title,
     content: parts.filter(Boolean).join("\n\n"),
     patienceMs: action.expiresHours * HOUR,
   });

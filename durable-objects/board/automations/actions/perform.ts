@@ -1,6 +1,7 @@
 import type { Action, ActionOf } from "../../../../protocol/actions.ts";
 import { Refusal } from "../../../../protocol/refusal.ts";
 import type { LedgerContext } from "../../ledger/context.ts";
+import { addRelatedWork } from "./documents.ts";
 import { NO_POWERSHELL, runAgent, runCommand } from "./jobs.ts";
 import { commitAgentMemory, consolidateAgentMemory } from "./memory.ts";
 import { askApproval, raiseAlert } from "./people.ts";
@@ -12,7 +13,7 @@ type Performer<Type extends Action["type"]> = (ctx: LedgerContext, action: Actio
 
 const performers: { [Type in Action["type"]]: Performer<Type> } = {
   ...{ runAgent, runCommand, askApproval, raiseAlert, httpRequest },
-  ...{ moveTicketStatus, assignTicket, setLabels, addComment, createTicket },
+  ...{ moveTicketStatus, assignTicket, setLabels, addComment, addRelatedWork, createTicket },
   ...{ consolidateAgentMemory, commitAgentMemory },
   executePowerShell: () => failed(NO_POWERSHELL),
 };

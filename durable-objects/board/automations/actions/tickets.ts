@@ -15,7 +15,7 @@ import { lists } from "../conditions.ts";
 import { fillLine, fillText, valuesIn } from "./placeholders.ts";
 import { ERRAND, failed, memberFor, type Result, type Scene, succeeded, waiting } from "./scene.ts";
 
-function ticketIn({ ticket }: Scene): TicketRow {
+export function ticketIn({ ticket }: Scene): TicketRow {
   if (!ticket) throw refuse("conflict", "This step needs a ticket, and what set it off had none.");
   return ticket;
 }
