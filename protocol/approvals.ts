@@ -12,7 +12,9 @@ export type ApprovalState = z.infer<typeof ApprovalState>;
 export const Approval = z.object({
   id,
   board: z.string(),
-  subject: z.object({ kind: z.enum(["run", "step", "document"]), key: z.string() }).describe("What waits for the answer"),
+  subject: z
+    .object({ kind: z.enum(["run", "step", "document"]), key: z.string() })
+    .describe("What waits for the answer"),
   ticketId: id.nullable(),
   title: z.string(),
   content: z.string().describe("Markdown"),

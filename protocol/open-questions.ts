@@ -4,7 +4,8 @@ import { withoutCode } from "./words.ts";
 import type { OpenQuestion } from "./workflow.ts";
 
 const HEADING = /^(#{1,6})\s(.*)/;
-const QUESTION = /^(?:[-*+] +|#{1,6} +)?[*_]{0,2}(?:Q(\d{1,3})\b[*_]{0,2} ?[.:)–—-]?|(\d{1,3})[.)])(?:[*_]{1,2}(?= ))? (.*)/i;
+const QUESTION =
+  /^(?:[-*+] +|#{1,6} +)?[*_]{0,2}(?:Q(\d{1,3})\b[*_]{0,2} ?[.:)–—-]?|(\d{1,3})[.)])(?:[*_]{1,2}(?= ))? (.*)/i;
 const CHOICE = /^\s*[-*+] (.+)/;
 
 function* linesUnderHeading(markdown: string): Generator<string> {

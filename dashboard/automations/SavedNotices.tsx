@@ -4,7 +4,13 @@ import { Notice } from "../ui/Notice.tsx";
 import type { Saved } from "./file.ts";
 
 /** What a save did besides saving, and what it found doubtful. `only` leaves out the notices of other automations. */
-export function SavedNotices({ saved, only }: { saved: Pick<Saved, "createdMembers" | "notices">; only?: string | null }) {
+export function SavedNotices({
+  saved,
+  only,
+}: {
+  saved: Pick<Saved, "createdMembers" | "notices">;
+  only?: string | null;
+}) {
   const { createdMembers, notices } = saved;
   const shown = notices.filter(({ automationId }) => !only || automationId === only);
   return (

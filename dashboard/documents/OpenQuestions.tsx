@@ -68,7 +68,11 @@ function Question({ question: { number, text, choices }, answer, onAnswer }: Que
       {onAnswer && (
         <>
           {[...new Set(choices)].map((choice) => (
-            <Button key={choice} aria-pressed={answer === choice} onClick={() => onAnswer(answer === choice ? "" : choice)}>
+            <Button
+              key={choice}
+              aria-pressed={answer === choice}
+              onClick={() => onAnswer(answer === choice ? "" : choice)}
+            >
               {choice}
             </Button>
           ))}

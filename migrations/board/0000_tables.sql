@@ -12,6 +12,7 @@ CREATE TABLE `approvals` (
 	`ticket_id` integer,
 	`title` text NOT NULL,
 	`content` text NOT NULL,
+	`document` text,
 	`digest` text NOT NULL,
 	`state` text NOT NULL,
 	`asked_by` text NOT NULL,

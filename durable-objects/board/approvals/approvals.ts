@@ -43,7 +43,8 @@ export function ask(ctx: BoardContext, question: Question): ApprovalRow {
   const { subject, ticketId, title, content, document, patienceMs } = question;
   const digest = hash(JSON.stringify([title, content, document]));
   const latest = latestAbout(ctx, subject);
-  if (latest?.digest === digest && (document ? latest.state === "pending" : latest.state !== "withdrawn")) return latest;
+  if (latest?.digest === digest && (document ? latest.state === "pending" : latest.state !== "withdrawn"))
+    return latest;
 
   withdraw(ctx, subject);
   const approval = ctx.db

@@ -1,11 +1,12 @@
+import { eq, isNotNull } from "drizzle-orm";
 import type { Automation } from "../../../protocol/automations.ts";
 import { refuse } from "../../../protocol/refusal.ts";
 import { sameName } from "../../../protocol/words.ts";
 import type { BoardContext, FreshEvent } from "../context.ts";
 import { appendEvent } from "../events/events.ts";
 import { defaultAutomations } from "./defaults.ts";
-import { type Reference, referencesOf } from "./references.ts";
-import { automationSet } from "./schema.ts";
+import { type Reference, referencesIn, referencesOf } from "./references.ts";
+import { automationSet, firings } from "./schema.ts";
 
 export type AutomationSet = Omit<typeof automationSet.$inferSelect, "id">;
 
@@ -39,10 +40,18 @@ const refersTo = (reference: Reference, kind: "column" | "label" | "member", nam
 export function followRename(ctx: BoardContext, { type, data }: FreshEvent<"column.renamed" | "label.renamed">): void {
   const kind = type === "column.renamed" ? "column" : "label";
   const set = readSet(ctx);
-  const references = set.automations.flatMap((automation) => [...referencesOf(automation)]);
-  const outdated = references.filter((reference) => refersTo(reference, kind, data.from));
-  for (const reference of outdated) reference.rename(data.to);
-  if (outdated.length > 0) writeSet(ctx, set);
+  function rename(references: Reference[]): boolean {
+    const outdated = references.filter((reference) => refersTo(reference, kind, data.from));
+    for (const reference of outdated) reference.rename(data.to);
+    return outdated.length > 0;
+  }
+  if (rename(set.automations.flatMap((automation) => [...referencesOf(automation)]))) writeSet(ctx, set);
+
+  // A firing has its own copy of the actions, and may wait for weeks.
+  for (const { id, actions } of ctx.db.select().from(firings).where(isNotNull(firings.waitKey)).all()) {
+    if (rename(actions.flatMap((action) => [...referencesIn(action)])))
+      ctx.db.update(firings).set({ actions }).where(eq(firings.id, id)).run();
+  }
 }
 
 /** An automation must never silently stop working, so what it names cannot be deleted under it. */

@@ -63,7 +63,10 @@ export function putWorkflow(ctx: LedgerContext, { slug, enabled }: Input<"putWor
   const automations = all.map((automation) => (isOwn(automation) ? { ...automation, enabled } : automation));
   const saved = putAutomations(ctx, { slug, automations, minDescriptionLength: minDescriptionLength ?? undefined });
   const ofOthers = new Set(automations.filter((automation) => !isOwn(automation)).map(({ id }) => id));
-  return { ...getWorkflow(ctx), notices: saved.notices.filter(({ automationId }) => !ofOthers.has(automationId ?? "")) };
+  return {
+    ...getWorkflow(ctx),
+    notices: saved.notices.filter(({ automationId }) => !ofOthers.has(automationId ?? "")),
+  };
 }
 
 function install(ctx: BoardContext, slug: string): Automation[] {

@@ -51,7 +51,11 @@ test("a ticket goes from related work through a spec and a plan to a change that
   expect((await board.write("planner", "Steps")).approvedDocuments).toEqual([spec]);
   await board.approve();
   const both = [spec, { name: "plan", revision: 1, body: "Steps" }];
-  expect(await board.runner.push(1)).toMatchObject({ approvedDocuments: both, draft: null, profile: { access: "write" } });
+  expect(await board.runner.push(1)).toMatchObject({
+    approvedDocuments: both,
+    draft: null,
+    profile: { access: "write" },
+  });
   await board.runner.check();
   expect((await board.runner.review()).approvedDocuments).toEqual(both);
   expect([await board.statusOf(ticket), await board.take(), await board.pending()]).toEqual(["Review", null, []]);
@@ -145,7 +149,9 @@ test.each(["comment", "retry"])("after its writer fails, a %s takes the ticket b
   await board.finish(await board.take(), "permanent");
   expect(await board.statusOf(ticket)).toBe("Blocked");
 
-  await (way === "retry" ? board.retryTicket({ id: ticket.id }) : board.createComment({ id: ticket.id, body: "Again" }));
+  await (way === "retry"
+    ? board.retryTicket({ id: ticket.id })
+    : board.createComment({ id: ticket.id, body: "Again" }));
   await board.write("spec-writer", SPEC);
   expect([await board.statusOf(ticket), await board.take()]).toEqual(["Spec", null]);
   await board.approve();
@@ -205,7 +211,10 @@ test("switching on restores a removed writer as read-only, and refuses a name th
   await board.deleteMember({ name: "planner" });
   await board.updateColumn({ id: backlog.id, name: "plan" });
   expect((await refusalOf(board.putWorkflow({ enabled: true }))).detail).toContain("backlog column. Rename it first");
-  expect([await board.getWorkflow(), (await board.getBoard()).columns.length]).toEqual([{ enabled: false, stages: [] }, 7]);
+  expect([await board.getWorkflow(), (await board.getBoard()).columns.length]).toEqual([
+    { enabled: false, stages: [] },
+    7,
+  ]);
 
   await board.updateColumn({ id: backlog.id, name: "Ideas" });
   await board.putWorkflow({ enabled: true });
@@ -214,7 +223,15 @@ test("switching on restores a removed writer as read-only, and refuses a name th
 
 test("open questions and their answers are read as people and models write them", () => {
   const lines = [
-    ...["\uFEFF# Spec", "1. Not a question", "### OPEN QUESTIONS", "- **Q1:** Which", "  format?", "  * **CSV**", "  * Excel"],
+    ...[
+      "\uFEFF# Spec",
+      "1. Not a question",
+      "### OPEN QUESTIONS",
+      "- **Q1:** Which",
+      "  format?",
+      "  * **CSV**",
+      "  * Excel",
+    ],
     ...["```", "Q9: in code", "```", "**q3.** Who?", "", "4) When?", "#### Q5 — How?", "## Risks", "Q6: elsewhere"],
   ];
   expect(openQuestionsIn(lines.join("\r\n"))).toEqual([
