@@ -128,6 +128,14 @@ test("a list has all its pages, no colour in a pipe, and a reader may leave earl
   expect(cut).toMatchObject({ exitCode: 0, stdout: "{", stderr: "" });
 });
 
+test("the workflow is switched on and off", async ({ machine }) => {
+  const { slug } = await plane.api.createBoard({ name: "Planned" });
+  const { run, json } = onPlane(machine);
+  expect((await run(["workflow", "on", "--board", slug])).stdout).toMatch(/is on .*Spec +spec-writer +spec /s);
+  expect(await json(["workflow", "off", "--board", slug])).toMatchObject({ enabled: false, stages: [{}, {}] });
+  expect((await run(["workflow", "show", "--board", slug])).stdout).toBe("The workflow is off on the board planned.");
+});
+
 test("approvals are answered, and a resume that leaves a board halted says so", async ({ machine }) => {
   const { api } = plane;
   const { slug } = await api.createBoard({ name: "Careful" });
