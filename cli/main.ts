@@ -9,6 +9,7 @@ import { addCheckPageCommand } from "./commands/check-page.ts";
 import { addDeployCommand } from "./commands/deploy.ts";
 import { addDoctorCommand } from "./commands/doctor.ts";
 import { addHaltCommands } from "./commands/halts.ts";
+import { addImproverCommands } from "./commands/improver.ts";
 import { addInboxCommand } from "./commands/inbox.ts";
 import { addInitCommand } from "./commands/init.ts";
 import { addInsightCommand } from "./commands/insight.ts";
@@ -58,6 +59,7 @@ const groups = {
     addAutomationCommands,
     addWorkflowCommands,
     addAgentCommands,
+    addImproverCommands,
     addCheckPageCommand,
   ],
   "Watching:": [

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { Severity } from "./boards.ts";
 import { filledText, id, line, listOf, name, slug, text } from "./fields.ts";
+import { ImproverBrief } from "./improver.ts";
 import { limits } from "./limits.ts";
 import { Profile } from "./members.ts";
 import { Priority } from "./tickets.ts";
@@ -53,6 +54,9 @@ export const Action = z.discriminatedUnion("type", [
     maxTurns: Profile.shape.maxTurns.optional(),
     lockTimeoutMinutes: z.int().min(0).max(1440).optional().describe("How long the agent may print nothing"),
     env,
+  }),
+  action("runImprover", "Give the improver a turn if anything is new, and wait for its job to end", {
+    brief: ImproverBrief.default("instructions"),
   }),
   action("moveTicketStatus", "Move the ticket", { to: name }),
   action("assignTicket", "Assign the ticket or, without `slug`, unassign it", { slug: member.optional() }),

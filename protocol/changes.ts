@@ -45,6 +45,8 @@ export const GateCondition = z.object({
     "ci",
     "mergeable",
     "protected-paths",
+    "proposal",
+    "scope",
     "sandbox",
     "setback",
     "halt",

@@ -4,6 +4,7 @@ import { defaultProfile, type Profile } from "./members.ts";
 export const REVIEWER = "reviewer";
 export const SPEC_WRITER = "spec-writer";
 export const PLANNER = "planner";
+export const IMPROVER = "improver";
 
 const reading: Profile = {
   ...defaultProfile,
@@ -27,4 +28,13 @@ export const crew: Record<string, { displayName: string; profile: Profile }> = {
   evaluator: { displayName: "Evaluator", profile: { ...reading, autonomy: "quiet" } },
   auditor: { displayName: "Auditor", profile: { ...reading, maxTurns: 150, seesFailures: true } },
   orchestrator: { displayName: "Orchestrator", profile: { ...reading, canClose: true } },
+  improver: {
+    displayName: "Improver",
+    profile: {
+      ...reading,
+      access: "write",
+      // The CLI judges Write by the rule for Edit. Its own rule only makes the tool exist.
+      allowedTools: [...reading.allowedTools, "Edit(./.agents/**/*.md)", "Write(./.agents/**/*.md)"],
+    },
+  },
 };

@@ -52,6 +52,7 @@ export interface EventData {
   "column.deleted": { name: string };
   "column.renumbered": { columnId: number };
   "member.removed": { name: string };
+  "suggestion.dismissed": { agent: string; rule: string };
   "runner.changed": { name: string };
   "problem.raised": { key: string; severity: Severity; title: string; detail: string };
   "alert.received": { about: "triage" | "delivery" };

@@ -1,6 +1,8 @@
 /** Rules that agents are given because a person accepted them. */
+
 import * as z from "zod";
 import { Author, editors, nobody, people } from "./actors.ts";
+import { IMPROVER } from "./crew.ts";
 import { flagInUrl, id, idInUrl, line, nothing, onBoard, page, paging, slug, text, time } from "./fields.ts";
 import { limits } from "./limits.ts";
 import { operation } from "./operation.ts";
@@ -177,7 +179,7 @@ export const lessonOperations = {
     store: "board",
     route: { method: "POST", path: "/boards/{slug}/lessons/{id}/promotion" },
     roles: editors,
-    input: z.object({ ...onLesson, assignee: slug.default("programmer").describe("Who makes the change") }),
+    input: z.object({ ...onLesson, assignee: slug.default(IMPROVER).describe("Who makes the change") }),
     reply: Lesson,
     audited: true,
   }),

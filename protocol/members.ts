@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { admins, readers } from "./actors.ts";
 import { line, name, nothing, onBoard, page, slug, usd } from "./fields.ts";
+import { limits } from "./limits.ts";
 import { operation } from "./operation.ts";
 
 const model = z.string().regex(/^[\w][\w.:@/[\]-]{0,199}$/, "Use a model name or alias, such as sonnet");
@@ -19,7 +20,7 @@ export const Profile = z.object({
     .describe("scratch: it may run commands, and nothing that it writes is kept"),
   allowedTools: z
     .array(line(200).regex(/^[A-Za-z]\w*(\(.+\))?$/, "Use a tool such as WebSearch, or a rule such as Bash(npm test)"))
-    .max(100)
+    .max(limits.toolsPerAgent)
     .describe("Claude Code tools or rules. Read-only access leaves out Bash, Edit and Write whatever this says"),
   mcpServers: z.array(namedThing).max(20).describe("By name, from `.agents/signalbox.json` or the user's Claude setup"),
   skills: z.array(namedThing).max(50).describe("By name, from the repository's or the user's Claude skills"),

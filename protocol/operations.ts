@@ -11,6 +11,7 @@ import { channelOperations } from "./channels.ts";
 import { documentOperations } from "./documents.ts";
 import { eventOperations } from "./events.ts";
 import { forgeOperations } from "./forges.ts";
+import { improverOperations } from "./improver.ts";
 import { inboxOperations } from "./inbox.ts";
 import { insightOperations } from "./insight.ts";
 import { jobOperations } from "./jobs.ts";
@@ -26,6 +27,7 @@ import { runnerOperations } from "./runners.ts";
 import { runOperations } from "./runs.ts";
 import { searchOperations } from "./search.ts";
 import { statusOperations } from "./status.ts";
+import { suggestionOperations } from "./suggestions.ts";
 import { ticketOperations } from "./tickets.ts";
 import { tileOperations } from "./tiles.ts";
 import { triageOperations } from "./triage.ts";
@@ -38,11 +40,13 @@ export const sections = {
   "Documents, attachments and notebooks": documentOperations,
   Events: eventOperations,
   Members: memberOperations,
+  "Permission suggestions": suggestionOperations,
   "Policy and halts": policyOperations,
   Automations: automationOperations,
   Approvals: approvalOperations,
   Workflow: workflowOperations,
   Lessons: lessonOperations,
+  "The improver": improverOperations,
   Jobs: jobOperations,
   Runs: runOperations,
   Insight: insightOperations,

@@ -65,7 +65,17 @@ export const Push = z.object({
 });
 export type Push = z.infer<typeof Push>;
 
-export const Denial = z.object({ tool: text(200), input: text(limits.reasonChars) });
+/** One command, perhaps with any arguments, or one host. */
+export const SuggestedRule = z
+  .string()
+  .max(200)
+  .regex(/^(Bash\([\w.][\w@+=:./ -]*( \*)?\)|WebFetch\(domain:[a-z0-9.-]+\))$/, "Use one command or one host");
+
+export const Denial = z.object({
+  tool: text(200),
+  input: text(limits.reasonChars),
+  rule: SuggestedRule.optional().describe("The narrowest that would allow the call, unless it was refused on purpose"),
+});
 export type Denial = z.infer<typeof Denial>;
 
 export const Outcome = z.enum(["succeeded", "retryable", "permanent", "deferred"]);

@@ -13,7 +13,8 @@ const dollars = z
 
 export function addAgentCommands(program: Command): void {
   const { access, autonomy, model } = Profile.shape;
-  onBoard(program.command("agent").description("start a new agent").command("add"))
+  const agent = program.command("agent").description("start a new agent, or let one do what it keeps being denied");
+  onBoard(agent.command("add"))
     .description("add an agent to the board, and write its instructions in .agents/")
     .argument("<name>", "letters, digits and dashes; one of the crew starts with its own profile", parseWith(slug))
     .addOption(
@@ -52,4 +53,24 @@ export function addAgentCommands(program: Command): void {
       ),
     )
     .action(async (name, flags) => (await import("../agent/add.ts")).addAgent(name, flags));
+  addSuggestionCommands(agent);
+}
+
+function addSuggestionCommands(agent: Command): void {
+  const load = () => import("../agent/suggestions.ts");
+  onBoard(agent.command("suggestions"))
+    .description("list the rules that agents keep being denied")
+    .argument("[name]", "only this agent's", parseWith(slug))
+    .addHelpText("after", examples("signalbox agent suggestions"))
+    .action(async (name, flags) => (await load()).list(name, flags));
+
+  const verbs = { grant: "add a suggested rule to an agent's allowed tools", dismiss: "stop suggesting a rule" };
+  for (const verb of ["grant", "dismiss"] as const) {
+    onBoard(agent.command(verb))
+      .description(verbs[verb])
+      .argument("<name>", "the agent", parseWith(slug))
+      .argument("<rule>", "as listed, in quotes")
+      .addHelpText("after", examples(`signalbox agent ${verb} qa-tester "Bash(npm test *)"`))
+      .action(async (name, rule, flags) => (await load())[verb](name, rule, flags));
+  }
 }

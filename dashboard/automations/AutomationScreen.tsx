@@ -14,6 +14,7 @@ import { DryRun } from "./DryRun.tsx";
 import { Firings } from "./Firings.tsx";
 import { fileOf, type Saved, type Stored, saveFile, useEdits } from "./file.ts";
 import { AutomationFields, blank, type Draft } from "./forms/AutomationFields.tsx";
+import { ImproverTurn } from "./ImproverTurn.tsx";
 import { SavedNotices } from "./SavedNotices.tsx";
 import { Webhook } from "./Webhook.tsx";
 
@@ -51,6 +52,7 @@ function Editor({ stored, id, onSaved, children }: EditorProps) {
   const value: Draft = draft === null ? (automation ?? blank) : JSON.parse(draft);
   const index = automation ? stored.automations.indexOf(automation) : stored.automations.length;
   const file = fileOf(stored, (stored.automations as Draft[]).toSpliced(index, 1, value));
+  const turn = automation?.actions.find((action) => action.type === "runImprover");
 
   async function submit() {
     const consequence = "Save again to replace this automation with them; the others stay as they now are.";
@@ -85,6 +87,7 @@ function Editor({ stored, id, onSaved, children }: EditorProps) {
           </AdminForm>
         </div>
         <div className="stack">
+          {turn && <ImproverTurn brief={turn.brief} />}
           {(automation || draft !== null) && (
             <DryRun
               automations={stored.automations}

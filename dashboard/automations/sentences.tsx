@@ -98,6 +98,8 @@ export function sayAction(action: Action): ReactNode {
   switch (action.type) {
     case "runAgent":
       return say`run ${who(action.agent)}`;
+    case "runImprover":
+      return say`have the improver look at the ${action.brief}`;
     case "moveTicketStatus":
       return say`move the ticket to ${action.to}`;
     case "assignTicket":

@@ -13,6 +13,7 @@ import { Input, Select } from "../ui/Field.tsx";
 import { type Fields, Form } from "../ui/Form.tsx";
 import { SectionHead } from "../ui/Sections.tsx";
 import { autonomies, ProfileFields, readProfile } from "./ProfileFields.tsx";
+import { Suggestions } from "./Suggestions.tsx";
 
 export function Members() {
   const { members } = useBoard();
@@ -104,6 +105,7 @@ function MemberRow({ member: { name, displayName, kind, profile } }: { member: M
           )}
         </DialogButton>
       )}
+      {profile && <Suggestions agent={name} />}
     </li>
   );
 }

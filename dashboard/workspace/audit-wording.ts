@@ -30,6 +30,8 @@ const deeds: { [Name in OperationName]?: string } = {
   createMember: "added a member[: {name}]",
   updateMember: "changed a member[: {name}]",
   deleteMember: "removed a member[: {name}]",
+  grantSuggestion: "granted a suggested permission[ to {name}][: {rule}]",
+  dismissSuggestion: "dismissed a suggested permission[ for {name}][: {rule}]",
   updatePolicy: "changed the policy",
 
   haltBoard: "halted a board[: {reason}]",

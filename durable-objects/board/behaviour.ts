@@ -9,6 +9,7 @@ import { takeResult } from "./changes/results.ts";
 import { commandJobs } from "./commands/kind.ts";
 import type { BoardContext } from "./context.ts";
 import { handlers } from "./handlers.ts";
+import { confineImprover } from "./improver/confinement.ts";
 import type { LedgerContext } from "./ledger/context.ts";
 import { liftEndedHalts } from "./ledger/halts.ts";
 import { admitAgent, expireLeases } from "./ledger/lease.ts";
@@ -52,6 +53,7 @@ export function boardBehaviour({ connectedRunners, tell }: Audience): Behaviour<
     admit(ctx, name) {
       if (name !== "openBoard") readSettings(ctx);
       if (ctx.actor.run) admitAgent(ctx, ctx.actor.run);
+      confineImprover(ctx, name);
     },
     settle: react,
     committed: tell,

@@ -38,6 +38,7 @@ import {
 } from "./documents/documents.ts";
 import { getNotebook, putNotebook } from "./documents/notebooks.ts";
 import { pageOfEvents } from "./events/events.ts";
+import { nextTurn } from "./improver/turns.ts";
 import { getBoardInsight, readFigures } from "./insight/views.ts";
 import { releaseBrake } from "./ledger/brakes.ts";
 import { claim } from "./ledger/claim.ts";
@@ -60,6 +61,7 @@ import { listLessons, showLesson } from "./lessons/views.ts";
 import { getBoard, openBoard, updateBoard } from "./overview.ts";
 import { getPolicy, updatePolicy } from "./settings/settings.ts";
 import { inspectBoard } from "./status.ts";
+import { dismissSuggestion, grantSuggestion, listSuggestions } from "./suggestions/suggestions.ts";
 import { updateTickets } from "./tickets/bulk.ts";
 import { createColumn, deleteColumn, updateColumn } from "./tickets/columns.ts";
 import { createComment, getTimeline, listComments, listMentions } from "./tickets/comments.ts";
@@ -95,6 +97,9 @@ export const handlers: Handlers<"board", LedgerContext> = {
   createMember,
   updateMember,
   deleteMember,
+  listSuggestions,
+  grantSuggestion,
+  dismissSuggestion,
 
   listTickets,
   getKanban,
@@ -158,6 +163,8 @@ export const handlers: Handlers<"board", LedgerContext> = {
   exportLessons,
   matchLessons,
   copyWorkspaceLessons,
+
+  getImproverTurn: nextTurn,
 
   listJobs,
   getJob: (ctx, { id }) => showWithWait(ctx, requireJob(ctx, id)),

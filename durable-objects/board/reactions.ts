@@ -35,6 +35,7 @@ import { followJob } from "./changes/results.ts";
 import { clearDoubts, reopenReverted, startWatch } from "./changes/watch.ts";
 import type { FreshEvent } from "./context.ts";
 import { adoptAttachments } from "./documents/attachments.ts";
+import { endTurn } from "./improver/turns.ts";
 import { countFailedChecks, countLateCost, countRun } from "./insight/runs.ts";
 import { countStepIns } from "./insight/step-ins.ts";
 import { followCycle } from "./insight/tickets.ts";
@@ -45,6 +46,7 @@ import { steerLiveRun } from "./ledger/lease.ts";
 import { cancelMootJobs, followRenumbering, followTicket } from "./ledger/premise.ts";
 import { stirQueue } from "./ledger/watch.ts";
 import { restoreUnpromoted, retirePromoted } from "./lessons/promotion.ts";
+import { countDenials } from "./suggestions/suggestions.ts";
 import { forgetReadMentions, noteMentions } from "./tickets/mentions.ts";
 import { askAboutRevision, dropNeedlessQuestions, sendBack } from "./workflow/approved.ts";
 import { refuseAgentsMove, returnToStage } from "./workflow/course.ts";
@@ -102,6 +104,7 @@ const reactions: { [Type in EventType]?: Reaction<Type>[] } = {
     passOnDiagnosis,
     passOnDelivery,
     followJob,
+    endTurn,
     setOff,
     resumeAfterJob,
     finishClosing,
@@ -110,7 +113,7 @@ const reactions: { [Type in EventType]?: Reaction<Type>[] } = {
   ],
   "run.started": [noteActivity],
   "run.reported-late": [countLateCost],
-  "run.ended": [countRun, notePush, askAboutJob],
+  "run.ended": [countRun, countDenials, notePush, askAboutJob],
   "base.moved": [setOff],
   "change.pushed": [cancelMootJobs, previewPush, driveChange],
   "change.checked": [countFailedChecks],

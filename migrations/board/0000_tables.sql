@@ -221,6 +221,12 @@ CREATE TABLE `problems` (
 	`raised_at` integer NOT NULL
 );
 --> statement-breakpoint
+CREATE TABLE `improver_turns` (
+	`brief` text PRIMARY KEY NOT NULL,
+	`cursor` text NOT NULL,
+	`filed_ticket_ids` text NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE `cycles` (
 	`ticket_id` integer PRIMARY KEY NOT NULL,
 	`started_at` integer NOT NULL,
@@ -389,6 +395,19 @@ CREATE TABLE `settings` (
 	`repository` text,
 	`policy` text NOT NULL,
 	`created_at` integer NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE `denied_rules` (
+	`agent` text NOT NULL,
+	`rule` text NOT NULL,
+	`denials` integer NOT NULL,
+	`runs` integer NOT NULL,
+	`examples` text NOT NULL,
+	`run_ids` text NOT NULL,
+	`last_denied_at` integer NOT NULL,
+	`is_dismissed` integer DEFAULT false NOT NULL,
+	PRIMARY KEY(`agent`, `rule`),
+	FOREIGN KEY (`agent`) REFERENCES `members`(`name`) ON UPDATE no action ON DELETE cascade
 );
 --> statement-breakpoint
 CREATE TABLE `columns` (

@@ -1,8 +1,10 @@
 /** One conversation with the CLI, from the prompt to a named outcome. */
+
 import type { Denial } from "../../protocol/runs.ts";
 import { asFailure, Failure } from "../failure.ts";
 import type { Line } from "../lease/transcript.ts";
 import { BOARD_SERVER } from "./arguments.ts";
+import { denialsOf } from "./denials.ts";
 import { isUsable, linesOf } from "./entries.ts";
 import { type Event, parseEvent, type Result } from "./events.ts";
 import { type Ending, usageLimit, whyFailed } from "./outcome.ts";
@@ -162,9 +164,3 @@ function costOf(results: Result[]): number | null {
   const usages = results.flatMap((result) => Object.values(result.model_usage_since_last_result ?? {}));
   return usages.reduce((sum, { costUSD }) => sum + costUSD, 0);
 }
-
-const denialsOf = (result: Result): Denial[] =>
-  result.permission_denials?.map((denial) => ({
-    tool: denial.tool_name,
-    input: JSON.stringify(denial.tool_input ?? {}),
-  })) ?? [];

@@ -39,9 +39,11 @@ export function describeWork({ end, costUsd, denials, result }: Work, secrets: S
   const common = {
     costUsd,
     result,
-    denials: denials
-      .slice(0, limits.reportItems)
-      .map(({ tool, input }) => ({ tool: clean(tool, 200), input: clean(input, limits.reasonChars) })),
+    denials: denials.slice(0, limits.reportItems).map(({ tool, input, rule }) => ({
+      tool: clean(tool, 200),
+      input: clean(input, limits.reasonChars),
+      rule: rule && secrets.mask(rule) === rule ? rule : undefined,
+    })),
   };
   if (end instanceof Error) return { ...common, ...describeFailure(end, secrets) };
 

@@ -198,7 +198,7 @@ test.concurrent("a denied tool shows on the ticket even when the run succeeds", 
   const run = await rig.ended(id);
   expect(run).toMatchObject({ state: "succeeded", change: null, report: { concerns: ["The migration is untested."] } });
   expect(run.denials).toEqual([
-    { tool: "Bash", input: expect.stringContaining("unlisted.txt") },
+    { tool: "Bash", input: expect.stringContaining("unlisted.txt"), rule: "Bash(touch unlisted.txt)" },
     { tool: "Write", input: expect.stringContaining("outside.txt") },
   ]);
   expect(existsSync(join(rig.dir, "outside.txt"))).toBe(false);

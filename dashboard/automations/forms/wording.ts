@@ -35,6 +35,7 @@ export const typeNames: Record<keyof Forms, Record<string, string | null>> = {
   } satisfies Record<Condition["type"], string>,
   action: {
     runAgent: "Run an agent",
+    runImprover: "Run the improver",
     moveTicketStatus: "Move the ticket",
     assignTicket: "Assign the ticket",
     setLabels: "Set labels",

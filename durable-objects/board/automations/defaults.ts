@@ -76,6 +76,20 @@ const defaults: z.input<typeof Automation>[] = [
     trigger: { type: "interval", cron: "0 3 * * FRI" },
     actions: [{ type: "createTicket", title: "Audit the week's work", assignedTo: "auditor", priority: "low" }],
   },
+  {
+    id: "improve",
+    name: "Propose better instructions every night, if anything is new",
+    enabled: false,
+    trigger: { type: "interval", cron: "0 4 * * *" },
+    actions: [{ type: "runImprover" }],
+  },
+  {
+    id: "improve-pipeline",
+    name: "Suggest improvements to the pipeline every Monday",
+    enabled: false,
+    trigger: { type: "interval", cron: "0 5 * * MON" },
+    actions: [{ type: "runImprover", brief: "pipeline" }],
+  },
 ];
 
 export const defaultAutomations = () => defaults.map((automation) => withNeeds(Automation.parse(automation)));

@@ -2,9 +2,11 @@
  * The conditions for a merge, as one pure function. It fails closed: what is missing, stale or unknown is unmet. It reads
  * exit codes and the verdict's field, never anybody's prose.
  */
+
 import type { GateCondition } from "../../../protocol/changes.ts";
 import type { Halt, Policy } from "../../../protocol/policy.ts";
 import { plural } from "../../../protocol/words.ts";
+import { isProposal, whyOutOfScope } from "./proposal.ts";
 import type { ChangeRow } from "./schema.ts";
 
 export interface Circumstances {
@@ -60,8 +62,12 @@ export function gate(change: ChangeRow, circumstances: Circumstances): GateCondi
     ...obstacle(
       "protected-paths",
       "person",
-      protectedPaths.length > 0 && `Only a person may merge a change to ${protectedPaths.join(", ")}`,
+      !isProposal(change) &&
+        protectedPaths.length > 0 &&
+        `Only a person may merge a change to ${protectedPaths.join(", ")}`,
     ),
+    ...obstacle("proposal", "person", isProposal(change) && "Only a person may merge what the improver proposes"),
+    ...obstacle("scope", "reason", whyOutOfScope(change, ofHead(change, change.evidence))),
     ...obstacle(
       "sandbox",
       "person",

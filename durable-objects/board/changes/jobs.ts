@@ -13,6 +13,7 @@ import { getPolicy } from "../settings/settings.ts";
 import { findTicket } from "../tickets/read.ts";
 import type { TicketRow } from "../tickets/schema.ts";
 import { baseToMergeOn, ofHead } from "./gate.ts";
+import { EVERY_PATH, isProposal } from "./proposal.ts";
 import { type About, aboutOf, isUnmerged, requireChange } from "./queries.ts";
 import type { ChangeRow } from "./schema.ts";
 
@@ -56,8 +57,9 @@ export const checkJobs: JobKind = {
   whyMoot: whyOutdated,
 
   start(ctx, job): CheckBrief {
-    const { branch, head } = changeOf(ctx, job);
-    return { kind: "check", branch, commit: head, protectedPaths: getPolicy(ctx).protectedPaths };
+    const change = changeOf(ctx, job);
+    const protectedPaths = isProposal(change) ? [EVERY_PATH] : getPolicy(ctx).protectedPaths;
+    return { kind: "check", branch: change.branch, commit: change.head, protectedPaths };
   },
 };
 

@@ -1,6 +1,8 @@
 /** What an open change needs next, as a pure function. */
+
 import { codeBlock } from "../../../protocol/words.ts";
 import { type Circumstances, ciOf, evidenceOf, gate, isExcused, ofHead, reviewOf } from "./gate.ts";
+import { whyOutOfScope } from "./proposal.ts";
 import type { ChangeRow } from "./schema.ts";
 
 export interface Objection {
@@ -42,11 +44,16 @@ function objectionsTo(change: ChangeRow): [kind: string, Objection][] {
   const [pull, review] = [ofHead(change, change.pull), reviewOf(change)];
   const failed = checks.filter(({ exitCode }) => exitCode !== 0);
   const asked = [...change.remarks, ...(review?.verdict === "request_changes" ? [review.summary] : [])];
+  const overreach = whyOutOfScope(change, evidenceOf(change));
 
   const found: Record<string, Objection | false> = {
     mergeable: (conflicts.length > 0 || pull?.mergeable === false) && {
       task: "Your change conflicts with the default branch. Merge that into your branch, and settle the conflicts.",
       detail: conflicts.join("\n"),
+    },
+    scope: overreach !== null && {
+      task: "Your change may hold only instructions. Take the rest out, and put it in `followUps` for a person.",
+      detail: overreach,
     },
     checks: failed.length > 0 && {
       task: "The runner ran the checks on your change, merged with the default branch, and they failed. Mend the cause.",

@@ -1,8 +1,12 @@
 /** The actions that put a job in the ledger, and wait for it to end. */
+
 import type { ActionOf } from "../../../../protocol/actions.ts";
+import { IMPROVER } from "../../../../protocol/crew.ts";
 import { limits } from "../../../../protocol/limits.ts";
+import { plural } from "../../../../protocol/words.ts";
 import type { AgentInput } from "../../agents/brief.ts";
 import type { CommandInput } from "../../commands/kind.ts";
+import { nextTurn, orderFor } from "../../improver/turns.ts";
 import type { LedgerContext } from "../../ledger/context.ts";
 import { block } from "../../ledger/ending.ts";
 import { type Proposal, proposeJob } from "../../ledger/propose.ts";
@@ -63,6 +67,15 @@ function overridesIn({ model, maxTurns, lockTimeoutMinutes }: ActionOf<"runAgent
     ...(maxTurns && { maxTurns }),
     ...(lockTimeoutMinutes && { silenceLimitSeconds: lockTimeoutMinutes * 60 }),
   };
+}
+
+export function runImprover(ctx: LedgerContext, action: ActionOf<"runImprover">, scene: Scene): Result {
+  const turn = nextTurn(ctx, action);
+  if (turn.whyNot) return skipped(turn.whyNot);
+  const { evidence, ...order } = orderFor(ctx, turn);
+  const cause = { ...scene.cause, commentId: undefined, detail: evidence };
+  const what = `the ${IMPROVER} on ${plural(turn.findings.length, "finding")}`;
+  return awaitJob(ctx, { ...scene, ticket: undefined, cause }, what, { kind: "agent", agent: IMPROVER, ...order });
 }
 
 export function runCommand(

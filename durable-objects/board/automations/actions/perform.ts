@@ -2,8 +2,8 @@ import type { Action, ActionOf } from "../../../../protocol/actions.ts";
 import { Refusal } from "../../../../protocol/refusal.ts";
 import type { LedgerContext } from "../../ledger/context.ts";
 import { addRelatedWork } from "./documents.ts";
-import { NO_POWERSHELL, runAgent, runCommand } from "./jobs.ts";
 import { commitAgentMemory, consolidateAgentMemory } from "./memory.ts";
+import { NO_POWERSHELL, runAgent, runCommand, runImprover } from "./jobs.ts";
 import { askApproval, raiseAlert } from "./people.ts";
 import { httpRequest } from "./request.ts";
 import { failed, type Result, type Scene } from "./scene.ts";
@@ -12,8 +12,8 @@ import { addComment, assignTicket, createTicket, moveTicketStatus, setLabels } f
 type Performer<Type extends Action["type"]> = (ctx: LedgerContext, action: ActionOf<Type>, scene: Scene) => Result;
 
 const performers: { [Type in Action["type"]]: Performer<Type> } = {
-  ...{ runAgent, runCommand, askApproval, raiseAlert, httpRequest },
   ...{ moveTicketStatus, assignTicket, setLabels, addComment, addRelatedWork, createTicket },
+  ...{ runAgent, runImprover, runCommand, askApproval, raiseAlert, httpRequest },
   ...{ consolidateAgentMemory, commitAgentMemory },
   executePowerShell: () => failed(NO_POWERSHELL),
 };
