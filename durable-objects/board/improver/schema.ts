@@ -1,4 +1,4 @@
-import { integer, sqliteTable, text } from "drizzle-orm/sqlite-core";
+import { sqliteTable, text } from "drizzle-orm/sqlite-core";
 import type { ImproverBrief } from "../../../protocol/improver.ts";
 
 /** How far the board's history had got when a turn was handed its findings. */
