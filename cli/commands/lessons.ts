@@ -78,7 +78,7 @@ export function addLessonCommands(program: Command): void {
     "7",
     "7 --to blog --to docs",
   )
-    .option("--assignee <member>", "who makes the change (default: programmer)", agent)
+    .option("--assignee <member>", "who makes the change (default: improver)", agent)
     .option("--to <board>", "copy it to this board instead; repeatable", (typed, earlier?: string[]) =>
       collect(agent(typed), earlier),
     )

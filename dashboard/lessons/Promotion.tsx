@@ -1,3 +1,4 @@
+import { IMPROVER } from "../../protocol/crew.ts";
 import { useQuery } from "@tanstack/react-query";
 import { ArrowUp } from "lucide-react";
 import { useState } from "react";
@@ -64,7 +65,7 @@ function PromotionForm({ lesson, close }: { lesson: Lesson; close: () => void })
           label="Who makes the change"
           hint="It comes back as a change for you to merge, and the lesson is then retired."
           options={writers.map(({ name }) => [name, name])}
-          defaultValue="programmer"
+          defaultValue={IMPROVER}
         />
       )}
     </Form>

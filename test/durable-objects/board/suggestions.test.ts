@@ -34,9 +34,9 @@ test("a rule that is denied in two runs is suggested, and only an admin grants i
     expect((await refusalOf(board.grantSuggestion({ name, rule: other }))).status).toBe(404);
   }
   expect((await board.grantSuggestion({ name, rule })).profile.allowedTools).toEqual(["Bash(git status)", rule]);
-  await expect
-    .poll(async () => (await admin.listAudit({ board: board.slug })).items)
-    .toContainEqual(expect.objectContaining({ operation: "grantSuggestion", input: expect.stringContaining(rule) }));
+  await board.fireAlarm();
+  const audited = await admin.listAudit({ board: board.slug, operation: "grantSuggestion" });
+  expect(audited.items).toMatchObject([{ actor: { name: "owner" }, input: expect.stringContaining(rule) }]);
   expect(await board.rules()).toEqual([]);
 });
 
