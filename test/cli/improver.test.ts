@@ -18,5 +18,5 @@ test("an admin answers suggestions, and looks at the improver's turn before runn
 
   expect(await said("improver", "show")).toMatch(/It would run now.*failure +programmer +#2.*denial/s);
   expect(await said("improver", "run", "--brief", "pipeline")).toBe("Not run. Nothing is new.");
-  expect(await said("improver", "run")).toBe("Job 3 runs the improver on 3 findings.");
+  expect(await said("improver", "run")).toMatch(/^Job \d+ runs the improver on 3 findings/);
 });

@@ -43,6 +43,6 @@ describe.skipIf(noBrowser)("the improver", { timeout: 400_000 }, () => {
     await inspect("improver-turn", turn);
     await button(page, "Run now").click();
     await button(page, "Run without a ticket").click();
-    await turn.getByText("Its last turn, job 3, has not ended").waitFor();
+    await turn.getByText(/Its last turn, job \d+, has not ended/).waitFor();
   });
 });

@@ -1,4 +1,5 @@
 /** What has happened since a cursor, apart from the improver's own work. Only the newest rows of each table are read. */
+import type { Step } from "../../../protocol/automations.ts";
 import { and, desc, eq, gt, inArray, max, or } from "drizzle-orm";
 import { IMPROVER } from "../../../protocol/crew.ts";
 import type { Finding, ImproverBrief } from "../../../protocol/improver.ts";
@@ -103,6 +104,10 @@ function costsOf(ended: RunRow[]): Finding[] {
   });
 }
 
+/** An agent that fails is no fault of the automation that started it. */
+const isNoMisfire = ({ type, state, jobId }: Step) =>
+  type === "runImprover" || (type === "runAgent" && state === "failed" && jobId !== undefined);
+
 function misfiresSince({ db }: BoardContext, { firingId, at }: Cursor): Finding[] {
   const isNew = or(gt(firings.id, firingId), gt(firings.endedAt, at));
   return db
@@ -112,7 +117,7 @@ function misfiresSince({ db }: BoardContext, { firingId, at }: Cursor): Finding[
     .orderBy(desc(firings.id))
     .limit(limits.improverRowsRead)
     .all()
-    .filter(({ steps }) => !steps.some(({ type }) => type === "runImprover"))
+    .filter(({ steps }) => !steps.some(isNoMisfire))
     .map(({ automationId, ticketId, steps }) => {
       const step = steps.find(({ state }) => state === "failed");
       const what = step
