@@ -39,7 +39,7 @@ export function ImproverTurn({ brief }: { brief: ImproverBrief }) {
         {[...Map.groupBy(findings, ({ kind }) => kind)].map(([kind, ofKind], index) => (
           <li key={kind}>
             <Fold summary={`${headings[kind] ?? kind} (${ofKind.length})`} startOpen={index === 0}>
-              <ul className="firing turn-findings stack small">
+              <ul className="turn-findings stack small">
                 {ofKind.map((finding, place) => (
                   <FindingRow key={place} finding={finding} />
                 ))}

@@ -28,7 +28,7 @@ function SuggestionRow({ suggestion }: { suggestion: Suggestion }) {
   const { slug } = useBoard();
   const summary = (
     <span className="soft small">
-      Denied {denials} times in {runs} runs, last <Time at={lastDeniedAt} />
+      Denied {denials} times in {runs} runs, the latest <Time at={lastDeniedAt} />
     </span>
   );
   return (

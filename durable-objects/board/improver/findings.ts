@@ -1,6 +1,7 @@
 /** What has happened since a cursor, apart from the improver's own work. Only the newest rows of each table are read. */
-import type { Step } from "../../../protocol/automations.ts";
+
 import { and, desc, eq, gt, inArray, max, or } from "drizzle-orm";
+import type { Step } from "../../../protocol/automations.ts";
 import { IMPROVER } from "../../../protocol/crew.ts";
 import type { Finding, ImproverBrief } from "../../../protocol/improver.ts";
 import { limits } from "../../../protocol/limits.ts";
