@@ -1,5 +1,6 @@
 import { slugify } from "../../protocol/fields.ts";
 import { DAY } from "../../protocol/time.ts";
+import { addHeartbeats } from "./monitors.ts";
 import type { Past } from "./past.ts";
 import { playRunner } from "./played-runner.ts";
 import { chores, projects } from "./projects.ts";
@@ -16,12 +17,23 @@ export async function liveThroughMonth(past: Past, startMs: number): Promise<voi
   const boards = Object.entries(projects).map(([name, work]) => ({ name, slug: slugify(name), work, done: 0 }));
   for (const { name, slug } of boards) {
     await api.createBoard({ name, slug, repository: `github.com/owner/${slug}` });
-    await api.updatePolicy({ slug, leaseSeconds: 3600, backoffSeconds: 0, autoMerge: true, maxConcurrentRuns: 4 });
+    await api.updatePolicy({
+      slug,
+      leaseSeconds: 3600,
+      backoffSeconds: 0,
+      autoMerge: true,
+      maxConcurrentRuns: 4,
+      runBudgetUsd: 3,
+    });
   }
 
+  // Triage would put jobs of its own among those that are played here.
+  await api.updateAlertSettings({ routes: [{ severity: "warning", action: "notify" }] });
+  const runNightlyJobs = await addHeartbeats(past);
   let count = 0;
   for (const [day, tickets] of pace.entries()) {
     past.skipTo(startMs + day * DAY);
+    await runNightlyJobs(2 + 3 * scatter(day));
     for (let made = 0; made < tickets; made++, count++) {
       const board = boards[count < boards.length ? count : Math.floor(scatter(count) ** 2.2 * 12)];
       const { slug, work } = board;
@@ -43,4 +55,6 @@ export async function liveThroughMonth(past: Past, startMs: number): Promise<voi
       await runner.merge(id);
     }
   }
+  past.skipTo(startMs + pace.length * DAY);
+  await runNightlyJobs(3);
 }

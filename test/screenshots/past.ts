@@ -1,25 +1,30 @@
-/** The built Worker under a clock that can be set back, so that a month of work goes through the real API in a minute. */
+/** The built Worker under a clock that can be set back, so that a month of work goes through the real API. */
 import { cp, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { serveLocally } from "../../cli/serve/control-plane.ts";
 import type { Manifest } from "../../cli/serve/manifest.ts";
 import { createClient } from "../../protocol/client.ts";
 import { routes } from "../../protocol/operations.ts";
-import { iso, MINUTE } from "../../protocol/time.ts";
+import { MINUTE } from "../../protocol/time.ts";
 import { root } from "../../scripts/tools.ts";
 
 export type Past = Awaited<ReturnType<typeof servePast>>;
 
-/** An alarm in the past would fire without end. None is needed, since every call first does what is due. */
+/** An alarm in the past would fire without end, so none is set, and `/api/settle/<slug>` does their work. */
 const withClock = ({ mainModule, durableObjects }: Manifest) => `
 import worker, * as built from "./${mainModule}";
-${durableObjects.map(({ className: name }) => `export class ${name} extends built.${name} { alarm() {} }`).join("\n")}
+${durableObjects.map(({ className: name }) => `export class ${name} extends built.${name} { arm() {} }`).join("\n")}
+const realNow = Date.now;
 export default {
   scheduled() {},
-  fetch(request, env, context) {
-    const now = Number(request.headers.get("X-Now"));
-    Date.now = () => now;
-    return worker.fetch(request, env, context);
+  async fetch(request, env, context) {
+    const behindMs = Number(request.headers.get("X-Behind-Ms"));
+    Date.now = () => realNow() - behindMs;
+    const slug = request.url.split("/settle/")[1];
+    if (!slug) return worker.fetch(request, env, context);
+    for (const namespace of [env.BOARD, env.MONITORS]) await namespace.getByName(slug).sweep();
+    await env.ALERTS.getByName("alerts").sweep();
+    return new Response();
   },
 };`;
 
@@ -32,10 +37,10 @@ export async function servePast(scratch: string, dataFolder: string, startMs: nu
   await writeFile(join(bundleFolder, "manifest.json"), JSON.stringify({ ...manifest, mainModule: "past.js", modules }));
   const { url, adminToken, stop } = await serveLocally({ dataFolder, bundleFolder, port: 0 });
 
-  let now = startMs;
+  let behindMs = Date.now() - startMs;
   function fetchThen(address: string, init: RequestInit = {}) {
     const headers = new Headers(init.headers);
-    headers.set("X-Now", String(now));
+    headers.set("X-Behind-Ms", String(behindMs));
     return fetch(address, { ...init, headers });
   }
   const apiFor = (token: string) => createClient(routes, { url, token, fetch: fetchThen });
@@ -44,12 +49,13 @@ export async function servePast(scratch: string, dataFolder: string, startMs: nu
     apiFor,
     fetch: fetchThen,
     stop,
-    time: () => iso(now),
+    settle: (slug: string) => fetchThen(`${url}/api/settle/${slug}`),
+    now: () => Date.now() - behindMs,
     skipTo(ms: number) {
-      now = Math.max(now, Math.round(ms));
+      behindMs = Math.min(behindMs, Date.now() - ms);
     },
     pass(minutes: number) {
-      now += Math.round(minutes * MINUTE);
+      behindMs -= Math.round(minutes * MINUTE);
     },
   };
 }

@@ -11,7 +11,7 @@ const checks = [
   { command: "npm test", exitCode: 0, output: "45 passed" },
 ];
 
-export function playRunner({ api, pass }: Past, slug: string) {
+export function playRunner({ api, pass, settle }: Past, slug: string) {
   async function start(kind = "agent") {
     const lease = await api.claim({ slug, runner: "workshop", kinds: [kind] });
     if (!lease) throw new Error(`No ${kind} job can start on ${slug}`);
@@ -22,6 +22,7 @@ export function playRunner({ api, pass }: Past, slug: string) {
     const lease = await start(kind);
     pass(minutes);
     await api.completeRun({ ...lease, outcome: "succeeded", ...ending });
+    if (kind === "merge") await settle(slug);
   }
 
   /** The programmer pushes, the checks pass and the reviewer approves. */

@@ -8,7 +8,7 @@ import { type LocalControlPlane, serveLocally } from "../../cli/serve/control-pl
 import manifest from "../../package.json" with { type: "json" };
 import { type Client, createClient } from "../../protocol/client.ts";
 import { routes } from "../../protocol/operations.ts";
-import { DAY } from "../../protocol/time.ts";
+import { DAY, HOUR } from "../../protocol/time.ts";
 import { root } from "../../scripts/tools.ts";
 import { makeTempDir } from "../support/repository.ts";
 import { type SampleSite, startSampleSite } from "../support/sample-site.ts";
@@ -24,11 +24,11 @@ const desktop = { viewport: { width: 1440, height: 900 }, deviceScaleFactor: 1.5
 const phone = { viewport: { width: 390, height: 844 }, deviceScaleFactor: 2, isMobile: true, hasTouch: true };
 
 const pictures = (ticket: string): Record<string, Picture> => ({
-  home: { ...desktop, path: "/", shows: "Cart total is a cent off" },
+  home: { ...desktop, path: "/", shows: "Everything is all right" },
   board: { ...desktop, path: "/boards/storefront", shows: "Gift cards", colorScheme: "dark" },
   change: { ...desktop, path: ticket, shows: "npm test" },
   insight: { ...desktop, path: "/insight", shows: "Orders today" },
-  "phone-home": { ...phone, path: "/", shows: "Cart total is a cent off", colorScheme: "dark" },
+  "phone-home": { ...phone, path: "/", shows: "Everything is all right", colorScheme: "dark" },
   "phone-change": { ...phone, path: ticket, shows: "npm test" },
 });
 
@@ -52,7 +52,7 @@ export async function main(): Promise<void> {
 
 async function fill(scratch: string, dataFolder: string, site: SampleSite): Promise<number> {
   const nowMs = Date.now();
-  const startMs = nowMs - pace.length * DAY;
+  const startMs = nowMs - pace.length * DAY - 6 * HOUR;
   const past = await servePast(join(scratch, "dist"), dataFolder, startMs);
   try {
     await liveThroughMonth(past, startMs);
