@@ -5,6 +5,7 @@ import { addAlertCommands } from "./commands/alerts.ts";
 import { addApprovalCommands } from "./commands/approvals.ts";
 import { addAutomationCommands } from "./commands/automations.ts";
 import { addBoardCommands } from "./commands/boards.ts";
+import { addBriefingCommands } from "./commands/briefing.ts";
 import { addCheckPageCommand } from "./commands/check-page.ts";
 import { addDeployCommand } from "./commands/deploy.ts";
 import { addDoctorCommand } from "./commands/doctor.ts";
@@ -65,6 +66,7 @@ const groups = {
   "Watching:": [
     addStatusCommand,
     addInboxCommand,
+    addBriefingCommands,
     addSearchCommand,
     addAlertCommands,
     addMonitorCommands,

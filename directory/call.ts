@@ -6,7 +6,9 @@ import { type Input, type NameInStore, operations, type StoredReply } from "../p
 import { Refusal, type Result } from "../protocol/refusal.ts";
 import { listAudit, recordAudit, stageAudit } from "./audit.ts";
 import { createBoard, deleteBoard, listBoards, recordBoardName } from "./boards.ts";
+import { markBriefingItems, unmarkBriefingItems } from "./briefing-marks.ts";
 import { type DirectoryContext, newId, openDatabase, type Surroundings } from "./context.ts";
+import { getDailyBriefing, setDailyBriefing, stopDailyBriefing } from "./daily-briefings.ts";
 import { listDevices, signOutDevice, signOutOtherDevices } from "./devices.ts";
 import { signInByEmail } from "./email-sign-in.ts";
 import { createInvitation, listInvitations, renewInvitation, revokeInvitation } from "./invitations.ts";
@@ -48,6 +50,11 @@ const handlers: { [N in Name]: (ctx: DirectoryContext, input: Input<N>) => Promi
   listTokens,
   createToken,
   revokeToken,
+  markBriefingItems,
+  unmarkBriefingItems,
+  getDailyBriefing,
+  setDailyBriefing,
+  stopDailyBriefing,
   listAudit,
   recordAudit,
 };

@@ -1,5 +1,6 @@
-import { index, integer, sqliteTable, text } from "drizzle-orm/sqlite-core";
+import { index, integer, primaryKey, sqliteTable, text } from "drizzle-orm/sqlite-core";
 import type { Author, PersonRole, TokenRole } from "../protocol/actors.ts";
+import type { Mark } from "../protocol/briefing.ts";
 
 export const boards = sqliteTable("boards", {
   slug: text().primaryKey(),
@@ -67,6 +68,31 @@ export const loginAnswers = sqliteTable("login_answers", {
     .references(() => people.name, { onDelete: "cascade" }),
   state: text().$type<"approved" | "denied" | "collected">().notNull(),
   expiresAt: integer().notNull(),
+});
+
+export const briefingMarks = sqliteTable(
+  "briefing_marks",
+  {
+    person: text()
+      .notNull()
+      .references(() => people.name, { onDelete: "cascade" }),
+    itemId: text().notNull(),
+    state: text().$type<Mark["state"]>().notNull(),
+    until: integer(),
+    markedAt: integer().notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.person, table.itemId] })],
+);
+
+export const dailyBriefings = sqliteTable("daily_briefings", {
+  person: text()
+    .primaryKey()
+    .references(() => people.name, { onDelete: "cascade" }),
+  channelId: integer().notNull(),
+  at: text().notNull(),
+  timeZone: text().notNull(),
+  /** The last local date that needs no briefing any more. */
+  lastDate: text(),
 });
 
 export const pingAddresses = sqliteTable("ping_addresses", {

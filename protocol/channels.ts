@@ -99,7 +99,7 @@ export type Channel = z.infer<typeof Channel>;
 /** What a channel is given to say. It is also the body of a webhook. */
 export const Notification = z.object({
   id: z.string().describe("The same for every attempt"),
-  kind: z.enum(["firing", "resolved", "digest", "test"]),
+  kind: z.enum(["firing", "resolved", "digest", "briefing", "test"]),
   severity: Severity,
   title: z.string().describe("One line of plain text"),
   body: z.string().describe("Plain text"),

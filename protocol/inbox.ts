@@ -16,7 +16,7 @@ const item = z.object({
 /** Something that waits for a person, with what its usual answer takes. */
 export const InboxItem = z.discriminatedUnion("kind", [
   item.extend({ kind: z.literal("alert"), board: z.string().nullable(), alertId: id, severity: Severity }),
-  item.extend({ kind: z.literal("approval"), approvalId: id }),
+  item.extend({ kind: z.literal("approval"), approvalId: id, expiresAt: time }),
   item.extend({ kind: z.literal("blocked"), ticketId: id, canRetry: z.boolean().describe("It has an agent to run") }),
   item.extend({
     kind: z.literal("review"),

@@ -6,6 +6,7 @@ import { approvalOperations } from "./approvals.ts";
 import { automationOperations } from "./automations.ts";
 import { baseOperations } from "./base.ts";
 import { boardOperations } from "./boards.ts";
+import { briefingOperations } from "./briefing.ts";
 import { changeOperations } from "./changes.ts";
 import { channelOperations } from "./channels.ts";
 import { documentOperations } from "./documents.ts";
@@ -58,6 +59,7 @@ export const sections = {
   "Default branch": baseOperations,
   Status: statusOperations,
   Inbox: inboxOperations,
+  Briefing: briefingOperations,
   Search: searchOperations,
   Alerts: alertOperations,
   Triage: triageOperations,

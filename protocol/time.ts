@@ -12,3 +12,10 @@ export function earliest(times: Iterable<number | null | undefined>): number | n
   for (const time of times) if (typeof time === "number" && (first === null || time < first)) first = time;
   return first;
 }
+
+/** As a calendar and a clock on the wall show it: `2026-03-31` and `07:30`, which sort as text. */
+export function localTime(ms: number, timeZone: string): { date: string; clock: string } {
+  // Swedish writes both as ISO 8601 does.
+  const written = new Date(ms).toLocaleString("sv-SE", { timeZone });
+  return { date: written.slice(0, 10), clock: written.slice(11, 16) };
+}

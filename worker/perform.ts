@@ -12,6 +12,7 @@ import { listPendingApprovals } from "./approvals.ts";
 import { authorize } from "./auth/authorize.ts";
 import { getSignInMethods } from "./auth/cloudflare-access.ts";
 import { asGuest } from "./auth/guests.ts";
+import { getBriefing } from "./briefing/gather.ts";
 import { getInsight } from "./insight.ts";
 import { searchTickets } from "./search.ts";
 import { getStatus } from "./status/gather.ts";
@@ -41,6 +42,7 @@ export async function perform(env: Bindings, asker: Actor, name: RoutedName, fie
   if (name === "getSignInMethods") return getSignInMethods(env);
   if (name === "getStatus") return getStatus(env, actor);
   if (name === "getInbox") return (await getStatus(env, actor)).inbox;
+  if (name === "getBriefing") return getBriefing(env, actor, input as Input<typeof name>);
   if (name === "searchTickets") return searchTickets(env, actor, input as Input<typeof name>);
   if (name === "listPendingApprovals") return listPendingApprovals(env, actor);
   if (name === "getInsight") return getInsight(env, actor, input as Input<typeof name>);

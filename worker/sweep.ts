@@ -7,6 +7,7 @@ import { callerFor, reach } from "../durable-objects/runtime/dispatch.ts";
 import { signalbox } from "../protocol/actors.ts";
 import type { Input } from "../protocol/operations.ts";
 import { MINUTE } from "../protocol/time.ts";
+import { sendDailyBriefings } from "./briefing/daily.ts";
 
 /** An alarm may be a minute late in the platform's normal working. */
 const TOLERANCE_MS = 2 * MINUTE;
@@ -16,7 +17,7 @@ async function allAddresses(env: Bindings): Promise<string[]> {
   return ["alerts", "workspace", ...boards.flatMap(({ slug }) => addressesOfBoard(slug))];
 }
 
-/** Has every object do what its alarm should have done, and tells `Alerts` what it found. */
+/** Has every object do what its alarm should have done, tells `Alerts` what it found, and sends the briefings. */
 export async function sweep(env: Bindings): Promise<void> {
   const found: Input<"hearOfSweep"> = { overdue: [], unreachable: [], deadLetters: 0 };
 
@@ -34,6 +35,7 @@ export async function sweep(env: Bindings): Promise<void> {
   await Promise.all((await allAddresses(env)).map(visit));
   await callerFor(env, signalbox)("hearOfSweep", found);
   await deleteExpired(openDatabase(env.DB), Date.now());
+  await sendDailyBriefings(env);
 }
 
 export async function settleDeadLetters(env: Bindings, { action }: Input<"settleDeadLetters">): Promise<null> {

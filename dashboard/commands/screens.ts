@@ -1,6 +1,7 @@
 type Screen = [title: string, path: string];
 
 const forEveryone: Screen[] = [
+  ["Briefing", "/briefing"],
   ["Alerts › Silences", "/alerts/silences"],
   ["Alerts › Routes", "/alerts/routes"],
   ["Alerts › Channels", "/alerts/channels"],

@@ -16,6 +16,7 @@ const HomeScreen = lazy(() => import("../home/HomeScreen.tsx"));
 const AlertsScreen = lazy(async () => ({ default: (await import("../alerts/AlertsScreen.tsx")).AlertsScreen }));
 const SearchScreen = lazy(() => import("../search/SearchScreen.tsx"));
 const BoardScreen = lazy(() => import("../board/BoardScreen.tsx"));
+const BriefingScreen = lazy(() => import("../briefing/BriefingScreen.tsx"));
 const Insight = lazy(() => import("../insight/WorkspaceInsight.tsx"));
 const LoginScreen = lazy(() => import("../sign-in/LoginScreen.tsx"));
 const WorkspaceScreen = lazy(() => import("../workspace/WorkspaceScreen.tsx"));
@@ -42,6 +43,9 @@ export function App() {
               </Route>
               <Route path="/search">
                 <SearchScreen />
+              </Route>
+              <Route path="/briefing">
+                <BriefingScreen />
               </Route>
               <Route path="/insight">
                 <Insight />

@@ -1,4 +1,5 @@
-import { OctagonPause, Play, RefreshCw } from "lucide-react";
+import { Coffee, OctagonPause, Play, RefreshCw } from "lucide-react";
+import { Link } from "wouter";
 import type { Status } from "../../protocol/status.ts";
 import { iso } from "../../protocol/time.ts";
 import { plural } from "../../protocol/words.ts";
@@ -41,6 +42,10 @@ export function Verdict({ status, doubt, answeredAtMs, refresh }: VerdictProps) 
         )}
       </div>
       <div className="row">
+        <Link href="/briefing" className="button">
+          <Coffee />
+          Briefing
+        </Link>
         <ActionButton icon={RefreshCw} action={refresh}>
           Check now
         </ActionButton>

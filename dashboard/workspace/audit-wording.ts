@@ -15,6 +15,8 @@ const deeds: { [Name in OperationName]?: string } = {
   createPerson: "added a person[: {name}][, as {role}]",
   updatePerson: "changed a person[: {name}][, now {role}]",
   deletePerson: "removed a person[: {name}]",
+  setDailyBriefing: "scheduled a daily briefing[ for {person}][, at {at}]",
+  stopDailyBriefing: "stopped a daily briefing[ of {person}]",
   createToken: "made a token[: {name}][, as {role}]",
   revokeToken: "revoked a token[: {name}]",
 

@@ -3,6 +3,7 @@ import type { Behaviour } from "../runtime/context.ts";
 import { addBoard } from "./boards.ts";
 import type { AlertsContext } from "./context.ts";
 import { acknowledgeAlert, callOffAlert, forgetBoard, resolveAlert, snoozeAlert } from "./controls.ts";
+import { deliverBriefing } from "./delivery/briefing.ts";
 import { bundleNotices } from "./delivery/bundle.ts";
 import { createChannel, deleteChannel, listChannels, testChannel, updateChannel } from "./delivery/channels.ts";
 import { askRunners, hearOfCommand } from "./delivery/commands.ts";
@@ -51,6 +52,7 @@ export function alertsBehaviour(publicUrl: string | undefined): Behaviour<"alert
       getDelivery,
       preparePush,
       hearOfCommand,
+      deliverBriefing,
 
       meetBoard(ctx, { slug }) {
         addBoard(ctx, slug);

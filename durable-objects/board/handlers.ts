@@ -62,6 +62,7 @@ import { getBoard, openBoard, updateBoard } from "./overview.ts";
 import { getPolicy, updatePolicy } from "./settings/settings.ts";
 import { inspectBoard } from "./status.ts";
 import { dismissSuggestion, grantSuggestion, listSuggestions } from "./suggestions/suggestions.ts";
+import { surveyBoard } from "./survey.ts";
 import { updateTickets } from "./tickets/bulk.ts";
 import { createColumn, deleteColumn, updateColumn } from "./tickets/columns.ts";
 import { createComment, getTimeline, listComments, listMentions } from "./tickets/comments.ts";
@@ -186,6 +187,7 @@ export const handlers: Handlers<"board", LedgerContext> = {
 
   getBoardInsight,
   readFigures,
+  surveyBoard,
   listTiles,
   putTile,
   deleteTile,

@@ -37,9 +37,10 @@ export function readInbox(ctx: BoardContext): BoardInbox {
 
 function approvals(ctx: BoardContext, slug: string): BoardInbox {
   const items = listApprovals(ctx, { slug, state: "pending", limit }).items.map(
-    ({ id, title, content, createdAt }): InboxItem => ({
+    ({ id, title, content, createdAt, expiresAt }): InboxItem => ({
       kind: "approval",
       approvalId: id,
+      expiresAt,
       board: slug,
       title,
       detail: excerpt(content),

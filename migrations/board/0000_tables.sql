@@ -502,6 +502,7 @@ CREATE TABLE `tiles` (
 	`posted_state` text NOT NULL,
 	`content` text NOT NULL,
 	`posted_by` text NOT NULL,
+	`state_since` integer NOT NULL,
 	`posted_at` integer NOT NULL,
 	`stale_at` integer NOT NULL
 );

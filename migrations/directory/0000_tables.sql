@@ -17,6 +17,25 @@ CREATE TABLE `boards` (
 	`created_at` integer NOT NULL
 );
 --> statement-breakpoint
+CREATE TABLE `briefing_marks` (
+	`person` text NOT NULL,
+	`item_id` text NOT NULL,
+	`state` text NOT NULL,
+	`until` integer,
+	`marked_at` integer NOT NULL,
+	PRIMARY KEY(`person`, `item_id`),
+	FOREIGN KEY (`person`) REFERENCES `people`(`name`) ON UPDATE no action ON DELETE cascade
+);
+--> statement-breakpoint
+CREATE TABLE `daily_briefings` (
+	`person` text PRIMARY KEY NOT NULL,
+	`channel_id` integer NOT NULL,
+	`at` text NOT NULL,
+	`time_zone` text NOT NULL,
+	`last_date` text,
+	FOREIGN KEY (`person`) REFERENCES `people`(`name`) ON UPDATE no action ON DELETE cascade
+);
+--> statement-breakpoint
 CREATE TABLE `idempotency_records` (
 	`key` text PRIMARY KEY NOT NULL,
 	`digest` text NOT NULL,

@@ -124,6 +124,7 @@ describe("every route", { timeout: 300_000 }, () => {
         "listPeople",
         "getInsight",
         "getInbox",
+        "getBriefing",
         "searchTickets",
       ]),
     );
@@ -159,7 +160,16 @@ async function fillHiddenBoard() {
 }
 
 /** Changes that concern only the person who makes them. */
-const PERSONAL = ["createSignInLink", "decideLogin", "signOut", "signOutDevice", "signOutOtherDevices"];
+const PERSONAL = [
+  "markBriefingItems",
+  "unmarkBriefingItems",
+  "stopDailyBriefing",
+  "createSignInLink",
+  "decideLogin",
+  "signOut",
+  "signOutDevice",
+  "signOutOtherDevices",
+];
 const ON_TILES = ["putTile", "deleteTile"];
 
 /** The walk holds the Worker to its document. These hold the document to the rules, so that no role slips in. */

@@ -9,8 +9,13 @@ import { answerOrNull } from "../ask.ts";
 import { mergeInbox } from "./inbox.ts";
 import { judge } from "./judge.ts";
 
-/** Asks every store afresh. One that does not answer is shown as unknown, and holds up none of the others. */
 export async function getStatus(env: Bindings, actor: Actor): Promise<Status> {
+  const { facts, silent, inbox } = await askStores(env, actor);
+  return { ...facts, ...judge(facts, silent), inbox };
+}
+
+/** Asks every store afresh. One that does not answer is shown as unknown, and holds up none of the others. */
+export async function askStores(env: Bindings, actor: Actor) {
   const call = callerFor(env, actor);
   const backlogs: Status["backlogs"] = [];
   const silent: string[] = [];
@@ -37,5 +42,5 @@ export async function getStatus(env: Bindings, actor: Actor): Promise<Status> {
 
   const boards = answers.map(({ inbox: _, ...board }) => board);
   const facts = { at: iso(Date.now()), halt, alerting, boards, backlogs };
-  return { ...facts, ...judge(facts, silent), inbox: mergeInbox(alerting, answers) };
+  return { facts, silent, inbox: mergeInbox(alerting, answers) };
 }

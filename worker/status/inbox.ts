@@ -32,7 +32,11 @@ export function mergeInbox(alerting: AlertingStatus | null, boards: { slug: stri
 const isListed = ({ source, url }: Alert, items: InboxItem[]) =>
   source === "board" && items.some(({ kind, path }) => kind === "blocked" && path === url);
 
-function ofAlert({ id, board, title, body, severity, triage, firstSeenAt }: Alert): InboxItem {
-  const detail = excerpt(triage?.diagnosis ? `Diagnosis: ${triage.diagnosis}` : body);
+export const detailOf = ({ triage, body }: Alert) =>
+  excerpt(triage?.diagnosis ? `Diagnosis: ${triage.diagnosis}` : body);
+
+function ofAlert(alert: Alert): InboxItem {
+  const { id, board, title, severity, firstSeenAt } = alert;
+  const detail = detailOf(alert);
   return { kind: "alert", alertId: id, severity, board, title, detail, since: firstSeenAt, path: `/alerts/${id}` };
 }

@@ -41,3 +41,7 @@ export const sumFinished = (all: Finished[]): Finished => ({
   byAgents: total(all, ({ byAgents }) => byAgents),
   unaided: total(all, ({ unaided }) => unaided),
 });
+
+/** The lower of two in the middle, and 0 of nothing. */
+export const median = (values: number[]) =>
+  values.toSorted((one, other) => one - other)[Math.ceil(values.length / 2) - 1] ?? 0;

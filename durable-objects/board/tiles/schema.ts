@@ -8,6 +8,8 @@ export const tiles = sqliteTable("tiles", {
   postedState: text().$type<Tile["postedState"]>().notNull(),
   content: text({ mode: "json" }).$type<TileContent>().notNull(),
   postedBy: text({ mode: "json" }).$type<Author>().notNull(),
+  /** Since when it has been posted in this state. */
+  stateSince: integer().notNull(),
   postedAt: integer().notNull(),
   staleAt: integer().notNull(),
 });

@@ -15,7 +15,7 @@ import { type TileRow, tiles } from "./schema.ts";
 
 const worstFirst: Tile["state"][] = ["red", "amber", "stale", "green"];
 
-function showTile({ content, postedAt, staleAt, ...row }: TileRow, now: number): Tile {
+function showTile({ content, postedAt, staleAt, stateSince: _, ...row }: TileRow, now: number): Tile {
   const state = now < staleAt ? row.postedState : "stale";
   return { ...row, state, ...content, postedAt: iso(postedAt), staleAt: iso(staleAt) };
 }
@@ -54,15 +54,17 @@ function requireRoom({ db }: BoardContext): void {
 
 export function putTile(ctx: BoardContext, input: Input<"putTile">): Tile {
   const { name, title = name, state, staleAfterSeconds } = input;
+  const before = findToChange(ctx, name);
   const posted = {
     title,
     postedState: state,
     content: checkContent(input),
     postedBy: authorOf(ctx.actor),
+    stateSince: before?.postedState === state ? before.stateSince : ctx.now,
     postedAt: ctx.now,
     staleAt: ctx.now + staleAfterSeconds * SECOND,
   };
-  if (!findToChange(ctx, name)) requireRoom(ctx);
+  if (!before) requireRoom(ctx);
   const row = ctx.db
     .insert(tiles)
     .values({ name, ...posted })

@@ -1,0 +1,40 @@
+/** What got done, and what it cost. */
+import { dearestFirst, sumCosts } from "../../durable-objects/board/insight/sums.ts";
+import { dayOf } from "../../durable-objects/board/ledger/tallies.ts";
+import type { Cost } from "../../protocol/insight.ts";
+import { nameUnknown } from "../../protocol/insight-words.ts";
+import { DAY, iso } from "../../protocol/time.ts";
+import { excerpt, plural } from "../../protocol/words.ts";
+import { aboutTicket, type Draft, distance, dollars, type Known, type SurveyedBoard } from "./draft.ts";
+
+const describeCost = (cost: Cost, ...boards: SurveyedBoard[]) =>
+  `${plural(cost.runs, "run")} for ${dollars(cost.costUsd, ...boards)}${cost.unknownRuns > 0 ? `, with ${nameUnknown(cost)}` : ""}`;
+
+export function* news(known: Known): Generator<Draft> {
+  yield* totalOf(known, dayOf(known.now), "Today so far");
+  yield* totalOf(known, dayOf(known.now) - 1, "Yesterday");
+  for (const board of known.boards) {
+    for (const { arrival, isMerged, cost, ...ticket } of board.finished) {
+      const price = cost.runs > 0 ? `, after ${describeCost(cost, board)}` : "";
+      yield {
+        ...{ kind: "finished", ...aboutTicket(board.slug, ticket), occurrence: [ticket.id, arrival.seq] },
+        ...{ section: "information", since: arrival.at },
+        reason: `${isMerged ? "Merged" : "Finished"} ${distance(known, arrival.at)} ago${price}`,
+      };
+    }
+  }
+}
+
+function* totalOf({ boards }: Known, day: number, when: string): Generator<Draft> {
+  const shares = dearestFirst(
+    boards.flatMap((board) => board.days.filter((each) => each.day === day).map((each) => ({ ...each, board }))),
+  );
+  if (shares.length === 0) return;
+  const finished = shares.reduce((sum, share) => sum + share.finished, 0);
+  yield {
+    ...{ kind: "day", board: null, occurrence: [day], section: "information", since: iso(day * DAY), path: "/insight" },
+    title: `${when} (UTC): ${describeCost(sumCosts(shares), ...shares.map(({ board }) => board))}`,
+    reason: `${plural(finished, "ticket")} finished`,
+    detail: excerpt(shares.map(({ board, costUsd }) => `${board.name} ${dollars(costUsd, board)}`).join(" · ")),
+  };
+}

@@ -1,0 +1,62 @@
+/** What waits for the person. The inbox says what that is; these rules say how soon. */
+import type { Section } from "../../protocol/briefing.ts";
+import type { InboxItem } from "../../protocol/inbox.ts";
+import type { Priority } from "../../protocol/tickets.ts";
+import { HOUR } from "../../protocol/time.ts";
+import { aboutTicket, type Draft, distance, type Known } from "./draft.ts";
+
+const EXPIRES_SOON_MS = 4 * HOUR;
+
+const sections: Record<"blocked" | "review", Record<Priority, Section>> = {
+  blocked: { critical: "urgent", high: "urgent", normal: "today", low: "week" },
+  review: { critical: "urgent", high: "today", normal: "today", low: "week" },
+};
+
+export function* waiting(known: Known): Generator<Draft> {
+  yield* known.inbox.items.flatMap((item) => ofItem(known, item) ?? []);
+  for (const { board, count } of known.inbox.unlisted) {
+    yield {
+      ...{ kind: "unlisted", board, occurrence: [], section: "today", path: board ? `/boards/${board}` : "/alerts" },
+      title: `${count} more ${board ? "on the board" : "in Alerts"}`,
+      reason: "More waits there than the inbox lists",
+    };
+  }
+}
+
+function ofItem(known: Known, item: InboxItem): Draft | null {
+  const { kind, board, title, detail, since, path } = item;
+  const about = { kind, board, title, detail, since, path };
+  switch (item.kind) {
+    case "alert":
+      return null;
+    case "approval":
+      return {
+        ...{ ...about, occurrence: [item.approvalId], dueAt: item.expiresAt },
+        section: Date.parse(item.expiresAt) - known.now <= EXPIRES_SOON_MS ? "urgent" : "today",
+        reason: `Waits for approval, and expires in ${distance(known, item.expiresAt)}`,
+      };
+    case "mention":
+      return {
+        ...{ ...about, ...aboutTicket(item.board, { id: item.ticketId, title }) },
+        ...{ occurrence: [item.commentId], section: "today" },
+        reason: `${item.author} mentioned you ${distance(known, since)} ago`,
+      };
+    case "blocked":
+    case "review":
+      return ofTicket(known, item);
+  }
+}
+
+function ofTicket(known: Known, item: Extract<InboxItem, { kind: "blocked" | "review" }>): Draft | null {
+  const { kind, board, ticketId: id, title, detail } = item;
+  const ticket = known.boards.find(({ slug }) => slug === board)?.waiting.find((each) => each.id === id);
+  if (!ticket) return null;
+  const { priority, arrival, commit } = ticket;
+  const state = item.kind === "blocked" ? "Blocked" : item.merge ? "Ready to merge" : "In review";
+  return {
+    ...{ kind, ...aboutTicket(board, { id, title }), detail, since: arrival.at },
+    occurrence: [id, arrival.seq, kind === "review" ? commit : null],
+    section: sections[kind][priority],
+    reason: `${state} for ${distance(known, arrival.at)}${priority === "normal" ? "" : `, with ${priority} priority`}`,
+  };
+}
