@@ -8,9 +8,10 @@ import { admin, clientFor, inSeconds, newBoard, newPerson, passSeconds, refusalO
 
 const [HOUR, DAY] = [3600, 86_400];
 
+/** Without what comes of having no channel, and of alarms that no test fired. */
 async function items(client = admin, input = {}) {
   await sweepWithoutSending();
-  return (await client.getBriefing(input)).items.filter(({ kind }) => kind !== "no-channel");
+  return (await client.getBriefing(input)).items.filter(({ kind }) => kind !== "no-channel" && kind !== "backlog");
 }
 /** Time jumps here, and a sweep that seemed to have stopped would be in every briefing. */
 const sweepWithoutSending = () =>
@@ -259,7 +260,7 @@ describe("the daily message", () => {
   test("is sent only if asked for, with its person's marks and boards, in whole lines that fit", async () => {
     const [own, hidden] = [await newBoard({}, { name: "Shop" }), await newBoard()];
     await hidden.createTicket({ title: "Secret", status: "Blocked" });
-    for (let made = 1; made <= 20; made++) await own.createTicket({ title: "税".repeat(40), status: "Blocked" });
+    for (let made = 1; made <= 20; made++) await own.createTicket({ title: "税".repeat(40), status: "Review" });
     const unasked = await newChannel();
     const { channel, api, name } = await subscriber({ at: "11:00" }, { boards: [own.slug], displayName: "Sam" });
     await dismiss((await items(api)).slice(0, 1), api);
@@ -269,7 +270,7 @@ describe("the daily message", () => {
     await sweepAt("2041-03-04T10:00Z");
     const [{ title, body, url }] = briefingsOn(channel);
     expect([title, url]).toEqual(["Briefing for Sam: 19 today", "https://signalbox.test/briefing"]);
-    expect(body).toMatch(/^Today(\n• Shop: #\d+ 税+ · Blocked for 60 minutes){19}$/);
+    expect(body).toMatch(/^Today(\n• Shop: #\d+ 税+ · In review for 60 minutes){19}$/);
     const { content } = discord.heard[0];
     expect(content.length).toBeLessThanOrEqual(2000);
     expect(content).toMatch(/minutes\n\n… and \d+ more\nhttps:\/\/signalbox.test\/briefing$/);
