@@ -1,8 +1,9 @@
 /** What waits for the person. The inbox says what that is; these rules say how soon. */
 import type { Section } from "../../protocol/briefing.ts";
 import type { InboxItem } from "../../protocol/inbox.ts";
+import { limits } from "../../protocol/limits.ts";
 import type { Priority } from "../../protocol/tickets.ts";
-import { HOUR } from "../../protocol/time.ts";
+import { DAY, HOUR, iso } from "../../protocol/time.ts";
 import { aboutTicket, type Draft, distance, type Known } from "./draft.ts";
 
 const EXPIRES_SOON_MS = 4 * HOUR;
@@ -41,6 +42,16 @@ function ofItem(known: Known, item: InboxItem): Draft | null {
         ...{ occurrence: [item.commentId], section: "today" },
         reason: `${item.author} mentioned you ${distance(known, since)} ago`,
       };
+    case "lesson": {
+      const dueAt = iso(Date.parse(since) + limits.lessonProposalDays * DAY);
+      return {
+        ...{ ...about, occurrence: [item.lessonId], dueAt },
+        section: Date.parse(dueAt) - known.now <= DAY ? "today" : "week",
+        reason: `A proposed lesson, dropped in ${distance(known, dueAt)} unless you answer`,
+      };
+    }
+    case "promotion":
+      return { ...about, occurrence: [item.lessonId], section: "week", reason: "A lesson that keeps recurring" };
     case "blocked":
     case "review":
       return ofTicket(known, item);
