@@ -43,6 +43,13 @@ test("the worst finding sets the health, acknowledged or not, and a board's toke
   expect(await answer(clientFor(token))).toEqual(["attention", "A board is halted: Holiday"]);
 });
 
+test("the headline counts the firing alerts that are too many to list", async () => {
+  await newChannel();
+  for (let n = 0; n < 52; n++) await raise("Disk is full", { key: `disk-${n}` });
+  const { headline, findings } = await admin.getStatus({});
+  expect([headline, findings.length]).toEqual(["52 problems", 50]);
+});
+
 test("a board that cannot answer is unknown, never all right", async () => {
   const board = await newBoard();
   await newChannel();
