@@ -1,3 +1,4 @@
+import { addCycleCommands } from "./commands/cycles.ts";
 import { Command } from "commander";
 import manifest from "../package.json" with { type: "json" };
 import { addAgentCommands } from "./commands/agent.ts";
@@ -54,6 +55,7 @@ const groups = {
     addLogsCommand,
     addApprovalCommands,
     addLessonCommands,
+    addCycleCommands,
     addHaltCommands,
     addTakeCommand,
     addSnapshotCommands,

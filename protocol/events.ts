@@ -4,6 +4,7 @@ import type { Approval, ApprovalState } from "./approvals.ts";
 import type { BaseCommit } from "./base.ts";
 import type { Severity } from "./boards.ts";
 import type { MergeRequest, Review, WatchOutcome } from "./changes.ts";
+import type { CycleState } from "./cycles.ts";
 import { id, idInUrl, onBoard, page, paging, time } from "./fields.ts";
 import type { Cause, JobState } from "./jobs.ts";
 import type { LessonState, Setback } from "./lessons.ts";
@@ -69,11 +70,14 @@ export interface EventData {
   "lesson.decided": { lessonId: number; rule: string; runId: string | null; state: LessonState };
   /** Lessons were written, edited, imported, copied or deleted. */
   "lesson.changed": { lessonId: number | null };
+  "cycle.changed": { cycleId: number; state: CycleState };
   "brake.released": { key: string };
   "base.moved": { head: string; commits: BaseCommit[] };
   "change.pushed": { changeId: number; commit: string };
   "change.checked": { changeId: number; commit: string; passed: boolean };
   "change.reviewed": { changeId: number; commit: string; verdict: Review["verdict"] };
+  /** People have said this many things in reviews at the forge. */
+  "change.remarked": { changeId: number; count: number };
   /** Nothing more will happen to it without a person. */
   "change.ready": { changeId: number; news: string };
   "change.requested": { changeId: number; commit: string } & Pick<MergeRequest, "reason" | "passed">;

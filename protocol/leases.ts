@@ -11,6 +11,7 @@ import { LogEntry } from "./logs.ts";
 import { Profile } from "./members.ts";
 import { operation } from "./operation.ts";
 import { Checkpoint, Denial, Outcome, Push, Report, Run, runId } from "./runs.ts";
+import { Steering } from "./steering.ts";
 import { Comment, Ticket } from "./tickets.ts";
 import { DocumentText, Draft } from "./workflow.ts";
 
@@ -23,6 +24,7 @@ export const AgentBrief = z.object({
   ticket: Ticket.nullable(),
   comments: z.array(Comment).describe("The newest that fit the limit, oldest first"),
   omittedComments: z.int(),
+  steering: Steering,
   documents: z.array(DocumentRevision).describe("The ticket's, each at its latest revision"),
   approvedDocuments: z.array(DocumentText).describe("Those that a person approved, each as it was then"),
   draft: Draft.nullable().describe("Set when the agent is the writer of a stage of the workflow"),

@@ -9,6 +9,7 @@ import { boardOperations } from "./boards.ts";
 import { briefingOperations } from "./briefing.ts";
 import { changeOperations } from "./changes.ts";
 import { channelOperations } from "./channels.ts";
+import { cycleOperations } from "./cycles.ts";
 import { documentOperations } from "./documents.ts";
 import { eventOperations } from "./events.ts";
 import { forgeOperations } from "./forges.ts";
@@ -29,6 +30,7 @@ import { runOperations } from "./runs.ts";
 import { searchOperations } from "./search.ts";
 import { statusOperations } from "./status.ts";
 import { suggestionOperations } from "./suggestions.ts";
+import { steeringOperations } from "./steering.ts";
 import { ticketOperations } from "./tickets.ts";
 import { tileOperations } from "./tiles.ts";
 import { triageOperations } from "./triage.ts";
@@ -46,6 +48,8 @@ export const sections = {
   Automations: automationOperations,
   Approvals: approvalOperations,
   Workflow: workflowOperations,
+  Steering: steeringOperations,
+  Cycles: cycleOperations,
   Lessons: lessonOperations,
   "The improver": improverOperations,
   Jobs: jobOperations,

@@ -6,11 +6,17 @@ import { LessonWords } from "./lessons.ts";
 import { limits } from "./limits.ts";
 import { LogEntry } from "./logs.ts";
 import { operation } from "./operation.ts";
+import { AgentResponse } from "./steering.ts";
 
 /** How an agent says that it is finished. */
 export const ExecutorReport = z.object({
   outcome: z.enum(["done", "blocked"]).describe("blocked: a person must decide or provide something first"),
   summary: text(limits.summaryChars).describe("Markdown: what was done and how it was checked, or what is needed"),
+  responses: z
+    .array(AgentResponse)
+    .max(limits.responsesPerReport)
+    .optional()
+    .describe("One for each question or directive in the comments and kickbacks that you were asked to respond to"),
   concerns: z
     .array(text(limits.reasonChars))
     .max(limits.reportItems)

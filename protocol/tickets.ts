@@ -17,6 +17,7 @@ import {
 } from "./fields.ts";
 import { limits } from "./limits.ts";
 import { operation } from "./operation.ts";
+import { CommentEffect } from "./steering.ts";
 
 export const Priority = z.enum(["low", "normal", "high", "critical"]);
 export type Priority = z.infer<typeof Priority>;
@@ -264,9 +265,12 @@ export const ticketOperations = {
     input: z.object({
       ...onTicket,
       body: filledText(limits.commentChars),
-      note: z.boolean().default(false).describe("A plain note steers nothing and starts nothing"),
+      note: z
+        .boolean()
+        .default(false)
+        .describe("A plain note steers nothing and starts nothing. So does a body with `<!-- signalbox -->` in it"),
     }),
-    reply: Comment,
+    reply: Comment.extend({ effect: CommentEffect }),
     tool: "add_comment",
   }),
   listMentions: operation({

@@ -139,7 +139,8 @@ export async function comment(
   if (!body?.trim()) throw new CommandFailure("Give the comment as an argument, with --body-file, or on stdin.");
   const target = await findTargetOf(reference, flags);
   const { api, slug, id } = target;
-  show(await api.createComment({ slug, id, body, note: flags.note }), `Commented on ${ticketUrl(target, id)}`);
+  const made = await api.createComment({ slug, id, body, note: flags.note });
+  show(made, `Commented on ${ticketUrl(target, id)}\n${oneLine(made.effect.message)}`);
 }
 
 export async function retry(reference: Reference, flags: Place): Promise<void> {

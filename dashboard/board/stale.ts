@@ -2,7 +2,8 @@ import type { EventType } from "../../protocol/events.ts";
 import type { RoutedName } from "../../protocol/operations.ts";
 
 const firings: RoutedName[] = ["listFirings", "listAutomationStates"];
-const ledger: RoutedName[] = ["getBoard", "listJobs", "getJob", "getTimeline", "listChanges", ...firings];
+const cycles: RoutedName[] = ["listCycles", "listRecurringCorrections"];
+const ledger: RoutedName[] = ["getBoard", "foreseeComment", "listJobs", "getJob", "getTimeline", "listChanges", ...firings];
 
 const bySubject = new Map<string, RoutedName[]>([
   ["ticket", [...ledger, "getKanban", "listTickets", "getTicket", "dryRunAutomations"]],
@@ -16,10 +17,11 @@ const bySubject = new Map<string, RoutedName[]>([
   ["automation", firings],
   ["approval", [...ledger, "listApprovals", "getApproval"]],
   ["change", [...ledger, "getDiff", "getKanban", "listTickets", "getTicket", "getMonitor", "listMonitors"]],
-  ["lesson", ["getTimeline", "listLessons", "getLesson", "listRuns"]],
+  ["lesson", ["getTimeline", "listLessons", "getLesson", "listRuns", ...cycles]],
+  ["cycle", cycles],
   ["brake", ledger],
   ["run", [...ledger, "listRuns", "getRun", "getBoardInsight", "getRunLog", "listRunners", "listSuggestions"]],
-  ["runner", ["getBoard", "listJobs", "getJob", "listRunners"]],
+  ["runner", ["getBoard", "foreseeComment", "listJobs", "getJob", "listRunners"]],
   ["problem", [...firings, "getBoard", "listJobs", "getJob", "listRunners"]],
 ]);
 

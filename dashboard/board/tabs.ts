@@ -2,6 +2,7 @@
 export const boardTabs = {
   Tickets: "",
   Runs: "/runs",
+  Cycles: "/cycles",
   Insight: "/insight",
   Lessons: "/lessons",
   Automations: "/automations",

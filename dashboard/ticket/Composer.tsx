@@ -1,20 +1,39 @@
+import { limits } from "../../protocol/limits.ts";
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import type { CommentEffect } from "../../protocol/steering.ts";
 import { useRef, useState } from "react";
 import type { Job } from "../../protocol/jobs.ts";
 import type { Ticket } from "../../protocol/tickets.ts";
-import { change } from "../api/queries.ts";
+import { change, read } from "../api/queries.ts";
 import { useBoard } from "../board/context.ts";
 import { useCommands } from "../commands/registry.ts";
 import { MarkdownArea } from "../markdown/MarkdownArea.tsx";
 import { useDraft } from "../ui/draft.ts";
 import { Form } from "../ui/Form.tsx";
-import { foresee } from "./foresee.ts";
+import { useSettled } from "../ui/settled.ts";
+
+/** Longer than the gap between two words, since each forecast is a request. */
+const PAUSE_MS = 700;
+
+const doesSomething = ({ steers, starts, automationIds }: CommentEffect) =>
+  steers !== null || starts.length + automationIds.length > 0;
+
+function verbFor(effect: CommentEffect | undefined): string {
+  if (effect?.starts.some(({ jobId }) => jobId === null)) return "Comment and start";
+  return effect?.steers ? "Steer" : "Comment";
+}
 
 export function Composer({ ticket, job }: { ticket: Ticket; job: Job | undefined }) {
   const board = useBoard();
   const [body, keepBody, forgetSent] = useDraft(`${board.slug}/${ticket.id}/comment`);
-  const [noteChosen, setNoteChosen] = useState(false);
-  const foreseen = foresee(board, ticket, job, body ?? "");
-  const note = noteChosen && foreseen !== null;
+  const [note, setNote] = useState(false);
+  const settled = useSettled((body ?? "").slice(0, limits.commentChars).toWellFormed(), PAUSE_MS);
+  const forecast = useQuery({
+    ...read("foreseeComment", { slug: board.slug, id: ticket.id, body: settled }),
+    placeholderData: keepPreviousData,
+  });
+  const effect = forecast.data;
+  const foreseen = forecast.isError ? "The board has not said who would run." : effect?.message;
   const box = useRef<HTMLDivElement>(null);
   const write = () => box.current?.querySelector("textarea")?.focus();
   useCommands("Ticket", [{ title: "Write a comment", key: "m", action: write }], box);
@@ -22,17 +41,17 @@ export function Composer({ ticket, job }: { ticket: Ticket; job: Job | undefined
   async function send() {
     await change("createComment", { slug: board.slug, id: ticket.id, body: body ?? "", note });
     forgetSent();
-    setNoteChosen(false);
+    setNote(false);
   }
 
   const aside = (
     <>
       <p className="soft small grow composer-effect" aria-live="polite">
-        {note || !foreseen ? "Starts and steers nothing." : foreseen.effect}
+        {note ? "Starts and steers nothing." : foreseen}
       </p>
-      {foreseen && (
+      {(note || !effect || doesSomething(effect)) && (
         <label className="check small">
-          <input type="checkbox" checked={note} onChange={({ target }) => setNoteChosen(target.checked)} />
+          <input type="checkbox" checked={note} onChange={({ target }) => setNote(target.checked)} />
           Just a note
         </label>
       )}
@@ -40,7 +59,7 @@ export function Composer({ ticket, job }: { ticket: Ticket; job: Job | undefined
   );
   return (
     <div ref={box} className="composer">
-      <Form submit={note ? "Add note" : (foreseen?.verb ?? "Comment")} onSubmit={send} aside={aside}>
+      <Form submit={note ? "Add note" : verbFor(effect)} onSubmit={send} aside={aside}>
         <MarkdownArea
           name="body"
           label="Comment"

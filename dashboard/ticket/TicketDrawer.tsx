@@ -10,6 +10,7 @@ import { isRefusal } from "../api/errors.ts";
 import { change, read, readAll, SLOW_POLL_MS } from "../api/queries.ts";
 import { useBoard } from "../board/context.ts";
 import { Changes } from "../change/Changes.tsx";
+import { TicketCycles } from "../cycles/TicketCycles.tsx";
 import { Papers } from "../documents/Papers.tsx";
 import { ProposedOnTicket } from "../lessons/ProposedOnTicket.tsx";
 import { currentJob, leadingRun } from "../runs/signals.ts";
@@ -94,6 +95,7 @@ function TicketBody({ ticket }: { ticket: Ticket }) {
         ) : (
           <Pending query={jobs.data ? runs : jobs} />
         )}
+        <TicketCycles ticketId={ticket.id} />
       </div>
       <div className="ticket-side">
         <Properties ticket={ticket} />

@@ -6,6 +6,7 @@ import { decide, requireApproval } from "./approvals/approvals.ts";
 import { listApprovals, showApproval } from "./approvals/views.ts";
 import { fileTicket } from "./automations/actions/tickets.ts";
 import { dryRunAutomations } from "./automations/dry-run.ts";
+import { foreseeComment } from "./automations/foresee.ts";
 import { fireAutomation, getWebhook, hearOfAlert, hearOfWebhook, setWebhookSecret } from "./automations/outside.ts";
 import { checkAutomations, getAutomations, putAutomations } from "./automations/save.ts";
 import { listAutomationStates, listFirings } from "./automations/views.ts";
@@ -22,6 +23,9 @@ import {
 import { requireChange } from "./changes/queries.ts";
 import { getDiff, listChanges, showChange } from "./changes/views.ts";
 import { hearOfWatch } from "./changes/watch.ts";
+import { exportCycles } from "./cycles/markdown.ts";
+import { listRecurringCorrections } from "./cycles/recurring.ts";
+import { listCycles } from "./cycles/views.ts";
 import {
   createAttachment,
   createLooseAttachment,
@@ -65,7 +69,7 @@ import { dismissSuggestion, grantSuggestion, listSuggestions } from "./suggestio
 import { surveyBoard } from "./survey.ts";
 import { updateTickets } from "./tickets/bulk.ts";
 import { createColumn, deleteColumn, updateColumn } from "./tickets/columns.ts";
-import { createComment, getTimeline, listComments, listMentions } from "./tickets/comments.ts";
+import { addComment, getTimeline, listComments, listMentions } from "./tickets/comments.ts";
 import { getKanban } from "./tickets/kanban.ts";
 import { putLabel, updateLabel } from "./tickets/labels.ts";
 import { listTickets } from "./tickets/list.ts";
@@ -115,7 +119,11 @@ export const handlers: Handlers<"board", LedgerContext> = {
   scheduleTicket,
   deleteTicket,
   listComments,
-  createComment,
+  createComment(ctx, { id, body, note }) {
+    const effect = foreseeComment(ctx, requireTicket(ctx, id), body, note);
+    return { ...addComment(ctx, id, body, note), effect };
+  },
+  foreseeComment: (ctx, { id, body }) => foreseeComment(ctx, requireTicket(ctx, id), body),
   listMentions,
   getTimeline,
 
@@ -151,6 +159,10 @@ export const handlers: Handlers<"board", LedgerContext> = {
   listApprovals,
   getApproval: (ctx, { id }) => showApproval(ctx, requireApproval(ctx, id)),
   decideApproval: (ctx, input) => showApproval(ctx, decide(ctx, input)),
+
+  listCycles,
+  listRecurringCorrections,
+  exportCycles,
 
   listLessons,
   getLesson: (ctx, { id }) => showLesson(ctx, requireLesson(ctx, id)),

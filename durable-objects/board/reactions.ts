@@ -3,6 +3,7 @@
 import { signalbox } from "../../protocol/actors.ts";
 import type { EventType } from "../../protocol/events.ts";
 import { askAboutJob, askAboutTicket, followAutonomy, stopIfRefused } from "./agents/permission.ts";
+import { leaveMergedBranch } from "./agents/pushes.ts";
 import { passOnDelivery } from "./alerting/command.ts";
 import {
   forwardClearing,
@@ -34,6 +35,7 @@ import { followPreviewPolicy, previewPush } from "./changes/previews/previews.ts
 import { followJob } from "./changes/results.ts";
 import { clearDoubts, reopenReverted, startWatch } from "./changes/watch.ts";
 import type { FreshEvent } from "./context.ts";
+import { followReopening, noteRejection, noteRemarks, noteVerdict } from "./cycles/kickbacks.ts";
 import { adoptAttachments } from "./documents/attachments.ts";
 import { endTurn } from "./improver/turns.ts";
 import { countFailedChecks, countLateCost, countRun } from "./insight/runs.ts";
@@ -62,6 +64,7 @@ const reactions: { [Type in EventType]?: Reaction<Type>[] } = {
     refuseAgentsMove,
     adoptAttachments,
     followCycle,
+    followReopening,
     followTicket,
     cancelMootJobs,
     clearFailure,
@@ -117,15 +120,17 @@ const reactions: { [Type in EventType]?: Reaction<Type>[] } = {
   "base.moved": [setOff],
   "change.pushed": [cancelMootJobs, previewPush, driveChange],
   "change.checked": [countFailedChecks],
+  "change.reviewed": [noteVerdict],
+  "change.remarked": [noteRemarks],
   "change.requested": [driveChange],
   "change.updated": [cancelMootJobs, driveChange],
   "change.ready": [forwardReadiness],
-  "change.merged": [retirePromoted, cancelMootJobs, startWatch, finishClosing, driveChange],
+  "change.merged": [retirePromoted, cancelMootJobs, leaveMergedBranch, startWatch, finishClosing, driveChange],
   "change.closed": [cancelMootJobs, finishClosing, driveChange],
   "change.reverted": [restoreUnpromoted, startWatch, reopenReverted, driveChange],
   "change.watched": [driveChange],
   "approval.asked": [forwardQuestion],
-  "approval.ended": [forgiveRuns, stopIfRefused, resumeAfterAnswer, sendBack],
+  "approval.ended": [noteRejection, forgiveRuns, stopIfRefused, resumeAfterAnswer, sendBack],
   "lesson.proposed": [forwardLesson],
   "brake.released": [releaseHeld],
   "board.changed": [followAutonomy, followProtection, followPreviewPolicy, driveAll],

@@ -47,3 +47,18 @@ WHEN new.terms <> old.terms OR new.state <> old.state BEGIN
   INSERT INTO lesson_search (lesson_search, rowid, terms) SELECT 'delete', old.id, old.terms WHERE old.state = 'accepted';
   INSERT INTO lesson_search (rowid, terms) SELECT new.id, new.terms WHERE new.state = 'accepted';
 END;
+--> statement-breakpoint
+CREATE VIRTUAL TABLE cycle_search USING fts5(text, words, content=cycles, content_rowid=id, tokenize='unicode61 remove_diacritics 2');
+--> statement-breakpoint
+CREATE TRIGGER cycle_inserted AFTER INSERT ON cycles BEGIN
+  INSERT INTO cycle_search (rowid, text, words) VALUES (new.id, new.text, new.words);
+END;
+--> statement-breakpoint
+CREATE TRIGGER cycle_deleted AFTER DELETE ON cycles BEGIN
+  INSERT INTO cycle_search (cycle_search, rowid, text, words) VALUES ('delete', old.id, old.text, old.words);
+END;
+--> statement-breakpoint
+CREATE TRIGGER cycle_reworded AFTER UPDATE OF text, words ON cycles BEGIN
+  INSERT INTO cycle_search (cycle_search, rowid, text, words) VALUES ('delete', old.id, old.text, old.words);
+  INSERT INTO cycle_search (rowid, text, words) VALUES (new.id, new.text, new.words);
+END;

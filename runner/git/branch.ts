@@ -14,6 +14,8 @@ export interface Start {
   toMerge: string | null;
   /** The branch on the remote, which is what the compare-and-swap will expect. */
   tip: string | null;
+  /** This runner's own unpublished work, as the run found it. */
+  kept: string | null;
   checkpointRefs: string[];
   /** The branch holds commits, and none is known to be this ticket's. Every board counts its tickets from 1. */
   taken: boolean;
@@ -33,9 +35,15 @@ export const workName = ({ job, brief }: AgentLease) => String(brief.ticket?.id 
 
 export const checkpointRef = (lease: AgentLease, runId: string) => `refs/signalbox/${workName(lease)}/${runId}`;
 
-/** With the time, because a state folder may outlive a board, and the next board counts from 1 again. */
-export const keptRef = (lease: AgentLease) =>
-  `refs/kept/${workName(lease)}-${Date.parse(lease.brief.ticket?.createdAt ?? lease.job.createdAt)}`;
+/**
+ * With the time, because a state folder may outlive a board, and the next board counts from 1 again. And with the number
+ * of a later change, so that nothing left over from a merged branch gets into a fresh one.
+ */
+export function keptRef(lease: AgentLease): string {
+  const { ticket, branch } = lease.brief;
+  const later = /\/\d+(-\d+)$/.exec(branch.name)?.[1] ?? "";
+  return `refs/kept/${workName(lease)}-${Date.parse(ticket?.createdAt ?? lease.job.createdAt)}${later}`;
+}
 
 export async function findStart(clone: Clone, base: Base, lease: AgentLease): Promise<Start> {
   const { branch } = lease.brief;
@@ -43,12 +51,13 @@ export async function findStart(clone: Clone, base: Base, lease: AgentLease): Pr
   const refs = await fetchRefs(clone, [branchRef, checkpointRef(lease, "*")]);
   const tip = refs.get(branchRef) ?? null;
   const checkpointRefs = [...refs.keys()].filter((ref) => ref.startsWith(checkpointRef(lease, "")));
+  const kept = await findCommit(clone, keptRef(lease));
   const startAt = async (commit: string, toMerge: string | null = null): Promise<Start> => {
     const merged = await contains(clone, base.commit, commit);
-    return { commit: merged ? base.commit : commit, toMerge, tip, checkpointRefs, taken: false };
+    return { commit: merged ? base.commit : commit, toMerge, tip, kept, checkpointRefs, taken: false };
   };
 
-  const work = await unpublishedWork(clone, branch, keptRef(lease));
+  const work = await unpublishedWork(clone, branch, kept);
   const isKnown = work !== null || branch.head !== null || branch.checkpoint !== null;
   if (tip && !isKnown && !(await contains(clone, base.commit, tip))) {
     return { ...(await startAt(base.commit)), taken: true };
@@ -59,10 +68,13 @@ export async function findStart(clone: Clone, base: Base, lease: AgentLease): Pr
 }
 
 /** The reported checkpoint, or this runner's own later work if it builds on all that the board knows of. */
-async function unpublishedWork(clone: Clone, branch: AgentBrief["branch"], ref: string): Promise<string | null> {
+async function unpublishedWork(
+  clone: Clone,
+  branch: AgentBrief["branch"],
+  kept: string | null,
+): Promise<string | null> {
   const checkpoint = branch.checkpoint && (await findCommit(clone, branch.checkpoint.commit));
   const reported = checkpoint ?? (branch.head && (await findCommit(clone, branch.head)));
-  const kept = await findCommit(clone, ref);
   const builds = kept && kept !== reported && (!reported || (await contains(clone, kept, reported)));
   return builds ? kept : checkpoint;
 }

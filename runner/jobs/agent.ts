@@ -1,3 +1,4 @@
+import { onlyAnswers } from "../../protocol/steering.ts";
 import { readConfig } from "../agents/config.ts";
 import { asFailure, Failure, messageOf } from "../failure.ts";
 import { workName } from "../git/branch.ts";
@@ -16,7 +17,7 @@ import type { Host } from "./host.ts";
 import { GivenReport, reportOf } from "./report.ts";
 import { carryOutReview } from "./review.ts";
 import { snapshotAfter } from "./snapshots.ts";
-import { checkpointUntil, prepareWorkplace, saveWork } from "./workplace.ts";
+import { checkpointUntil, discardWork, prepareWorkplace, saveWork } from "./workplace.ts";
 
 /** An agent's job: Claude works in a worktree, and what it made is kept. */
 export async function runAgent(run: AgentRun, host: Host): Promise<Work> {
@@ -54,8 +55,14 @@ async function carryOut(run: AgentRun, host: Host): Promise<Work> {
     costUsd: session.costUsd,
     denials: session.denials,
   };
+  const report = work.end instanceof Failure ? undefined : work.end;
+  const { steering } = run.lease.brief;
+  const given = { ...steering, commentIds: [...steering.commentIds, ...session.heardLive] };
   try {
-    return { ...work, move: await saveWork(run, host, base, workplace, !(work.end instanceof Failure)) };
+    const move = onlyAnswers(given, report?.responses)
+      ? await discardWork(run, host, workplace)
+      : await saveWork(run, host, base, workplace, report !== undefined);
+    return { ...work, move };
   } catch (error) {
     return { ...work, end: asFailure(error) };
   } finally {

@@ -9,11 +9,14 @@ import { steeringPrompt, taskPrompt } from "../prompt/task.ts";
 import type { Host } from "./host.ts";
 import { receiveAttachments } from "./receive.ts";
 
+/** With the comments that the model was given while it worked. */
+type Talk = SessionEnd & { heardLive: number[] };
+
 /** Each review starts afresh, nobody can comment on a job, and a timer would leave a conversation every time it came due. */
 const isResumable = ({ lease: { brief } }: AgentRun) => brief.ticket !== null && brief.review === null;
 
 /** Resumes the ticket's conversation if there is one and the CLI still has it, and otherwise starts a new one. */
-export async function converse(run: AgentRun, launch: Launch, host: Host, workNotes: string): Promise<SessionEnd> {
+export async function converse(run: AgentRun, launch: Launch, host: Host, workNotes: string): Promise<Talk> {
   const { conversation, attachmentIds } = run.lease.brief;
   const notes = paragraphs(workNotes, describeReceived(await receiveAttachments(run, host, attachmentIds)));
   if (!isResumable(run)) {
@@ -36,11 +39,12 @@ export async function converse(run: AgentRun, launch: Launch, host: Host, workNo
   return talk(run, launch, host, taskPrompt(run.lease, notes));
 }
 
-function talk(run: AgentRun, launch: Launch, host: Host, prompt: string): Promise<SessionEnd> {
+async function talk(run: AgentRun, launch: Launch, host: Host, prompt: string): Promise<Talk> {
   const { keeper, transcript, signal } = run;
   const { sandboxed } = host;
   const { profile, comments } = run.lease.brief;
   let givenId = comments.at(-1)?.id ?? 0;
+  const passedOn: number[] = [];
   const markHeard = (commentId: number) => () => {
     keeper.progress.heardCommentId = commentId;
   };
@@ -65,9 +69,10 @@ function talk(run: AgentRun, launch: Launch, host: Host, prompt: string): Promis
     for (const comment of messages) {
       if (comment.id <= givenId) continue;
       const files = await receiveAttachments(run, host, attachmentsLinked(host.slug, comment.body));
-      const text = paragraphs(steeringPrompt(comment), describeReceived(files));
+      const text = paragraphs(steeringPrompt(run.lease, comment), describeReceived(files));
       if (!session.steer({ text, onHeard: markHeard(comment.id) })) return;
       givenId = comment.id;
+      passedOn.push(comment.id);
       transcript.add({ kind: "steering", text: `${comment.author.name}: ${comment.body}` });
     }
   }
@@ -77,5 +82,6 @@ function talk(run: AgentRun, launch: Launch, host: Host, prompt: string): Promis
   keeper.onMessages((messages) => {
     passing = passing.then(() => passOn(messages));
   });
-  return session.ended.finally(() => passing);
+  const end = await session.ended.finally(() => passing);
+  return { ...end, heardLive: passedOn.filter((id) => id <= (keeper.progress.heardCommentId ?? 0)) };
 }

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { ExecutorReport } from "../../protocol/runs.ts";
+import { AgentResponse } from "../../protocol/steering.ts";
 import type { SessionEnd } from "../claude/session.ts";
 import { Failure } from "../failure.ts";
 
@@ -7,6 +8,7 @@ import { Failure } from "../failure.ts";
 export const GivenReport = z.object({
   outcome: ExecutorReport.shape.outcome,
   summary: z.string(),
+  responses: z.array(AgentResponse.extend({ asked: z.string(), response: z.string() })).optional(),
   concerns: z.array(z.string()).optional(),
   followUps: z.array(z.object({ title: z.string(), description: z.string().optional() })).optional(),
   scores: z.array(z.object({ criterion: z.string(), score: z.int().min(1).max(5), why: z.string() })).optional(),

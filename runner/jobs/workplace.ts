@@ -194,3 +194,23 @@ export async function saveWork(
   const checkpointRefs = own ? [...start.checkpointRefs, own] : start.checkpointRefs;
   return change ? ({ change, expected: start.tip, keptRef: record.keptRef, checkpointRefs } satisfies Move) : undefined;
 }
+
+/** After a run that only answered questions. Its edits survive in a snapshot, where no later run starts from. */
+export async function discardWork(run: AgentRun, { clone }: Host, { start, record }: Workplace): Promise<undefined> {
+  if (!record) return;
+  const { lease, keeper, transcript } = run;
+  const commit = await captureAndRemove(clone, record);
+  // What an earlier attempt at the same questions left goes too.
+  const kept = lease.brief.previousRun?.jobId === lease.job.id ? null : start.kept;
+  await git(clone, ["update-ref", ...(kept ? [record.keptRef, kept] : ["-d", record.keptRef])]);
+  if (commit !== record.start) {
+    transcript.add({ kind: "notice", text: "The run only answered questions, so its edits were not published." });
+  }
+
+  const { checkpoint } = keeper.progress;
+  keeper.progress.checkpoint = undefined;
+  if (!checkpoint) return;
+  await git({ ...clone, signal: run.signal }, ["push", "origin", `:${checkpoint.ref}`]).catch((error) =>
+    transcript.add({ kind: "notice", text: `${checkpoint.ref} could not be removed: ${messageOf(error)}` }),
+  );
+}

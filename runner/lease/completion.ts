@@ -57,6 +57,11 @@ export function describeWork({ end, costUsd, denials, result }: Work, secrets: S
     outcome: end.outcome,
     verdict: end.verdict,
     summary: clean(end.summary, limits.summaryChars),
+    responses: end.responses?.slice(0, limits.responsesPerReport).map(({ asked, response, ...rest }) => ({
+      ...rest,
+      asked: cleanLine(asked, limits.titleChars) || "Unnamed",
+      response: clean(response, oversized ? limits.reasonChars : limits.responseChars),
+    })),
     scores: end.scores?.slice(0, limits.reportItems).map(({ criterion, score, why }) => ({
       criterion: cleanLine(criterion, limits.nameChars) || "Criterion",
       score,

@@ -5,7 +5,7 @@ import { type Part, quote } from "./markup.ts";
 
 const openings: Record<Setback, string> = {
   kickback: "Your work on this ticket has come back to you. If that was a correction",
-  failure: "Your last attempt failed. If you could have avoided that",
+  failure: "Your last attempt failed, or did not pass its checks. If you could have avoided that",
 };
 
 export function describeLessons({ brief: { lessons, setback } }: AgentLease): Part[] {

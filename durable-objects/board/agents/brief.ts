@@ -24,8 +24,9 @@ import { approvedOn } from "../workflow/approved.ts";
 import { draftFor } from "../workflow/draft.ts";
 import { stageOf } from "../workflow/stages.ts";
 import { setbackBefore } from "./setback.ts";
+import { noSteering, steeringFor } from "./steering.ts";
 
-const RUNS_TO_RECALL = 20;
+export const RUNS_TO_RECALL = 20;
 /** A conversation that ended like this would end the same way again. */
 const deadEnds = new Set(["prompt-too-long", "refused", "bad-request"]);
 
@@ -48,6 +49,7 @@ export function makeBrief(ctx: LedgerContext, job: JobRow, ticket: TicketRow | u
   // No code is written before its documents are approved, whatever a profile allows.
   const isBeforeCode = draft || (ticket && stageOf(ctx, ticket));
   if (review || (isBeforeCode && profile.access === "write")) profile.access = "read-only";
+  const steering = ticket ? steeringFor(ctx, job, ticket, comments) : noSteering;
   return {
     kind: "agent",
     boardName: readSettings(ctx).name,
@@ -56,6 +58,7 @@ export function makeBrief(ctx: LedgerContext, job: JobRow, ticket: TicketRow | u
     ticket: ticket ? showTicket(ctx, ticket) : null,
     comments,
     omittedComments: ticket ? countComments(ctx, ticket.id) - comments.length : 0,
+    steering,
     documents: ticket ? documentsOn(ctx, ticket.id) : [],
     approvedDocuments: ticket ? approvedOn(ctx, ticket.id) : [],
     draft,
@@ -68,7 +71,7 @@ export function makeBrief(ctx: LedgerContext, job: JobRow, ticket: TicketRow | u
       : [],
     notebook: notebookOf(ctx, job.agent ?? ""),
     lessons: recallLessons(ctx, job, ticket, comments),
-    setback: setbackBefore(ctx, job, recent, comments),
+    setback: setbackBefore(ctx, job, recent, steering),
     cause: job.cause,
     context: job.context,
     previousRun: previous ? recall(previous) : null,

@@ -14,10 +14,12 @@ import { editTicket, moveToRole } from "../tickets/write.ts";
 import { whyAmended } from "../workflow/approved.ts";
 import { stageLeftBy } from "../workflow/course.ts";
 import { stageOf } from "../workflow/stages.ts";
+import { rememberTicket } from "./answer.ts";
 import { makeBrief } from "./brief.ts";
 import { handOver } from "./hand-over.ts";
 import { whyUnapproved } from "./permission.ts";
 import { whyMayNotPush } from "./pushes.ts";
+import { isOnlyForComments, keepSteering } from "./steering.ts";
 
 function asAgent(ctx: LedgerContext, job: JobRow): LedgerContext {
   const agent: Actor = { ...signalbox, kind: "agent", name: job.agent ?? "agent", role: "agent" };
@@ -39,7 +41,12 @@ export const agentJobs: JobKind = {
     return makeBrief(ctx, job, ticket && putInPlace(asAgent(ctx, job), job, ticket), runner);
   },
 
-  keep: ({ lessons, setback }: AgentBrief) => ({ lessonIds: lessons.map(({ id }) => id), setback }),
+  keep: (ctx, { lessons, setback, steering }: AgentBrief, ticket) => ({
+    lessonIds: lessons.map(({ id }) => id),
+    setback,
+    steering: ticket && keepSteering(ctx, ticket, steering),
+    ticketBefore: ticket && steering.onlyComments ? rememberTicket(ctx, ticket) : null,
+  }),
 
   succeed: (ctx, job, run) => handOver(asAgent(ctx, job), job, run),
 };
@@ -50,9 +57,13 @@ function putInPlace(ctx: LedgerContext, job: JobRow, ticket: TicketRow): TicketR
   return takesItUp(ctx, job, ticket) && !stageOf(ctx, ticket) ? moveToRole(ctx, ticket, "in-progress") : ticket;
 }
 
-/** Grooming, scoring or answering a ticket is not starting it, so only a person's retry takes one up from there. */
+/**
+ * Grooming, scoring or answering a ticket is not starting it, so only a person's retry takes one up from there. Work in
+ * Review keeps its place, and any request to merge it, until the report says that a comment was a directive.
+ */
 function takesItUp(ctx: LedgerContext, job: JobRow, ticket: TicketRow): boolean {
   const role = roleOf(ctx, ticket);
+  if (role === "review" && isOnlyForComments(ctx, job)) return false;
   const isAtRest = role === "backlog" || role === "scheduled" || role === "done";
   return ticket.assignee === job.agent && !aboutOf(job) && (!isAtRest || job.cause.kind === "retry");
 }

@@ -1,9 +1,11 @@
 import type { Wait } from "../../../protocol/jobs.ts";
 import { iso } from "../../../protocol/time.ts";
 import { aboutOf, changesOn } from "../changes/queries.ts";
+import type { FreshEvent } from "../context.ts";
 import { startOfNextDay } from "../ledger/budget.ts";
 import type { LedgerContext } from "../ledger/context.ts";
-import { runningAgentJobs } from "../ledger/queries.ts";
+import { restartJob } from "../ledger/ending.ts";
+import { openJobsOn, runningAgentJobs } from "../ledger/queries.ts";
 import type { JobRow } from "../ledger/schema.ts";
 import { dailyTally, readTally } from "../ledger/tallies.ts";
 import { getPolicy } from "../settings/settings.ts";
@@ -25,4 +27,13 @@ export function whyMayNotPush(ctx: LedgerContext, job: JobRow): Wait | null {
     message: `Today's pushes have reached their limit of ${dailyPushes}`,
     until: iso(startOfNextDay(ctx.now)),
   };
+}
+
+/** A change can be merged at the forge while its author is at work, whose push would then go to a merged branch. */
+export function leaveMergedBranch(ctx: LedgerContext, { ticketId }: FreshEvent<"change.merged">): void {
+  for (const job of openJobsOn(ctx, ticketId)) {
+    if (job.state === "running" && job.agent !== null && writes(ctx, job)) {
+      restartJob(ctx, job, "Its branch was merged, so the work goes on from the default branch");
+    }
+  }
 }

@@ -1,45 +1,33 @@
-/** Whether a run follows a kickback or a failure, which alone lets it propose a lesson. */
-import { eq } from "drizzle-orm";
-import type { BoardEvent } from "../../../protocol/events.ts";
+/** Whether a run follows a kickback or a failure, which alone lets it propose a lesson. A kickback is what leaves a cycle. */
 import type { Setback } from "../../../protocol/lessons.ts";
-import type { Comment } from "../../../protocol/tickets.ts";
+import type { Steering } from "../../../protocol/steering.ts";
 import { aboutOf, changesOn } from "../changes/queries.ts";
 import type { BoardContext } from "../context.ts";
-import { events } from "../events/schema.ts";
 import type { JobRow, RunRow } from "../ledger/schema.ts";
-import { allColumns } from "../tickets/columns.ts";
+
+/** What follows an agent's own question is its answer, and corrects nothing. */
+export function hasHandedIn({ agent }: JobRow, newestFirst: RunRow[]): boolean {
+  const last = newestFirst.find((run) => run.agent === agent && run.state === "succeeded" && !run.onlyAnswered);
+  return last !== undefined && last.report?.outcome !== "blocked";
+}
 
 export function setbackBefore(
   ctx: BoardContext,
   job: JobRow,
   newestFirst: RunRow[],
-  comments: Comment[],
+  steering: Steering,
 ): Setback | null {
+  const isCorrected = steering.commentIds.length > 0 && hasHandedIn(job, newestFirst);
+  if (isCorrected || steering.cycles.some(({ directives }) => directives.length === 0)) return "kickback";
+
   // A run that was put off or stopped says nothing about the work.
   const last = newestFirst.find(
-    ({ agent, state }) => agent === job.agent && state !== "deferred" && state !== "cancelled",
+    ({ agent, state, onlyAnswered }) =>
+      agent === job.agent && state !== "deferred" && state !== "cancelled" && !onlyAnswered,
   );
   if (!last) return null;
-  if (last.state !== "succeeded") return "failure";
+  if (last.state !== "succeeded" || job.cause.kind === "repair") return "failure";
   if (aboutOf(job)) return null;
-  if (job.cause.kind === "repair") return "kickback";
-  // What follows an agent's question is its answer.
-  if (last.report?.outcome === "blocked") return null;
-
-  const isCorrected = comments.some(
-    ({ id, author, note }) => id > last.heardCommentId && author.kind === "person" && !note,
-  );
-  if (isCorrected || wasSentBack(ctx, job)) return "kickback";
   const [change] = changesOn(ctx, job.ticketId);
   return change?.state === "reverted" && (change.endedAt ?? 0) >= last.startedAt ? "failure" : null;
-}
-
-function wasSentBack(ctx: BoardContext, { cause, agent, premise }: JobRow): boolean {
-  if (premise?.assignee !== agent) return false;
-  const event = ctx.db.select().from(events).where(eq(events.seq, cause.eventSeq)).get() as BoardEvent | undefined;
-  const move = event?.type === "ticket.changed" && event.data.status;
-  if (!move) return false;
-  const columns = allColumns(ctx);
-  const [from, to] = [move.from, move.to].map((status) => columns.find(({ name }) => name === status)?.role);
-  return (from === "review" || from === "done") && (to === "todo" || to === "in-progress");
 }

@@ -17,7 +17,7 @@ const defaults: z.input<typeof Automation>[] = [
     id: "follow-up",
     name: "Start the assigned agent again when a person comments",
     trigger: { type: "ticketCommentAdded", authorKinds: ["person"], exceptToOthers: true },
-    conditions: [{ type: "ticketInColumn", columns: ["Todo", "InProgress", "Blocked", "Review"] }],
+    conditions: [{ type: "ticketInColumn", columns: ["Todo", "InProgress", "Blocked", "Review", "Done"] }],
     actions: [run("{assignee}")],
   },
   {

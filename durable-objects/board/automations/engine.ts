@@ -22,7 +22,7 @@ export function setOff(ctx: LedgerContext, event: FreshEvent): void {
   for (const call of calls) fire(ctx, call);
 }
 
-function fits(
+export function fits(
   ctx: LedgerContext,
   { automation, ticketId, occasion }: Call,
   subject = subjectOf(ctx, ticketId),

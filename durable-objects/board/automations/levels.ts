@@ -17,8 +17,8 @@ import { allColumns } from "../tickets/columns.ts";
 import { tickets } from "../tickets/schema.ts";
 import { columnsCounted, judge, lists, type Subject, subjectOf, type Verdict } from "./conditions.ts";
 import { fire, lastSuccessAt } from "./firings.ts";
-import { noteNews, readMark, unhandledNews, writeMark } from "./marks.ts";
-import type { Call } from "./occasion.ts";
+import { isTouch, noteNews, readMark, unhandledNews, writeMark } from "./marks.ts";
+import { type Call, occasionOf } from "./occasion.ts";
 import { partsOf } from "./references.ts";
 import { isOwnAct, lacksAgent } from "./relevance.ts";
 import { waiters } from "./schema.ts";
@@ -75,6 +75,18 @@ function consider(ctx: BoardContext, automations: Automation[], ticketId: number
   if (handled.size > 0) writeMark(ctx, ticketId, { handled: [...new Map([...(mark?.handled ?? []), ...handled])] });
   placeInLine(ctx, ticket, automations, waits);
   return calls;
+}
+
+/** What `consider` would make of a comment that has not been made. */
+export function callsOnTouch(ctx: BoardContext, automation: Automation, event: FreshEvent<"comment.added">): Call[] {
+  const { id, trigger, conditions, actions } = automation;
+  if (trigger.type !== "ticketInColumn" || !actions.some(({ type }) => type === "runAgent")) return [];
+  const subject = subjectOf(ctx, event.ticketId);
+  const { ticket } = subject;
+  if (!ticket || !isTouch(ctx, event) || !covers(trigger, ticket) || lacksAgent(ctx, automation, ticket)) return [];
+  const verdicts = [debounce(ctx, id, trigger, ticket.id), ...conditions.map((each) => judge(ctx, each, subject))];
+  const call = { automation, ticketId: ticket.id, occasion: occasionOf(event, "comment") };
+  return verdicts.every(({ holds }) => holds) ? [call] : [];
 }
 
 function debounce(ctx: BoardContext, automationId: string, { debounceSeconds }: Level, ticketId: number): Verdict {

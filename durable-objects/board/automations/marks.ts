@@ -29,10 +29,13 @@ export function noteNews(ctx: BoardContext, event: FreshEvent): number[] {
   return ticket && (news || event.type === "ticket.changed") ? [ticket.id, ...parents] : parents;
 }
 
+export const isTouch = (ctx: BoardContext, event: FreshEvent<"comment.added">) =>
+  event.actor.kind === "person" && !event.data.note && !isToOthers(ctx, event);
+
 function newsIn(ctx: BoardContext, ticketId: number, event: FreshEvent): Partial<MarkRow> | undefined {
   const isPersons = event.actor.kind === "person";
   if (event.type === "ticket.created") return { arrival: occasionOf(event, "assigned") };
-  if (event.type === "comment.added" && isPersons && !event.data.note && !isToOthers(ctx, event)) {
+  if (event.type === "comment.added" && isTouch(ctx, event)) {
     return { touch: { ...occasionOf(event, "comment"), commentId: event.data.commentId } };
   }
   if (event.type !== "ticket.changed") return undefined;

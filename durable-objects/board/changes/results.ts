@@ -58,7 +58,7 @@ export function followJob(ctx: LedgerContext, { data }: FreshEvent<"job.ended">)
   if (task === "review" && !whyOutdated(ctx, job)) takeVerdict(ctx, changeOf(ctx, job), run);
   if (task && job.cause.kind === "retry") unblock(ctx, job);
 
-  const change = task ? undefined : unmergedOn(ctx, job.ticketId);
+  const change = task || run.onlyAnswered ? undefined : unmergedOn(ctx, job.ticketId);
   if (change?.authors.includes(job.agent ?? "")) takeAnswer(ctx, change, job);
 }
 

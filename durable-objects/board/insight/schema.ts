@@ -17,7 +17,7 @@ export const dayFigures = sqliteTable("day_figures", {
 });
 
 /** A ticket that has entered InProgress, and not yet Done. */
-export const cycles = sqliteTable("cycles", {
+export const cycleTimes = sqliteTable("cycle_times", {
   ticketId: ticketReference().primaryKey(),
   startedAt: integer().notNull(),
   /** A person has stepped in. */

@@ -5,7 +5,7 @@ import { newestRuns } from "../ledger/queries.ts";
 import { runs } from "../ledger/schema.ts";
 import { allColumns } from "../tickets/columns.ts";
 import { addToDay } from "./days.ts";
-import { cycles } from "./schema.ts";
+import { cycleTimes } from "./schema.ts";
 
 export const roleOfStatus = (ctx: BoardContext, status: string | undefined) =>
   status === undefined ? undefined : allColumns(ctx).find(({ name }) => name === status)?.role;
@@ -18,10 +18,10 @@ export function followCycle(ctx: BoardContext, event: FreshEvent<"ticket.created
   const role = roleOfStatus(ctx, event.type === "ticket.created" ? event.data.status : event.data.status?.to);
   if (ticketId === null) return;
   if (role === "in-progress")
-    ctx.db.insert(cycles).values({ ticketId, startedAt: ctx.now }).onConflictDoNothing().run();
+    ctx.db.insert(cycleTimes).values({ ticketId, startedAt: ctx.now }).onConflictDoNothing().run();
   if (role !== "done" && role !== "backlog") return;
 
-  const [cycle] = ctx.db.delete(cycles).where(eq(cycles.ticketId, ticketId)).returning().all();
+  const [cycle] = ctx.db.delete(cycleTimes).where(eq(cycleTimes.ticketId, ticketId)).returning().all();
   if (!cycle || role === "backlog") return;
   const byAgent = agentRanOn(ctx, ticketId);
   addToDay(ctx, ctx.now, {
@@ -31,8 +31,8 @@ export function followCycle(ctx: BoardContext, event: FreshEvent<"ticket.created
 }
 
 export function markAided({ db }: BoardContext, ticketId: number): void {
-  db.update(cycles)
+  db.update(cycleTimes)
     .set({ aided: true })
-    .where(and(eq(cycles.ticketId, ticketId), eq(cycles.aided, false)))
+    .where(and(eq(cycleTimes.ticketId, ticketId), eq(cycleTimes.aided, false)))
     .run();
 }

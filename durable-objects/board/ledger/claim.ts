@@ -5,6 +5,7 @@ import { randomId } from "../../runtime/context.ts";
 import { appendEvent } from "../events/events.ts";
 import { getPolicy } from "../settings/settings.ts";
 import { newestComments } from "../tickets/comments.ts";
+import { findTicket } from "../tickets/read.ts";
 import { reserve } from "./budget.ts";
 import { asRunner, kindOf, type LedgerContext } from "./context.ts";
 import { cancelJob } from "./ending.ts";
@@ -58,6 +59,7 @@ function startRun(ctx: LedgerContext, ready: JobRow, runner: string, budgetUsd: 
   const job = updateJob(ctx, ready, { state: "running", attempts: attempt, fence: ready.fence + 1, lastRunId: id });
   const { kind, ticketId, agent, fence } = job;
 
+  const ticket = findTicket(ctx, ticketId);
   const started = { jobId: job.id, runId: id, agent, runner, attempt };
   const startSeq = appendEvent({ ...ctx, causeSeq: job.cause.eventSeq }, "run.started", ticketId, started);
   const brief = kindOf(ctx, job).start({ ...ctx, causeSeq: startSeq }, job, runner);
@@ -69,7 +71,7 @@ function startRun(ctx: LedgerContext, ready: JobRow, runner: string, budgetUsd: 
     .insert(runs)
     .values({
       ...{ id, jobId: job.id, ticketId, agent, runner, attempt, fence, startSeq, expiresAt, budgetUsd },
-      ...kindOf(ctx, job).keep?.(brief),
+      ...kindOf(ctx, job).keep?.(ctx, brief, ticket),
       state: "running",
       heardCommentId: ticketId === null ? 0 : (newestComments(ctx, ticketId, 1)[0]?.id ?? 0),
       startedAt: ctx.now,

@@ -3,6 +3,7 @@ import type { JobResult } from "../../../protocol/evidence.ts";
 import type { Wait } from "../../../protocol/jobs.ts";
 import type { Lease } from "../../../protocol/leases.ts";
 import type { BoardContext, Lineage } from "../context.ts";
+import type { TicketRow } from "../tickets/schema.ts";
 import type { JobRow, RunRow } from "./schema.ts";
 
 /** All that the ledger knows of a kind of job. */
@@ -13,8 +14,8 @@ export interface JobKind {
   whyHeld?(ctx: LedgerContext, job: JobRow): Wait | null;
   /** Called in the claim, before the new run is recorded. */
   start(ctx: LedgerContext, job: JobRow, runner: string): Lease["brief"];
-  /** What the run's record keeps of its brief. */
-  keep?(brief: Lease["brief"]): Partial<RunRow>;
+  /** What the run's record keeps of its brief, and of the ticket as it was before the start. */
+  keep?(ctx: LedgerContext, brief: Lease["brief"], ticket: TicketRow | undefined): Partial<RunRow>;
   succeed?(ctx: LedgerContext, job: JobRow, run: RunRow, result?: JobResult): void;
 }
 

@@ -27,13 +27,23 @@ export function endJob(ctx: LedgerContext, job: JobRow, state: JobState, reason:
   return ended;
 }
 
+/** Ends the live run for no fault of its own, so that the job starts again from a new brief. */
+export function restartJob(ctx: LedgerContext, job: JobRow, why: string): void {
+  cancelRun(ctx, job, why);
+  updateJob(ctx, job, { state: "ready", attempts: job.attempts - 1, readySince: ctx.now, nextAttemptAt: ctx.now });
+}
+
 export function cancelJob(ctx: LedgerContext, job: JobRow, why: string): JobRow {
+  cancelRun(ctx, job, why);
+  return endJob(ctx, job, "cancelled", why);
+}
+
+function cancelRun(ctx: LedgerContext, job: JobRow, why: string): void {
   const run = job.state === "running" ? findRun(ctx, job.lastRunId) : undefined;
   if (run) {
     endRun(ctx, run, { state: "cancelled", summary: why });
     ctx.signals.push({ type: "renew", runId: run.id });
   }
-  return endJob(ctx, job, "cancelled", why);
 }
 
 /** "…: the Claude API is overloaded.", then the runner's own words, then what to do. */

@@ -6,6 +6,7 @@ import type { LogEntry } from "../../../protocol/logs.ts";
 import type { Halt } from "../../../protocol/policy.ts";
 import type { RunnerDetails } from "../../../protocol/runners.ts";
 import type { Checkpoint, Denial, Push, Report, RunState } from "../../../protocol/runs.ts";
+import type { TicketFields } from "../../../protocol/tickets.ts";
 
 /** How the ticket stood when the job was proposed, kept up with the moves that the ticket's jobs make themselves. */
 export interface Premise {
@@ -20,6 +21,16 @@ export interface Exclusion {
   group: string;
   excludes: string[];
 }
+
+/** What a run was asked to respond to. People's comments after `liveAfterId` reach it while it runs. */
+export interface SteeringGiven {
+  commentIds: number[];
+  cycleIds: number[];
+  liveAfterId: number;
+  onlyComments: boolean;
+}
+
+export type TicketBefore = Required<TicketFields> & { position: number; closing: boolean };
 
 export const jobs = sqliteTable(
   "jobs",
@@ -100,6 +111,10 @@ export const runs = sqliteTable(
     /** Set when it may propose a lesson. */
     setback: text().$type<Setback>(),
     proposedLessonId: integer(),
+    steering: text({ mode: "json" }).$type<SteeringGiven>(),
+    /** Set for a run that may turn out to have only answered questions. */
+    ticketBefore: text({ mode: "json" }).$type<TicketBefore>(),
+    onlyAnswered: integer({ mode: "boolean" }).notNull().default(false),
     nextLogSeq: integer().notNull().default(0),
     logBytes: integer().notNull().default(0),
     logTruncated: integer({ mode: "boolean" }).notNull().default(false),

@@ -3,6 +3,7 @@ import { authorOf } from "../../../protocol/calls.ts";
 import type { TimelineEntry } from "../../../protocol/events.ts";
 import type { Input, Reply } from "../../../protocol/operations.ts";
 import { numberInCursor, toPage } from "../../../protocol/paging.ts";
+import { hasBotMarker } from "../../../protocol/steering.ts";
 import type { Comment } from "../../../protocol/tickets.ts";
 import { iso } from "../../../protocol/time.ts";
 import { namesMentioned } from "../../../protocol/words.ts";
@@ -27,7 +28,8 @@ const pageOf = (found: Comment[], input: { limit: number }) =>
     (comment) => comment,
   );
 
-export function addComment(ctx: BoardContext, ticketId: number, body: string, note = false): Comment {
+export function addComment(ctx: BoardContext, ticketId: number, body: string, asNote = false): Comment {
+  const note = asNote || hasBotMarker(body);
   const mentions = mentionsIn(ctx, body);
   const row = ctx.db
     .insert(comments)
@@ -38,13 +40,10 @@ export function addComment(ctx: BoardContext, ticketId: number, body: string, no
   return show(row);
 }
 
-function mentionsIn(ctx: BoardContext, body: string): string[] {
+export function mentionsIn(ctx: BoardContext, body: string): string[] {
   const named = namesMentioned(body);
   return named.size === 0 ? [] : allMembers(ctx).flatMap(({ name }) => (named.has(name) ? [name] : []));
 }
-
-export const createComment = (ctx: BoardContext, { id, body, note }: Input<"createComment">) =>
-  addComment(ctx, requireTicket(ctx, id).id, body, note);
 
 export function listComments(ctx: BoardContext, input: Input<"listComments">): Reply<"listComments"> {
   const onTicket = eq(comments.ticketId, requireTicket(ctx, input.id).id);
@@ -69,10 +68,12 @@ export function countComments({ db }: BoardContext, ticketId: number): number {
   return db.get<{ total: number }>(sql`select count(*) as total from ${comments} where ticket_id = ${ticketId}`).total;
 }
 
+export const isSteering = ({ author, note }: Comment) => author.kind === "person" && !note;
+
 /** What people have said to the agent since a given comment. */
-export function steeringSince(ctx: BoardContext, ticketId: number, commentId: number): Comment[] {
+export function steeringSince(ctx: BoardContext, ticketId: number, commentId: number, limit = 10): Comment[] {
   const fromPerson = and(eq(comments.note, false), sql`${comments.author} ->> 'kind' = 'person'`);
-  return select(ctx, and(eq(comments.ticketId, ticketId), gt(comments.id, commentId), fromPerson), oldestFirst, 10);
+  return select(ctx, and(eq(comments.ticketId, ticketId), gt(comments.id, commentId), fromPerson), oldestFirst, limit);
 }
 
 export function getTimeline(ctx: BoardContext, input: Input<"getTimeline">): Reply<"getTimeline"> {

@@ -11,6 +11,7 @@ import type { LedgerContext } from "../../ledger/context.ts";
 import { block } from "../../ledger/ending.ts";
 import { type Proposal, proposeJob } from "../../ledger/propose.ts";
 import { openJobsOn } from "../../ledger/queries.ts";
+import type { Exclusion } from "../../ledger/schema.ts";
 import { addComment } from "../../tickets/comments.ts";
 import { isAgent } from "../../tickets/members.ts";
 import { roleOf } from "../../tickets/read.ts";
@@ -39,18 +40,26 @@ export function runAgent(ctx: LedgerContext, action: ActionOf<"runAgent">, scene
   const agent = memberFor(action.agent, ticket, facts);
   if (!isAgent(ctx, agent)) return { ...skipped(`${action.agent} is not an agent`), endsChain: true };
 
-  const { minDescriptionLength } = readSet(ctx);
-  if (ticket && ticket.description.length < (minDescriptionLength ?? 0)) {
+  if (ticket && !isDescribedEnough(ctx, ticket)) {
+    const { minDescriptionLength } = readSet(ctx);
     const why = `${agent} was not started: the automations ask for a description of ${minDescriptionLength} characters.`;
     return turnAway(ctx, ticket, why);
   }
 
-  const { context, concurrencyGroup = agent, mutuallyExclusiveWith, env } = action;
-  const names = { ...valuesIn(ctx, scene), assignee: agent, ticketId: String(ticket?.id ?? "none") };
-  const group = (template: string) => fill(template, names).toLowerCase();
-  const exclusion = { group: group(concurrencyGroup), excludes: mutuallyExclusiveWith.map(group) };
+  const { context, env } = action;
+  const exclusion = exclusionOf(ctx, action, agent, scene);
   const input: AgentInput = { profile: overridesIn(action), env };
   return awaitJob(ctx, scene, agent, { kind: "agent", agent, context, exclusion, input });
+}
+
+export const isDescribedEnough = (ctx: LedgerContext, { description }: TicketRow) =>
+  description.length >= (readSet(ctx).minDescriptionLength ?? 0);
+
+export function exclusionOf(ctx: LedgerContext, action: ActionOf<"runAgent">, agent: string, scene: Scene): Exclusion {
+  const { concurrencyGroup = agent, mutuallyExclusiveWith } = action;
+  const names = { ...valuesIn(ctx, scene), assignee: agent, ticketId: String(scene.ticket?.id ?? "none") };
+  const group = (template: string) => fill(template, names).toLowerCase();
+  return { group: group(concurrencyGroup), excludes: mutuallyExclusiveWith.map(group) };
 }
 
 /** Left in progress, the ticket would look busy, and keep its assignee's other tickets waiting. */

@@ -90,6 +90,9 @@ function takeReading(
     ...(then.state === "merging" && { state: "open" }),
     ...(remarks.texts.length > 0 && { remarks: [...change.remarks, ...remarks.texts], isHandedOver: false }),
   });
+  if (remarks.texts.length > 0) {
+    appendEvent(ctx, "change.remarked", change.ticketId, { changeId: change.id, count: remarks.texts.length });
+  }
   return {
     heard: [...row.heard, ...remarks.keys],
     hasHadCi: row.hasHadCi || pull.ciReport !== "",

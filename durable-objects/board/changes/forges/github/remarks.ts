@@ -1,5 +1,7 @@
 /** What people say in reviews. Anyone can review a public repository, so only those who could push anyway are heard. */
+
 import { limits } from "../../../../../protocol/limits.ts";
+import { hasBotMarker } from "../../../../../protocol/steering.ts";
 import { shorten } from "../../../../../protocol/words.ts";
 import { type GitHub, statusOf } from "./client.ts";
 
@@ -19,7 +21,7 @@ interface Remark {
 }
 
 function remark(key: string, user: { login: string; type: string } | null, about: string, body: string): Remark | null {
-  if (user?.type !== "User") return null;
+  if (user?.type !== "User" || hasBotMarker(body)) return null;
   return { key, login: user.login, text: shorten(`${user.login} ${about}:\n${body}`, limits.checkOutputChars) };
 }
 

@@ -1,0 +1,70 @@
+/**
+ * What a run is asked to respond to. A comment gets there only past three tests, each of which keeps a program's words
+ * out by itself: a person wrote it, it is not marked as a note, and it is newer than the agent's cursor.
+ */
+import { and, eq } from "drizzle-orm";
+import { limits } from "../../../protocol/limits.ts";
+import { onlyAnswers, type Steering } from "../../../protocol/steering.ts";
+import type { Comment } from "../../../protocol/tickets.ts";
+import { aboutOf } from "../changes/queries.ts";
+import type { BoardContext } from "../context.ts";
+import { unsettledOn } from "../cycles/store.ts";
+import { newestRuns, runsOf } from "../ledger/queries.ts";
+import { type JobRow, type RunRow, runs } from "../ledger/schema.ts";
+import { columnWithId } from "../tickets/columns.ts";
+import { findComment, isSteering, newestComments, steeringSince } from "../tickets/comments.ts";
+import { isAgent } from "../tickets/members.ts";
+import type { TicketRow } from "../tickets/schema.ts";
+
+export const noSteering: Steering = { commentIds: [], onlyComments: false, cycles: [] };
+
+/** A ticket that was in Todo has work to be done, whatever its comments say. */
+export function isOnlyForComments(ctx: BoardContext, job: JobRow): boolean {
+  const { premise, agent } = job;
+  if (premise?.commentId === undefined) return false;
+  const [earlier] = newestRuns(ctx, runsOf(job), 1);
+  if (earlier) return earlier.steering?.onlyComments ?? false;
+  return premise.assignee !== agent || columnWithId(ctx, premise.columnId).role !== "todo";
+}
+
+export function steeringFor(ctx: BoardContext, job: JobRow, ticket: TicketRow, shown: Comment[]): Steering {
+  if (aboutOf(job)) return noSteering;
+  const [agent, causeId] = [job.agent ?? "", job.cause.commentId];
+  const isOwn = ticket.assignee === agent;
+  const finished = and(eq(runs.ticketId, ticket.id), eq(runs.agent, agent), eq(runs.state, "succeeded"));
+  // An agent that a comment calls in does not owe an answer to those before it.
+  const cursor = newestRuns(ctx, finished, 1)[0]?.heardCommentId ?? (isOwn ? 0 : (causeId ?? 1) - 1);
+  const isAddressed = ({ id, mentions }: Comment) =>
+    id === causeId || mentions.includes(agent) || (isOwn && !mentions.some((name) => isAgent(ctx, name)));
+
+  const comments = shown.filter((comment) => isSteering(comment) && comment.id > cursor && isAddressed(comment));
+  const cycles = unsettledOn(ctx, ticket.id).filter((cycle) => isOwn || cycle.agent === agent);
+  return {
+    commentIds: comments.slice(-limits.reportItems).map(({ id }) => id),
+    onlyComments: comments.length > 0 && isOnlyForComments(ctx, job),
+    cycles: cycles.map(({ id, kind, by, text, directives }) => ({ id, kind, by, text, directives })),
+  };
+}
+
+/** What a run's record keeps of it. */
+export function keepSteering(ctx: BoardContext, ticket: TicketRow, steering: Steering): RunRow["steering"] {
+  const { commentIds, onlyComments, cycles } = steering;
+  const liveAfterId = newestComments(ctx, ticket.id, 1)[0]?.id ?? 0;
+  return { commentIds, onlyComments, cycleIds: cycles.map(({ id }) => id), liveAfterId };
+}
+
+/** Those of its brief, and those that it heard while it ran. */
+export function commentsGiven(ctx: BoardContext, { ticketId, steering, heardCommentId }: RunRow): Comment[] {
+  if (ticketId === null || !steering) return [];
+  const live = steeringSince(ctx, ticketId, steering.liveAfterId, limits.reportItems);
+  return [
+    ...steering.commentIds.flatMap((id) => findComment(ctx, id) ?? []),
+    ...live.filter(({ id }) => id <= heardCommentId),
+  ];
+}
+
+export function onlyAnswered(ctx: BoardContext, run: RunRow): boolean {
+  if (!run.steering?.onlyComments) return false;
+  const commentIds = commentsGiven(ctx, run).map(({ id }) => id);
+  return onlyAnswers({ onlyComments: true, commentIds }, run.report?.responses);
+}

@@ -1,0 +1,61 @@
+/** The kickbacks that are known as they happen. Whether a comment was one, only the report of the run that read it says. */
+import { and, eq, isNotNull } from "drizzle-orm";
+import { authorOf } from "../../../protocol/calls.ts";
+import { requireApproval } from "../approvals/approvals.ts";
+import { requireChange } from "../changes/queries.ts";
+import type { BoardContext, FreshEvent } from "../context.ts";
+import { newestRuns } from "../ledger/queries.ts";
+import { runs } from "../ledger/schema.ts";
+import { allColumns } from "../tickets/columns.ts";
+import { isAgent } from "../tickets/members.ts";
+import { findTicket } from "../tickets/read.ts";
+import { type Kickback, openCycle, unsettledOn, updateCycle } from "./store.ts";
+
+const RUNS_TO_CONSIDER = 20;
+
+/** Work that no agent has handed in cannot come back to one. */
+function kickBack(ctx: BoardContext, ticketId: number | null, kickback: Omit<Kickback, "ticketId" | "agent">): void {
+  const ticket = findTicket(ctx, ticketId);
+  if (!ticket) return;
+  const finished = and(eq(runs.ticketId, ticket.id), eq(runs.state, "succeeded"), isNotNull(runs.agent));
+  const workers = newestRuns(ctx, finished, RUNS_TO_CONSIDER).flatMap(({ agent, report }) =>
+    report?.verdict ? [] : [agent],
+  );
+  const agent = workers.includes(ticket.assignee) && isAgent(ctx, ticket.assignee) ? ticket.assignee : workers[0];
+  if (agent) openCycle(ctx, { ...kickback, ticketId: ticket.id, agent });
+}
+
+export function noteVerdict(ctx: BoardContext, { ticketId, data }: FreshEvent<"change.reviewed">): void {
+  const { review } = requireChange(ctx, data.changeId);
+  if (review?.verdict !== "request_changes") return;
+  kickBack(ctx, ticketId, { kind: "review", by: { kind: "agent", name: review.reviewer }, text: review.summary });
+}
+
+export function noteRemarks(ctx: BoardContext, { ticketId, data }: FreshEvent<"change.remarked">): void {
+  const text = requireChange(ctx, data.changeId).remarks.slice(-data.count).join("\n\n");
+  kickBack(ctx, ticketId, { kind: "review", by: { kind: "integration", name: "GitHub" }, text });
+}
+
+export function noteRejection(ctx: BoardContext, { ticketId, data }: FreshEvent<"approval.ended">): void {
+  if (data.state !== "rejected") return;
+  const { note, decidedBy } = requireApproval(ctx, data.approvalId);
+  if (note?.trim() && decidedBy) kickBack(ctx, ticketId, { kind: "approval", by: decidedBy, text: note });
+}
+
+export function followReopening(ctx: BoardContext, { ticketId, actor, data }: FreshEvent<"ticket.changed">): void {
+  if (!data.status || ticketId === null) return;
+  const columns = allColumns(ctx);
+  const roleOf = (status: string) => columns.find(({ name }) => name === status)?.role;
+  const [from, to] = [roleOf(data.status.from), roleOf(data.status.to)];
+  const waiting = unsettledOn(ctx, ticketId).filter(({ state }) => state === "waiting");
+  const isPersons = actor.kind === "person";
+
+  const isBack = (from === "review" || from === "done") && (to === "todo" || to === "in-progress");
+  if (isPersons && isBack && waiting.length === 0) {
+    kickBack(ctx, ticketId, { kind: "reopening", by: authorOf(actor), text: "" });
+  }
+  for (const cycle of waiting) {
+    const isUndone = isPersons && to === "review" && cycle.kind === "reopening";
+    if (to === "done" || isUndone) updateCycle(ctx, cycle, { state: "dropped" });
+  }
+}
