@@ -1,4 +1,3 @@
-import { addCycleCommands } from "./commands/cycles.ts";
 import { Command } from "commander";
 import manifest from "../package.json" with { type: "json" };
 import { addAgentCommands } from "./commands/agent.ts";
@@ -8,6 +7,7 @@ import { addAutomationCommands } from "./commands/automations.ts";
 import { addBoardCommands } from "./commands/boards.ts";
 import { addBriefingCommands } from "./commands/briefing.ts";
 import { addCheckPageCommand } from "./commands/check-page.ts";
+import { addCycleCommands } from "./commands/cycles.ts";
 import { addDeployCommand } from "./commands/deploy.ts";
 import { addDoctorCommand } from "./commands/doctor.ts";
 import { addHaltCommands } from "./commands/halts.ts";

@@ -10,7 +10,10 @@ export const cycleDeeds: Record<CycleKind, string> = {
 
 type ExportPage = { markdown: string; nextCursor: string | null };
 
-export async function readCycleExport(read: (cursor?: string) => Promise<ExportPage>, cursor?: string): Promise<string> {
+export async function readCycleExport(
+  read: (cursor?: string) => Promise<ExportPage>,
+  cursor?: string,
+): Promise<string> {
   const { markdown, nextCursor } = await read(cursor);
   return nextCursor === null ? markdown : markdown + (await readCycleExport(read, nextCursor));
 }

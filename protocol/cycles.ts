@@ -96,4 +96,3 @@ export const cycleOperations = {
     reply: z.object({ markdown: z.string(), nextCursor: z.string().nullable() }),
   }),
 };
-

@@ -48,6 +48,8 @@ export async function recurring(words: string[], flags: Flags): Promise<void> {
 
 export async function exportAll(words: string[], flags: Flags): Promise<void> {
   const { api, filter } = await select(words, flags);
-  const markdown = await withProgress("Reading", () => readCycleExport((cursor) => api.exportCycles({ ...filter, cursor })));
+  const markdown = await withProgress("Reading", () =>
+    readCycleExport((cursor) => api.exportCycles({ ...filter, cursor })),
+  );
   show({ markdown }, printable(markdown).trimEnd());
 }

@@ -25,6 +25,7 @@ const RunHistory = lazy(() => import("../runs/History.tsx"));
 const RunScreen = lazy(() => import("../runs/RunScreen.tsx"));
 const BoardInsight = lazy(() => import("../insight/BoardInsight.tsx"));
 const ApprovalScreen = lazy(() => import("../approvals/ApprovalScreen.tsx"));
+const Cycles = lazy(() => import("../cycles/Cycles.tsx"));
 const Lessons = lazy(() => import("../lessons/Lessons.tsx"));
 const LessonScreen = lazy(() => import("../lessons/LessonScreen.tsx"));
 const Monitors = lazy(() => import("../monitors/Monitors.tsx"));
@@ -106,6 +107,9 @@ function LiveBoard({ board, unread }: { board: Board; unread: boolean }) {
             <BoardInsight />
           </Route>
           <Route path="/boards/:slug/approvals/:id">{({ id }) => <ApprovalScreen key={id} id={Number(id)} />}</Route>
+          <Route path="/boards/:slug/cycles">
+            <Cycles />
+          </Route>
           <Route path="/boards/:slug/lessons">
             <Lessons />
           </Route>

@@ -3,7 +3,15 @@ import type { RoutedName } from "../../protocol/operations.ts";
 
 const firings: RoutedName[] = ["listFirings", "listAutomationStates"];
 const cycles: RoutedName[] = ["listCycles", "listRecurringCorrections"];
-const ledger: RoutedName[] = ["getBoard", "foreseeComment", "listJobs", "getJob", "getTimeline", "listChanges", ...firings];
+const ledger: RoutedName[] = [
+  "getBoard",
+  "foreseeComment",
+  "listJobs",
+  "getJob",
+  "getTimeline",
+  "listChanges",
+  ...firings,
+];
 
 const bySubject = new Map<string, RoutedName[]>([
   ["ticket", [...ledger, "getKanban", "listTickets", "getTicket", "dryRunAutomations"]],

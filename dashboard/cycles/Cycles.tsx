@@ -10,13 +10,13 @@ import { api, read, readPages } from "../api/queries.ts";
 import { ticketPath, useBoard } from "../board/context.ts";
 import { AgentFilter, FilterSelect, useFilter } from "../ledger/filtering.tsx";
 import { ActionButton } from "../ui/Button.tsx";
-import { download } from "../ui/download.ts";
 import { Empty } from "../ui/Empty.tsx";
 import { Input } from "../ui/Field.tsx";
 import { Entry, Group } from "../ui/Group.tsx";
 import { MorePages, Pending } from "../ui/Pending.tsx";
 import { useParam } from "../ui/param.ts";
 import { SectionHead } from "../ui/Sections.tsx";
+import { saveFile } from "../ui/save-file.ts";
 import { useSettled } from "../ui/settled.ts";
 import { Time } from "../ui/Time.tsx";
 import { CycleList, cycleSignals } from "./CycleList.tsx";
@@ -44,7 +44,7 @@ export default function Cycles() {
   const cycles = useInfiniteQuery({ ...readPages("listCycles", filter), placeholderData: keepPreviousData });
 
   async function save() {
-    download(`${slug}-cycles.md`, await readCycleExport((cursor) => api.exportCycles({ ...filter, cursor })));
+    saveFile(`${slug}-cycles.md`, await readCycleExport((cursor) => api.exportCycles({ ...filter, cursor })));
   }
   const exportButton = (
     <ActionButton icon={Download} action={save}>

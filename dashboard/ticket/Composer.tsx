@@ -1,8 +1,8 @@
-import { limits } from "../../protocol/limits.ts";
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
-import type { CommentEffect } from "../../protocol/steering.ts";
 import { useRef, useState } from "react";
 import type { Job } from "../../protocol/jobs.ts";
+import { limits } from "../../protocol/limits.ts";
+import type { CommentEffect } from "../../protocol/steering.ts";
 import type { Ticket } from "../../protocol/tickets.ts";
 import { change, read } from "../api/queries.ts";
 import { useBoard } from "../board/context.ts";

@@ -43,7 +43,8 @@ export function takeBack(ctx: BoardContext, job: JobRow, run: RunRow, ticket: Ti
     .where(and(eq(events.ticketId, ticket.id), gt(events.seq, startSeq)))
     .all()
     .map(showEvent);
-  const isOwn = ({ actor, causeSeq }: BoardEvent) => actor.kind === "agent" && attempts.some((each) => each.startSeq === causeSeq);
+  const isOwn = ({ actor, causeSeq }: BoardEvent) =>
+    actor.kind === "agent" && attempts.some((each) => each.startSeq === causeSeq);
   const [own, others] = [since.filter(isOwn), since.filter((event) => !isOwn(event))];
   if (ticketBefore) restoreFields(ctx, ticket, ticketBefore, fieldsIn(own).difference(fieldsIn(others)));
 

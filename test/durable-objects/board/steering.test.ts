@@ -125,7 +125,9 @@ describe("one way to steer", () => {
     // The cursor alone: a person's, unmarked, and still in the brief.
     const fresh = await board.say(ticket, "Round half up.");
     const { brief } = await board.take();
-    expect(brief.comments.map(({ id }) => id)).toEqual(expect.arrayContaining([dealtWith.id, byAuthor.id, byMarker.id]));
+    expect(brief.comments.map(({ id }) => id)).toEqual(
+      expect.arrayContaining([dealtWith.id, byAuthor.id, byMarker.id]),
+    );
     expect(brief.steering.commentIds).toEqual([fresh.id]);
   });
 
@@ -158,7 +160,11 @@ describe("one way to steer", () => {
     const foresee = (body = "") => board.foreseeComment({ id: ticket.id, body });
     expect((await foresee()).message).toMatch(/^programmer will read it when its run starts/);
     const lease = await board.take();
-    expect(await foresee()).toMatchObject({ steers: "programmer", starts: [], message: "Steers programmer's live run." });
+    expect(await foresee()).toMatchObject({
+      steers: "programmer",
+      starts: [],
+      message: "Steers programmer's live run.",
+    });
     expect((await foresee("@groomer look")).starts).toMatchObject([
       { agent: "groomer", waitingFor: { kind: "ticket-busy" } },
     ]);
@@ -170,7 +176,9 @@ describe("one way to steer", () => {
     const trigger = { type: "ticketCommentAdded" };
     const actions = [{ type: "runAgent", agent: "groomer" }];
     await board.putAutomations({
-      automations: [{ id: "split", trigger, conditions: [{ type: "textMatches", pattern: "split" }], actions }],
+      automations: [
+        { id: "split", trigger, conditions: [{ type: "textMatches", pattern: "split", field: "event" }], actions },
+      ],
     });
     expect((await foresee("Round half up")).message).toBe("Starts and steers nothing.");
     expect((await board.say(ticket, "split it", { note: true })).effect.starts).toEqual([]);
@@ -198,7 +206,9 @@ describe("cycles", () => {
 
     const more = await board.say(ticket, "Use node:test.");
     const lease = await board.take();
-    expect((await board.as(lease.token).listCycles({ since: cycle.updatedAt })).items).toMatchObject([{ lesson: null }]);
+    expect((await board.as(lease.token).listCycles({ since: cycle.updatedAt })).items).toMatchObject([
+      { lesson: null },
+    ]);
     expect(await board.cycles({ since: "2999-01-01T00:00:00Z" })).toEqual([]);
     await board.respond(lease, [directive(more), { ...left, commentId: undefined, cycleId: cycle.id, open: false }], 3);
     expect(await board.cycles({ state: "settled" })).toHaveLength(2);
@@ -239,7 +249,7 @@ describe("cycles", () => {
     const { automations } = await board.getAutomations({});
     const trigger = { type: "statusChange", to: "Review" };
     await board.putAutomations({
-      automations: [...automations, { id: "ask", trigger, actions: [{ type: "requestApproval", title: "Go on?" }] }],
+      automations: [...automations, { id: "ask", trigger, actions: [{ type: "askApproval", title: "Go on?" }] }],
     });
     for (const note of [undefined, "Leave refunds out."]) {
       const { id: ticketId } = await board.todo();
