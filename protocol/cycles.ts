@@ -10,8 +10,8 @@ import { operation } from "./operation.ts";
 export const CycleKind = z.enum(["comment", "review", "approval", "reopening"]);
 export type CycleKind = z.infer<typeof CycleKind>;
 
-export const Stage = z.enum(["spec", "plan", "code"]);
-export type Stage = z.infer<typeof Stage>;
+export const CycleStage = z.enum(["spec", "plan", "code"]);
+export type CycleStage = z.infer<typeof CycleStage>;
 
 export const CycleState = z.enum(["waiting", "open", "settled", "dropped"]);
 export type CycleState = z.infer<typeof CycleState>;
@@ -28,7 +28,7 @@ export const Cycle = z.object({
   ticketId: id,
   ticketTitle: z.string(),
   kind: CycleKind,
-  stage: Stage.describe("What came back"),
+  stage: CycleStage.describe("What came back"),
   state: CycleState.describe(
     "waiting: no run has reported on it; open: a directive is left; dropped: the ticket went on without a run",
   ),
@@ -62,7 +62,7 @@ const filter = z.object({
   ticketId: idInUrl.optional(),
   agent: slug.optional(),
   kind: CycleKind.optional(),
-  stage: Stage.optional(),
+  stage: CycleStage.optional(),
   state: CycleState.optional(),
   since: time.optional().describe("Only those that began or changed at this time or later"),
 });

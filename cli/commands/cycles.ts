@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { CycleKind, CycleState, Stage } from "../../protocol/cycles.ts";
+import { CycleKind, CycleState, CycleStage } from "../../protocol/cycles.ts";
 import { time } from "../../protocol/fields.ts";
 import { choiceOption, examples, limitOption, numberOf, onBoard, parseWith } from "../options.ts";
 
@@ -15,7 +15,7 @@ export function addCycleCommands(program: Command): void {
       .option("--ticket <number>", "only this ticket's", numberOf)
       .option("--agent <name>", "only those of this agent's work")
       .addOption(choiceOption("--kind <kind>", "what caused them", CycleKind.options))
-      .addOption(choiceOption("--stage <stage>", "what came back", Stage.options))
+      .addOption(choiceOption("--stage <stage>", "what came back", CycleStage.options))
       .addOption(choiceOption("--state <state>", "how they stand", CycleState.options))
       .option("--since <time>", "begun or changed since this UTC date, or ISO time", moment);
 

@@ -46,7 +46,7 @@ export function Controls({ change, ticket, job }: OnTicket) {
       {canEdit && state === "merged" && <RevertButton id={id} ticketId={ticket.id} />}
       {isReading && (
         <Suspense>
-          <DiffDrawer change={change} ticket={ticket} job={job} onClose={() => setReading(false)} />
+          <DiffDrawer change={change} ticket={ticket} onClose={() => setReading(false)} />
         </Suspense>
       )}
     </div>

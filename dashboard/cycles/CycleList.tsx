@@ -50,7 +50,6 @@ function CycleItem({ cycle, onTicket }: { cycle: Cycle; onTicket: boolean }) {
         </blockquote>
       )}
       {directives.map(({ asked, response, open }, index) => (
-        // biome-ignore lint/suspicious/noArrayIndexKey: a directive has nothing else to tell it by
         <div key={index} className="cycle-line">
           <LampGlass aspect={open ? "caution" : "clear"} />
           <div className="grow">

@@ -3,7 +3,7 @@ import { keepPreviousData, useInfiniteQuery, useQuery } from "@tanstack/react-qu
 import { Download } from "lucide-react";
 import { Link } from "wouter";
 import { readCycleExport } from "../../protocol/cycle-words.ts";
-import type { CycleKind, Stage } from "../../protocol/cycles.ts";
+import type { CycleKind, CycleStage } from "../../protocol/cycles.ts";
 import { limits } from "../../protocol/limits.ts";
 import type { Request } from "../../protocol/operations.ts";
 import { api, read, readPages } from "../api/queries.ts";
@@ -27,7 +27,7 @@ const RECURRING_SHOWN = 10;
 const TICKETS_SHOWN = 8;
 
 const states = Object.fromEntries(Object.entries(cycleSignals).map(([state, { word }]) => [state, word]));
-const stages: Record<Stage, string> = { spec: "Spec", plan: "Plan", code: "Code" };
+const stages: Record<CycleStage, string> = { spec: "Spec", plan: "Plan", code: "Code" };
 const kinds: Record<CycleKind, string> = {
   comment: "Comment",
   review: "Review",

@@ -1,19 +1,14 @@
-import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { useForecast } from "./forecast.ts";
 import { useRef, useState } from "react";
 import type { Job } from "../../protocol/jobs.ts";
-import { limits } from "../../protocol/limits.ts";
 import type { CommentEffect } from "../../protocol/steering.ts";
 import type { Ticket } from "../../protocol/tickets.ts";
-import { change, read } from "../api/queries.ts";
+import { change } from "../api/queries.ts";
 import { useBoard } from "../board/context.ts";
 import { useCommands } from "../commands/registry.ts";
 import { MarkdownArea } from "../markdown/MarkdownArea.tsx";
 import { useDraft } from "../ui/draft.ts";
 import { Form } from "../ui/Form.tsx";
-import { useSettled } from "../ui/settled.ts";
-
-/** Longer than the gap between two words, since each forecast is a request. */
-const PAUSE_MS = 700;
 
 const doesSomething = ({ steers, starts, automationIds }: CommentEffect) =>
   steers !== null || starts.length + automationIds.length > 0;
@@ -27,13 +22,7 @@ export function Composer({ ticket, job }: { ticket: Ticket; job: Job | undefined
   const board = useBoard();
   const [body, keepBody, forgetSent] = useDraft(`${board.slug}/${ticket.id}/comment`);
   const [note, setNote] = useState(false);
-  const settled = useSettled((body ?? "").slice(0, limits.commentChars).toWellFormed(), PAUSE_MS);
-  const forecast = useQuery({
-    ...read("foreseeComment", { slug: board.slug, id: ticket.id, body: settled }),
-    placeholderData: keepPreviousData,
-  });
-  const effect = forecast.data;
-  const foreseen = forecast.isError ? "The board has not said who would run." : effect?.message;
+  const { effect, words } = useForecast(ticket.id, body ?? "");
   const box = useRef<HTMLDivElement>(null);
   const write = () => box.current?.querySelector("textarea")?.focus();
   useCommands("Ticket", [{ title: "Write a comment", key: "m", action: write }], box);
@@ -47,7 +36,7 @@ export function Composer({ ticket, job }: { ticket: Ticket; job: Job | undefined
   const aside = (
     <>
       <p className="soft small grow composer-effect" aria-live="polite">
-        {note ? "Starts and steers nothing." : foreseen}
+        {note ? "Starts and steers nothing." : words}
       </p>
       {(note || !effect || doesSomething(effect)) && (
         <label className="check small">

@@ -162,6 +162,26 @@ CREATE TABLE `diffs` (
 	`diff` text NOT NULL
 );
 --> statement-breakpoint
+CREATE TABLE `cycles` (
+	`id` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
+	`ticket_id` integer NOT NULL,
+	`kind` text NOT NULL,
+	`stage` text NOT NULL,
+	`state` text NOT NULL,
+	`agent` text NOT NULL,
+	`by` text NOT NULL,
+	`comment_id` integer,
+	`text` text NOT NULL,
+	`directives` text NOT NULL,
+	`words` text DEFAULT '' NOT NULL,
+	`run_id` text,
+	`lesson_id` integer,
+	`created_at` integer NOT NULL,
+	`updated_at` integer NOT NULL,
+	FOREIGN KEY (`ticket_id`) REFERENCES `tickets`(`id`) ON UPDATE no action ON DELETE cascade
+);
+--> statement-breakpoint
+CREATE INDEX `cycles_by_ticket` ON `cycles` (`ticket_id`);--> statement-breakpoint
 CREATE TABLE `attachment_chunks` (
 	`attachment_id` integer NOT NULL,
 	`offset_bytes` integer NOT NULL,
@@ -227,7 +247,7 @@ CREATE TABLE `improver_turns` (
 	`filed_ticket_ids` text NOT NULL
 );
 --> statement-breakpoint
-CREATE TABLE `cycles` (
+CREATE TABLE `cycle_times` (
 	`ticket_id` integer PRIMARY KEY NOT NULL,
 	`started_at` integer NOT NULL,
 	`aided` integer DEFAULT false NOT NULL,
@@ -334,6 +354,9 @@ CREATE TABLE `runs` (
 	`lesson_ids` text,
 	`setback` text,
 	`proposed_lesson_id` integer,
+	`steering` text,
+	`ticket_before` text,
+	`only_answered` integer DEFAULT false NOT NULL,
 	`next_log_seq` integer DEFAULT 0 NOT NULL,
 	`log_bytes` integer DEFAULT 0 NOT NULL,
 	`log_truncated` integer DEFAULT false NOT NULL,

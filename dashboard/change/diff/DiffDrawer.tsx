@@ -8,7 +8,7 @@ import { plural } from "../../../protocol/words.ts";
 import { read, change as send } from "../../api/queries.ts";
 import { useBoard } from "../../board/context.ts";
 import { useMe } from "../../shell/me.ts";
-import { foresee } from "../../ticket/foresee.ts";
+import { useForecast } from "../../ticket/forecast.ts";
 import { Button } from "../../ui/Button.tsx";
 import { Form } from "../../ui/Form.tsx";
 import { Notice } from "../../ui/Notice.tsx";
@@ -20,9 +20,11 @@ import { type ChangedFile, readFiles } from "./files.ts";
 import { keyOf, quote, toComment } from "./remarks.ts";
 import { useRemarks } from "./useRemarks.ts";
 
+type Shown = Omit<OnTicket, "job">;
+
 const LINES_OPEN = 1500;
 
-export default function DiffDrawer({ onClose, ...onTicket }: OnTicket & { onClose: () => void }) {
+export default function DiffDrawer({ onClose, ...onTicket }: Shown & { onClose: () => void }) {
   const { id, ticketId } = onTicket.change;
   const query = useQuery(read("getDiff", { slug: useBoard().slug, id }));
   return (
@@ -42,9 +44,8 @@ export default function DiffDrawer({ onClose, ...onTicket }: OnTicket & { onClos
   );
 }
 
-function DiffBody({ change, ticket, job, diff: { text, omitted, commit } }: OnTicket & { diff: Reply<"getDiff"> }) {
-  const board = useBoard();
-  const { slug } = board;
+function DiffBody({ change, ticket, diff: { text, omitted, commit } }: Shown & { diff: Reply<"getDiff"> }) {
+  const { slug } = useBoard();
   const { canEdit } = useMe();
   const files = useMemo(() => readFiles(text), [text]);
   const opened = useMemo(() => openAtFirst(files ?? []), [files]);
@@ -90,20 +91,21 @@ function DiffBody({ change, ticket, job, diff: { text, omitted, commit } }: OnTi
     await send("createComment", { slug, id: ticket.id, body });
     forget(written);
   }
-  const effect = foresee(board, ticket, job, body)?.effect ?? "Starts and steers nothing.";
   return (
     <div className="diff-review">
       <Form
         submit={written.length > 0 ? `Send ${plural(written.length, "comment")}` : "Send"}
         done="Sent"
         onSubmit={submit}
-        aside={<p className="soft small grow">{written.length > 0 ? effect : "Choose a line to comment on it."}</p>}
+        aside={<p className="soft small grow">{written.length > 0 ? <Forecast id={ticket.id} body={body} /> : "Choose a line to comment on it."}</p>}
       >
         {content}
       </Form>
     </div>
   );
 }
+
+const Forecast = ({ id, body }: { id: number; body: string }) => useForecast(id, body).words;
 
 /** As many files as can be drawn without a pause. The rest start folded. */
 function openAtFirst(files: ChangedFile[]): Set<ChangedFile> {

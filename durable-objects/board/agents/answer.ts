@@ -7,7 +7,7 @@ import type { BoardContext } from "../context.ts";
 import { deleteDocument, documentsOn, getDocument, putDocument } from "../documents/documents.ts";
 import { showEvent } from "../events/events.ts";
 import { events } from "../events/schema.ts";
-import { runsOf, updateRun } from "../ledger/queries.ts";
+import { runsOf } from "../ledger/queries.ts";
 import { type JobRow, type RunRow, runs, type TicketBefore } from "../ledger/schema.ts";
 import { readSettings } from "../settings/settings.ts";
 import { allColumns } from "../tickets/columns.ts";
@@ -33,9 +33,8 @@ export function rememberTicket(ctx: BoardContext, ticket: TicketRow): TicketBefo
 
 /** What someone else has touched since the job's first attempt began is theirs, and stays. */
 export function takeBack(ctx: BoardContext, job: JobRow, run: RunRow, ticket: TicketRow): void {
-  const attempts = ctx.db.update(runs).set({ change: null, checkpoint: null }).where(runsOf(job)).returning().all();
+  const attempts = ctx.db.update(runs).set({ change: null, checkpoint: null, onlyAnswered: true }).where(runsOf(job)).returning().all();
   const [{ startSeq, ticketBefore } = run] = attempts.sort((one, other) => one.seq - other.seq);
-  updateRun(ctx, run, { onlyAnswered: true });
 
   const since = ctx.db
     .select()

@@ -49,7 +49,7 @@ export function makeBrief(ctx: LedgerContext, job: JobRow, ticket: TicketRow | u
   // No code is written before its documents are approved, whatever a profile allows.
   const isBeforeCode = draft || (ticket && stageOf(ctx, ticket));
   if (review || (isBeforeCode && profile.access === "write")) profile.access = "read-only";
-  const steering = ticket ? steeringFor(ctx, job, ticket, comments) : noSteering;
+  const steering = ticket ? steeringFor(ctx, job, ticket, comments, recent) : noSteering;
   return {
     kind: "agent",
     boardName: readSettings(ctx).name,

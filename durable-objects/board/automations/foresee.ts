@@ -1,4 +1,6 @@
 /** Who would hear or run after a comment, by the same judgements that decide who does. */
+import { stageLeftBy } from "../workflow/course.ts";
+import { type Subject, subjectOf } from "./conditions.ts";
 import type { Automation } from "../../../protocol/automations.ts";
 import type { CommentEffect } from "../../../protocol/steering.ts";
 import { hasBotMarker } from "../../../protocol/steering.ts";
@@ -7,7 +9,7 @@ import { changesOn } from "../changes/queries.ts";
 import type { FreshEvent } from "../context.ts";
 import type { LedgerContext } from "../ledger/context.ts";
 import { placeInQueue } from "../ledger/propose.ts";
-import { openJobsOn } from "../ledger/queries.ts";
+import { newestJobOn, openJobsOn } from "../ledger/queries.ts";
 import type { JobRow } from "../ledger/schema.ts";
 import { explainWaits } from "../ledger/views.ts";
 import { mentionsIn } from "../tickets/comments.ts";
@@ -54,8 +56,10 @@ export function foreseeComment(ctx: LedgerContext, ticket: TicketRow, body: stri
 
 const runsAgent = ({ actions }: Automation) => actions.some(({ type }) => type === "runAgent");
 
-function callsFor(ctx: LedgerContext, { id: ticketId }: TicketRow, body: string, note: boolean): Call[] {
+function callsFor(ctx: LedgerContext, ticket: TicketRow, body: string, note: boolean): Call[] {
   const { actor, lineage } = ctx;
+  const ticketId = ticket.id;
+  const subject = subjectAfter(ctx, ticket);
   const event: FreshEvent<"comment.added"> = {
     ...{ seq: Number.MAX_SAFE_INTEGER, type: "comment.added", at: iso(ctx.now), causeSeq: null },
     ...{ actor, lineage, ticketId, data: { commentId: 0, note, mentions: mentionsIn(ctx, body) } },
@@ -63,9 +67,16 @@ function callsFor(ctx: LedgerContext, { id: ticketId }: TicketRow, body: string,
   return enabledAutomations(ctx).flatMap((automation) => [
     ...callsAt(ctx, automation, event)
       .map((call) => ({ ...call, occasion: { ...call.occasion, text: body } }))
-      .filter((call) => fits(ctx, call)),
-    ...callsOnTouch(ctx, automation, event),
+      .filter((call) => fits(ctx, call, subject)),
+    ...callsOnTouch(ctx, automation, event, subject),
   ]);
+}
+
+/** A person's comment takes a ticket from Blocked back to the stage that it left. */
+function subjectAfter(ctx: LedgerContext, ticket: TicketRow): Subject {
+  const subject = subjectOf(ctx, ticket.id);
+  const stage = ctx.actor.kind === "person" && stageLeftBy(ctx, ticket, newestJobOn(ctx, ticket.id));
+  return stage && subject.ticket ? { ...subject, ticket: { ...subject.ticket, status: stage.column } } : subject;
 }
 
 /** The jobs that a call would make, as far as the ledger needs to know to say what they would wait for. */

@@ -78,10 +78,9 @@ function consider(ctx: BoardContext, automations: Automation[], ticketId: number
 }
 
 /** What `consider` would make of a comment that has not been made. */
-export function callsOnTouch(ctx: BoardContext, automation: Automation, event: FreshEvent<"comment.added">): Call[] {
+export function callsOnTouch(ctx: BoardContext, automation: Automation, event: FreshEvent<"comment.added">, subject: Subject): Call[] {
   const { id, trigger, conditions, actions } = automation;
   if (trigger.type !== "ticketInColumn" || !actions.some(({ type }) => type === "runAgent")) return [];
-  const subject = subjectOf(ctx, event.ticketId);
   const { ticket } = subject;
   if (!ticket || !isTouch(ctx, event) || !covers(trigger, ticket) || lacksAgent(ctx, automation, ticket)) return [];
   const verdicts = [debounce(ctx, id, trigger, ticket.id), ...conditions.map((each) => judge(ctx, each, subject))];

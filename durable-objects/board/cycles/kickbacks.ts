@@ -7,21 +7,21 @@ import type { BoardContext, FreshEvent } from "../context.ts";
 import { newestRuns } from "../ledger/queries.ts";
 import { runs } from "../ledger/schema.ts";
 import { allColumns } from "../tickets/columns.ts";
-import { isAgent } from "../tickets/members.ts";
+import { allStages } from "../workflow/stages.ts";
 import { findTicket } from "../tickets/read.ts";
 import { type Kickback, openCycle, unsettledOn, updateCycle } from "./store.ts";
 
 const RUNS_TO_CONSIDER = 20;
 
 /** Work that no agent has handed in cannot come back to one. */
-function kickBack(ctx: BoardContext, ticketId: number | null, kickback: Omit<Kickback, "ticketId" | "agent">): void {
+function kickBack(ctx: BoardContext, ticketId: number | null, kickback: Omit<Kickback, "ticketId" | "agent">, whose?: string): void {
   const ticket = findTicket(ctx, ticketId);
   if (!ticket) return;
   const finished = and(eq(runs.ticketId, ticket.id), eq(runs.state, "succeeded"), isNotNull(runs.agent));
   const workers = newestRuns(ctx, finished, RUNS_TO_CONSIDER).flatMap(({ agent, report }) =>
     report?.verdict ? [] : [agent],
   );
-  const agent = workers.includes(ticket.assignee) && isAgent(ctx, ticket.assignee) ? ticket.assignee : workers[0];
+  const agent = workers.find((name) => name === (whose ?? ticket.assignee)) ?? workers[0];
   if (agent) openCycle(ctx, { ...kickback, ticketId: ticket.id, agent });
 }
 
@@ -38,8 +38,9 @@ export function noteRemarks(ctx: BoardContext, { ticketId, data }: FreshEvent<"c
 
 export function noteRejection(ctx: BoardContext, { ticketId, data }: FreshEvent<"approval.ended">): void {
   if (data.state !== "rejected") return;
-  const { note, decidedBy } = requireApproval(ctx, data.approvalId);
-  if (note?.trim() && decidedBy) kickBack(ctx, ticketId, { kind: "approval", by: decidedBy, text: note });
+  const { note, decidedBy, document } = requireApproval(ctx, data.approvalId);
+  const writer = allStages(ctx).find((stage) => stage.document === document?.name)?.writer;
+  if (note?.trim() && decidedBy) kickBack(ctx, ticketId, { kind: "approval", by: decidedBy, text: note }, writer);
 }
 
 export function followReopening(ctx: BoardContext, { ticketId, actor, data }: FreshEvent<"ticket.changed">): void {

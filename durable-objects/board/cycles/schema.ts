@@ -1,6 +1,6 @@
 import { index, integer, sqliteTable, text } from "drizzle-orm/sqlite-core";
 import type { Author } from "../../../protocol/actors.ts";
-import type { CycleKind, CycleState, Directive, Stage } from "../../../protocol/cycles.ts";
+import type { CycleKind, CycleState, Directive, CycleStage } from "../../../protocol/cycles.ts";
 import { ticketReference } from "../tickets/schema.ts";
 
 export const cycles = sqliteTable(
@@ -9,7 +9,7 @@ export const cycles = sqliteTable(
     id: integer().primaryKey({ autoIncrement: true }),
     ticketId: ticketReference(),
     kind: text().$type<CycleKind>().notNull(),
-    stage: text().$type<Stage>().notNull(),
+    stage: text().$type<CycleStage>().notNull(),
     state: text().$type<CycleState>().notNull(),
     agent: text().notNull(),
     by: text({ mode: "json" }).$type<Author>().notNull(),

@@ -1,5 +1,6 @@
+import { allStages } from "../workflow/stages.ts";
 import { and, desc, eq, inArray, lte, type SQL } from "drizzle-orm";
-import type { Directive, Stage } from "../../../protocol/cycles.ts";
+import type { Directive, CycleStage } from "../../../protocol/cycles.ts";
 import { limits } from "../../../protocol/limits.ts";
 import { shorten } from "../../../protocol/words.ts";
 import { changesOn } from "../changes/queries.ts";
@@ -10,7 +11,7 @@ import type { RunRow } from "../ledger/schema.ts";
 import { type CycleRow, cycles } from "./schema.ts";
 
 export type Kickback = Pick<CycleRow, "ticketId" | "kind" | "agent" | "by" | "text"> &
-  Partial<Pick<CycleRow, "commentId" | "stage" | "createdAt">>;
+  Partial<Pick<CycleRow, "commentId" | "createdAt">>;
 
 export const newestCycles = ({ db }: BoardContext, where: SQL | undefined, limit: number) =>
   db.select().from(cycles).where(where).orderBy(desc(cycles.id)).limit(limit).all();
@@ -21,15 +22,17 @@ export function unsettledOn(ctx: BoardContext, ticketId: number): CycleRow[] {
   return newestCycles(ctx, and(eq(cycles.ticketId, ticketId), isUnsettled), limits.reportItems).reverse();
 }
 
-/** The furthest that a ticket's work has come. */
-export function stageOf(ctx: BoardContext, ticketId: number): Stage {
-  if (changesOn(ctx, ticketId).length > 0) return "code";
-  const names = documentsOn(ctx, ticketId).map(({ name }) => name);
-  return (["plan", "spec"] as const).find((stage) => names.includes(stage)) ?? "code";
+/** The document that the agent is the writer of, or else the furthest that the ticket's work has come. */
+function stageOf(ctx: BoardContext, { ticketId, agent }: Kickback): CycleStage {
+  const own = allStages(ctx).flatMap(({ writer, document }) => (writer === agent ? document : []));
+  if (own.length === 0 && changesOn(ctx, ticketId).length > 0) return "code";
+  const written = documentsOn(ctx, ticketId).filter(({ name, author }) => own.includes(name) || author.name === agent);
+  return (["plan", "spec"] as const).find((stage) => written.some(({ name }) => name === stage)) ?? "code";
 }
 
 export function openCycle(ctx: BoardContext, kickback: Kickback): CycleRow {
-  const { ticketId, stage = stageOf(ctx, ticketId), createdAt = ctx.now } = kickback;
+  const { createdAt = ctx.now } = kickback;
+  const stage = stageOf(ctx, kickback);
   const text = shorten(kickback.text, limits.responseChars);
   const cycle = ctx.db
     .insert(cycles)

@@ -230,7 +230,7 @@ describe("recurring", () => {
 
     expect((await board.runner.push(1)).setback).toBe(null);
     await board.runner.check(failing);
-    expect((await board.runner.push(2)).setback).toBe("kickback");
+    expect((await board.runner.push(2)).setback).toBe("failure");
     await board.runner.check();
     expect((await board.runner.review()).setback).toBe(null);
     await board.tapMerge(ticket);

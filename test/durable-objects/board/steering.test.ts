@@ -253,12 +253,35 @@ describe("cycles", () => {
     });
     for (const note of [undefined, "Leave refunds out."]) {
       const { id: ticketId } = await board.todo();
-      await board.putDocument({ id: ticketId, name: "spec", body: "All of it" });
-      await board.respond(await board.take(), []);
+      const lease = await board.take();
+      await board.as(lease.token).putDocument({ id: ticketId, name: "spec", body: "All of it" });
+      await board.respond(lease, []);
       const [{ id, digest }] = (await board.listApprovals({ state: "pending" })).items;
       await board.decideApproval({ id, digest, decision: "rejected", note });
     }
     expect(await board.cycles()).toMatchObject([{ kind: "approval", stage: "spec", text: "Leave refunds out." }]);
+  });
+
+  test("at a stage, a question keeps the spec as it was, and a rejection with a note is one cycle of its writer's", async () => {
+    const board = await steeredBoard();
+    await board.putWorkflow({ enabled: true });
+    const { id } = await board.createTicket({ title: "Export", status: "Spec" });
+    async function write(body, responsesTo) {
+      const lease = await board.take();
+      await board.as(lease.token).putDocument({ id, name: "spec", body });
+      await board.respond(lease, lease.brief.steering.commentIds.map((id) => responsesTo({ id })));
+      return (await board.listApprovals({ state: "pending" })).items;
+    }
+    await write("First");
+    expect((await board.say({ id }, "Why?")).effect.starts).toMatchObject([{ agent: "spec-writer" }]);
+    const pending = await write("Meddled with", question);
+    expect(pending).toMatchObject([{ content: "First" }]);
+
+    await board.decideApproval({ id: pending[0].id, digest: pending[0].digest, decision: "rejected", note: "As CSV." });
+    expect(await write("Second", directive)).toMatchObject([{ content: "Second" }]);
+    expect(await board.cycles()).toMatchObject([
+      { kind: "approval", stage: "spec", agent: "spec-writer", state: "settled", text: "As CSV." },
+    ]);
   });
 
   test("they are searched, compared and exported across tickets, and go with their ticket", async () => {

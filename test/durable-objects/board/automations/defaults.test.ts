@@ -3,7 +3,7 @@ import { newChannel, wait } from "../../../support/alerting.ts";
 import { boardWith, change } from "../../../support/automations.ts";
 import { inSeconds, newBoard, passSeconds, refusalOf } from "../../../support/workerd.ts";
 
-test("a person's comment starts the assigned agent, unless it is a note or the ticket is not being worked on", async () => {
+test("a person's comment starts the assigned agent, unless it is a note or the ticket has not been started", async () => {
   const board = await newBoard();
   const commentOn = async (fields, comment = {}) => {
     const ticket = await board.createTicket({ title: "Talk", assignee: "programmer", ...fields });
@@ -13,7 +13,7 @@ test("a person's comment starts the assigned agent, unless it is a note or the t
   expect([await commentOn({ status: "Review" }), await commentOn({ status: "Blocked" })]).toEqual([1, 1]);
   expect(await commentOn({ status: "Todo" })).toBe(1);
   expect(await commentOn({ status: "Review" }, { note: true })).toBe(0);
-  expect([await commentOn({ status: "Backlog" }), await commentOn({ status: "Done" })]).toEqual([0, 0]);
+  expect([await commentOn({ status: "Backlog" }), await commentOn({ status: "Done" })]).toEqual([0, 1]);
   expect(await commentOn({ status: "Review", assignee: "owner" })).toBe(0);
 });
 
