@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { CycleKind, CycleState, CycleStage } from "../../protocol/cycles.ts";
+import { CycleKind, CycleStage, CycleState } from "../../protocol/cycles.ts";
 import { time } from "../../protocol/fields.ts";
 import { choiceOption, examples, limitOption, numberOf, onBoard, parseWith } from "../options.ts";
 

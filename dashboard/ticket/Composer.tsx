@@ -1,4 +1,3 @@
-import { useForecast } from "./forecast.ts";
 import { useRef, useState } from "react";
 import type { Job } from "../../protocol/jobs.ts";
 import type { CommentEffect } from "../../protocol/steering.ts";
@@ -9,6 +8,7 @@ import { useCommands } from "../commands/registry.ts";
 import { MarkdownArea } from "../markdown/MarkdownArea.tsx";
 import { useDraft } from "../ui/draft.ts";
 import { Form } from "../ui/Form.tsx";
+import { useForecast } from "./forecast.ts";
 
 const doesSomething = ({ steers, starts, automationIds }: CommentEffect) =>
   steers !== null || starts.length + automationIds.length > 0;

@@ -9,8 +9,8 @@ import { whyRunning } from "./cause.ts";
 import { describeLessons } from "./lessons.ts";
 import { bullets, type Part, paragraphs, quote } from "./markup.ts";
 import { describePapers } from "./papers.ts";
-import { describeApproved, describeDraft } from "./workflow.ts";
 import { describeSteering } from "./steering.ts";
+import { describeApproved, describeDraft } from "./workflow.ts";
 
 /** `heardCommentId` is set when a conversation is resumed, which already holds the comments up to it. */
 export function taskPrompt(lease: AgentLease, workNotes: string, heardCommentId?: number): string {

@@ -10,7 +10,9 @@ test("an answering run's edits reach no branch, a directive's do, and after the 
   const { api, slug, origin } = rig;
   const shop = openShop(rig);
   const respond = (takenAs, response) => (request) => {
-    const commentId = Number(/## What to respond to\s+Comment (\d+)/.exec(request.conversation.split("# Ticket #").at(-1))?.[1]);
+    const commentId = Number(
+      /## What to respond to\s+Comment (\d+)/.exec(request.conversation.split("# Ticket #").at(-1))?.[1],
+    );
     return report("Finished.", { responses: [{ commentId, takenAs, asked: "About the total", response }] });
   };
   const answering = gate();
@@ -29,7 +31,10 @@ test("an answering run's edits reach no branch, a directive's do, and after the 
   answering.answer(respond("question", "It comes first.")(request));
   expect(await rig.ended(id, 2)).toMatchObject({ state: "succeeded", change: null });
   expect(await shop.ready(id)).toEqual(before);
-  expect([await origin("rev-parse", "signalbox/1"), await origin("for-each-ref", "refs/signalbox")]).toEqual([before.head, ""]);
+  expect([await origin("rev-parse", "signalbox/1"), await origin("for-each-ref", "refs/signalbox")]).toEqual([
+    before.head,
+    "",
+  ]);
   expect(await rig.comments(id)).toContain("It comes first.");
 
   await api.createComment({ slug, id, body: "Add two." });

@@ -97,7 +97,11 @@ function DiffBody({ change, ticket, diff: { text, omitted, commit } }: Shown & {
         submit={written.length > 0 ? `Send ${plural(written.length, "comment")}` : "Send"}
         done="Sent"
         onSubmit={submit}
-        aside={<p className="soft small grow">{written.length > 0 ? <Forecast id={ticket.id} body={body} /> : "Choose a line to comment on it."}</p>}
+        aside={
+          <p className="soft small grow">
+            {written.length > 0 ? <Forecast id={ticket.id} body={body} /> : "Choose a line to comment on it."}
+          </p>
+        }
       >
         {content}
       </Form>

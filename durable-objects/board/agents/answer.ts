@@ -33,7 +33,12 @@ export function rememberTicket(ctx: BoardContext, ticket: TicketRow): TicketBefo
 
 /** What someone else has touched since the job's first attempt began is theirs, and stays. */
 export function takeBack(ctx: BoardContext, job: JobRow, run: RunRow, ticket: TicketRow): void {
-  const attempts = ctx.db.update(runs).set({ change: null, checkpoint: null, onlyAnswered: true }).where(runsOf(job)).returning().all();
+  const attempts = ctx.db
+    .update(runs)
+    .set({ change: null, checkpoint: null, onlyAnswered: true })
+    .where(runsOf(job))
+    .returning()
+    .all();
   const [{ startSeq, ticketBefore } = run] = attempts.sort((one, other) => one.seq - other.seq);
 
   const since = ctx.db

@@ -2,7 +2,7 @@
  * What a run is asked to respond to. A comment gets there only past three tests, each of which keeps a program's words
  * out by itself: a person wrote it, it is not marked as a note, and it is newer than the agent's cursor.
  */
-import { stageOf } from "../workflow/stages.ts";
+
 import { and, eq } from "drizzle-orm";
 import { limits } from "../../../protocol/limits.ts";
 import { onlyAnswers, type Steering } from "../../../protocol/steering.ts";
@@ -16,6 +16,7 @@ import { columnWithId } from "../tickets/columns.ts";
 import { findComment, isSteering, newestComments, steeringSince } from "../tickets/comments.ts";
 import { isAgent } from "../tickets/members.ts";
 import type { TicketRow } from "../tickets/schema.ts";
+import { stageOf } from "../workflow/stages.ts";
 
 export const noSteering: Steering = { commentIds: [], onlyComments: false, cycles: [] };
 
@@ -28,7 +29,13 @@ export function isOnlyForComments(ctx: BoardContext, job: JobRow): boolean {
   return premise.assignee !== agent || columnWithId(ctx, premise.columnId).role !== "todo";
 }
 
-export function steeringFor(ctx: BoardContext, job: JobRow, ticket: TicketRow, shown: Comment[], recent: RunRow[]): Steering {
+export function steeringFor(
+  ctx: BoardContext,
+  job: JobRow,
+  ticket: TicketRow,
+  shown: Comment[],
+  recent: RunRow[],
+): Steering {
   if (aboutOf(job)) return noSteering;
   const [agent, causeId] = [job.agent ?? "", job.cause.commentId];
   const isOwn = (stageOf(ctx, ticket)?.writer ?? ticket.assignee) === agent;
@@ -37,10 +44,14 @@ export function steeringFor(ctx: BoardContext, job: JobRow, ticket: TicketRow, s
   const cursor = newestRuns(ctx, finished, 1)[0]?.heardCommentId ?? (isOwn ? 0 : (causeId ?? 1) - 1);
   const taken = new Set(recent.flatMap((run) => (run.state === "succeeded" && run.steering?.commentIds) || []));
   const isAddressed = ({ id, mentions }: Comment) =>
-    id === causeId || mentions.includes(agent) || (isOwn && !taken.has(id) && !mentions.some((name) => isAgent(ctx, name)));
+    id === causeId ||
+    mentions.includes(agent) ||
+    (isOwn && !taken.has(id) && !mentions.some((name) => isAgent(ctx, name)));
 
   const comments = shown.filter((comment) => isSteering(comment) && comment.id > cursor && isAddressed(comment));
-  const cycles = unsettledOn(ctx, ticket.id).filter((cycle) => cycle.agent === agent || (ticket.assignee === agent && cycle.stage === "code"));
+  const cycles = unsettledOn(ctx, ticket.id).filter(
+    (cycle) => cycle.agent === agent || (ticket.assignee === agent && cycle.stage === "code"),
+  );
   return {
     commentIds: comments.slice(-limits.reportItems).map(({ id }) => id),
     onlyComments: comments.length > 0 && isOnlyForComments(ctx, job),

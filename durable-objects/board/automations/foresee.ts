@@ -1,6 +1,5 @@
 /** Who would hear or run after a comment, by the same judgements that decide who does. */
-import { stageLeftBy } from "../workflow/course.ts";
-import { type Subject, subjectOf } from "./conditions.ts";
+
 import type { Automation } from "../../../protocol/automations.ts";
 import type { CommentEffect } from "../../../protocol/steering.ts";
 import { hasBotMarker } from "../../../protocol/steering.ts";
@@ -15,8 +14,10 @@ import { explainWaits } from "../ledger/views.ts";
 import { mentionsIn } from "../tickets/comments.ts";
 import { isAgent, profileOf } from "../tickets/members.ts";
 import type { TicketRow } from "../tickets/schema.ts";
+import { stageLeftBy } from "../workflow/course.ts";
 import { exclusionOf, isDescribedEnough } from "./actions/jobs.ts";
 import { memberFor } from "./actions/scene.ts";
+import { type Subject, subjectOf } from "./conditions.ts";
 import { callsAt } from "./edges.ts";
 import { fits } from "./engine.ts";
 import { callsOnTouch } from "./levels.ts";

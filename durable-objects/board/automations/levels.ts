@@ -78,7 +78,12 @@ function consider(ctx: BoardContext, automations: Automation[], ticketId: number
 }
 
 /** What `consider` would make of a comment that has not been made. */
-export function callsOnTouch(ctx: BoardContext, automation: Automation, event: FreshEvent<"comment.added">, subject: Subject): Call[] {
+export function callsOnTouch(
+  ctx: BoardContext,
+  automation: Automation,
+  event: FreshEvent<"comment.added">,
+  subject: Subject,
+): Call[] {
   const { id, trigger, conditions, actions } = automation;
   if (trigger.type !== "ticketInColumn" || !actions.some(({ type }) => type === "runAgent")) return [];
   const { ticket } = subject;

@@ -7,14 +7,19 @@ import type { BoardContext, FreshEvent } from "../context.ts";
 import { newestRuns } from "../ledger/queries.ts";
 import { runs } from "../ledger/schema.ts";
 import { allColumns } from "../tickets/columns.ts";
-import { allStages } from "../workflow/stages.ts";
 import { findTicket } from "../tickets/read.ts";
+import { allStages } from "../workflow/stages.ts";
 import { type Kickback, openCycle, unsettledOn, updateCycle } from "./store.ts";
 
 const RUNS_TO_CONSIDER = 20;
 
 /** Work that no agent has handed in cannot come back to one. */
-function kickBack(ctx: BoardContext, ticketId: number | null, kickback: Omit<Kickback, "ticketId" | "agent">, whose?: string): void {
+function kickBack(
+  ctx: BoardContext,
+  ticketId: number | null,
+  kickback: Omit<Kickback, "ticketId" | "agent">,
+  whose?: string,
+): void {
   const ticket = findTicket(ctx, ticketId);
   if (!ticket) return;
   const finished = and(eq(runs.ticketId, ticket.id), eq(runs.state, "succeeded"), isNotNull(runs.agent));

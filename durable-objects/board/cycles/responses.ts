@@ -1,14 +1,15 @@
 /** What a run's report adds to the record of kickbacks. */
-import type { CycleRow } from "./schema.ts";
-import type { DocumentRevision } from "../../../protocol/documents.ts";
-import { documentsOn } from "../documents/documents.ts";
+
 import type { Directive } from "../../../protocol/cycles.ts";
+import type { DocumentRevision } from "../../../protocol/documents.ts";
 import { limits } from "../../../protocol/limits.ts";
 import type { AgentResponse } from "../../../protocol/steering.ts";
 import type { Comment } from "../../../protocol/tickets.ts";
 import { excerpt, shorten } from "../../../protocol/words.ts";
 import type { BoardContext } from "../context.ts";
+import { documentsOn } from "../documents/documents.ts";
 import type { RunRow } from "../ledger/schema.ts";
+import type { CycleRow } from "./schema.ts";
 import { openCycle, settleCycle, unsettledOn, updateCycle } from "./store.ts";
 
 /** `corrections` are the comments that the run was given on work that its agent had handed in. */
@@ -51,5 +52,9 @@ function inferred(ctx: BoardContext, { ticketId, text }: CycleRow, run: RunRow):
   const isOwn = ({ author, createdAt }: DocumentRevision) =>
     author.name === run.agent && Date.parse(createdAt) >= run.startedAt;
   const hasMade = Boolean(run.change?.commits) || documentsOn(ctx, ticketId).some(isOwn);
-  return { asked: excerpt(text), response: excerpt(run.summary ?? ""), open: run.report?.outcome === "blocked" || !hasMade };
+  return {
+    asked: excerpt(text),
+    response: excerpt(run.summary ?? ""),
+    open: run.report?.outcome === "blocked" || !hasMade,
+  };
 }

@@ -1,6 +1,6 @@
 import { index, integer, sqliteTable, text } from "drizzle-orm/sqlite-core";
 import type { Author } from "../../../protocol/actors.ts";
-import type { CycleKind, CycleState, Directive, CycleStage } from "../../../protocol/cycles.ts";
+import type { CycleKind, CycleStage, CycleState, Directive } from "../../../protocol/cycles.ts";
 import { ticketReference } from "../tickets/schema.ts";
 
 export const cycles = sqliteTable(

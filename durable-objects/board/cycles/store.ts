@@ -1,6 +1,5 @@
-import { allStages } from "../workflow/stages.ts";
 import { and, desc, eq, inArray, lte, type SQL } from "drizzle-orm";
-import type { Directive, CycleStage } from "../../../protocol/cycles.ts";
+import type { CycleStage, Directive } from "../../../protocol/cycles.ts";
 import { limits } from "../../../protocol/limits.ts";
 import { shorten } from "../../../protocol/words.ts";
 import { changesOn } from "../changes/queries.ts";
@@ -8,6 +7,7 @@ import type { BoardContext } from "../context.ts";
 import { documentsOn } from "../documents/documents.ts";
 import { appendEvent } from "../events/events.ts";
 import type { RunRow } from "../ledger/schema.ts";
+import { allStages } from "../workflow/stages.ts";
 import { type CycleRow, cycles } from "./schema.ts";
 
 export type Kickback = Pick<CycleRow, "ticketId" | "kind" | "agent" | "by" | "text"> &

@@ -269,7 +269,10 @@ describe("cycles", () => {
     async function write(body, responsesTo) {
       const lease = await board.take();
       await board.as(lease.token).putDocument({ id, name: "spec", body });
-      await board.respond(lease, lease.brief.steering.commentIds.map((id) => responsesTo({ id })));
+      await board.respond(
+        lease,
+        lease.brief.steering.commentIds.map((id) => responsesTo({ id })),
+      );
       return (await board.listApprovals({ state: "pending" })).items;
     }
     await write("First");
