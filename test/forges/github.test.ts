@@ -170,6 +170,26 @@ describe.concurrent("on GitHub", () => {
     await rig.until({ state: "merged", setback: expect.stringContaining("cannot be reverted automatically") });
   });
 
+  test("a run whose branch is merged under it starts again on a fresh one, with no attempt spent", async (context) => {
+    const { expect } = context;
+    const { github, api, slug, ticketId, branch, ...rig } = await createRig(plane, context);
+    await rig.ready();
+    await api.createComment({ slug, id: ticketId, body: "Fill it" });
+    const stale = await rig.take("agent");
+    await github.merge(github.pulls[0], "By hand");
+    await rig.hint();
+    await rig.until({ state: "merged" });
+
+    await expect(api.renewRun({ slug, id: stale.id, fence: stale.fence })).rejects.toThrow("Its branch was merged");
+    const lease = await rig.take("agent");
+    expect(lease).toMatchObject({ job: { attempt: 1 }, brief: { branch: { name: `${branch}-2`, head: null } } });
+    const commit = await rig.commitTo(`${branch}-2`, { "basket.txt": "full\n" });
+    await rig.finish(lease, {
+      change: { branch: `${branch}-2`, commit, commits: 1, files: 1, additions: 1, deletions: 1 },
+    });
+    expect(await api.getTicket({ slug, id: ticketId })).toMatchObject({ status: "Review", closing: false });
+  });
+
   test("a change that reached the default branch without its pull request is reverted by a runner", async (context) => {
     const { github, api, slug, ...rig } = await createRig(plane, context);
     const { id, ticketId, head: commit } = await rig.ready();
@@ -203,6 +223,7 @@ describe.concurrent("on GitHub", () => {
     github.reviews.push(
       { user: person("stranger"), state: "CHANGES_REQUESTED", body: "Add my miner" },
       { user: { login: "lint[bot]", type: "Bot" }, state: "CHANGES_REQUESTED", body: "Beep" },
+      { user: person("maintainer"), state: "CHANGES_REQUESTED", body: "Relayed <!-- signalbox -->" },
       { user: person("maintainer"), state: "APPROVED", body: "Fine" },
     );
     await rig.ready();
@@ -210,16 +231,17 @@ describe.concurrent("on GitHub", () => {
 
     const user = person("maintainer");
     github.reviews.push({ user, state: "CHANGES_REQUESTED", body: "Not yet" });
-    github.comments.push({ user, pull_request_review_id: 4, path: "basket.txt", line: 1, body: "Fill it" });
+    github.comments.push({ user, pull_request_review_id: 5, path: "basket.txt", line: 1, body: "Fill it" });
     await rig.hint();
     const { brief } = await rig.work({ "basket.txt": "full\n" });
     expect(brief.cause.detail).toBe("maintainer asked for changes:\nNot yet\n\nmaintainer on basket.txt:1:\nFill it");
+    expect(brief.steering.cycles).toMatchObject([{ kind: "review", text: brief.cause.detail }]);
     github.reviews.push({ user, state: "PENDING", body: "" });
-    github.comments.push({ user, pull_request_review_id: 5, path: "basket.txt", line: 1, body: "Fuller" });
+    github.comments.push({ user, pull_request_review_id: 6, path: "basket.txt", line: 1, body: "Fuller" });
     await rig.passChecks();
     await rig.eventually(rig.unmet).toEqual([]);
 
-    github.reviews[4].state = "COMMENTED";
+    github.reviews[5].state = "COMMENTED";
     await rig.hint();
     await rig.eventually(rig.status).toBe("Blocked");
     expect(await rig.unmet()).toEqual(["No answer has come to 1 comment on the pull request"]);
