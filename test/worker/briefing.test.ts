@@ -2,7 +2,7 @@ import { runInDurableObject } from "cloudflare:test";
 import { env } from "cloudflare:workers";
 import { describe, expect, test, vi } from "vitest";
 import { limits } from "../../protocol/limits.ts";
-import { newChannel, raise, settle, sweep } from "../support/alerting.ts";
+import { newChannel, raise, settle, sweep, wait } from "../support/alerting.ts";
 import { boardForChanges } from "../support/changes.ts";
 import { admin, clientFor, inSeconds, newBoard, newPerson, passSeconds, refusalOf } from "../support/workerd.ts";
 
@@ -131,6 +131,28 @@ test("a snooze ends, a mark can be undone, and an approval grows urgent as it ru
   const { token } = await admin.createToken({ name: "script", role: "editor" });
   expect(await refusalOf(dismiss([{ id }], clientFor(token)))).toMatchObject({ status: 403 });
   expect((await refusalOf(dismiss([{ id: "#12" }]))).detail).toContain("Use the id of an item");
+});
+
+test("work with no runner is one item, before and after it raises an alert", async () => {
+  const board = await newBoard({ stuckSeconds: 600 });
+  await board.todo();
+  const before = await items();
+  expect(before).toMatchObject([{ kind: "no-runner", section: "urgent" }]);
+  for (const seconds of [1, HOUR]) await wait(seconds, board);
+  expect((await admin.listAlerts({ board: board.slug })).items).toMatchObject([{ state: "firing" }]);
+  expect(await items()).toMatchObject([{ id: before[0].id }]);
+});
+
+test("a proposed lesson moves up to today before it is dropped", async () => {
+  const board = await newBoard({ backoffSeconds: 0 });
+  await board.todo();
+  await board.finish(await board.take(), "retryable");
+  await board
+    .as((await board.take()).token)
+    .proposeLesson({ rule: "Round once", why: "Totals were off", appliesWhen: "Prices" });
+  expect(await ofKind("lesson")).toMatchObject([{ title: "Round once", section: "week", dueAt: inSeconds(7 * DAY) }]);
+  passSeconds(6.5 * DAY);
+  expect(await ofKind("lesson")).toMatchObject([{ section: "today", reason: expect.stringContaining("in 12 hours") }]);
 });
 
 test("marks are bounded, and leave with their person", async () => {

@@ -25,6 +25,7 @@ export function* news(known: Known): Generator<Draft> {
   }
 }
 
+/** A day's final total is news even to someone who dismissed its first hours. */
 function* totalOf({ boards }: Known, day: number, when: string): Generator<Draft> {
   const shares = dearestFirst(
     boards.flatMap((board) => board.days.filter((each) => each.day === day).map((each) => ({ ...each, board }))),
@@ -32,7 +33,14 @@ function* totalOf({ boards }: Known, day: number, when: string): Generator<Draft
   if (shares.length === 0) return;
   const finished = shares.reduce((sum, share) => sum + share.finished, 0);
   yield {
-    ...{ kind: "day", board: null, occurrence: [day], section: "information", since: iso(day * DAY), path: "/insight" },
+    ...{
+      kind: "day",
+      board: null,
+      occurrence: [day, when],
+      section: "information",
+      since: iso(day * DAY),
+      path: "/insight",
+    },
     title: `${when} (UTC): ${describeCost(sumCosts(shares), ...shares.map(({ board }) => board))}`,
     reason: `${plural(finished, "ticket")} finished`,
     detail: excerpt(shares.map(({ board, costUsd }) => `${board.name} ${dollars(costUsd, board)}`).join(" · ")),
