@@ -29,7 +29,8 @@ export function judge(facts: Facts, silentStores: string[]): Pick<Status, "healt
 
   const [worst] = findings;
   if (!worst) return { health: "ok", headline: "Everything is all right", findings };
-  const unlisted = (facts.alerting?.unansweredAlerts ?? 0) - alerts.filter(({ state }) => state === "firing").length;
+  const listed = facts.alerting?.alerts.filter(({ state, severity }) => state === "firing" && severity !== "info");
+  const unlisted = (facts.alerting?.unansweredAlerts ?? 0) - (listed?.length ?? 0);
   const headline = findings.length === 1 ? worst.message : plural(findings.length + unlisted, "problem");
   return { health: worst.health, headline, findings };
 }
