@@ -10,6 +10,11 @@ import { Button } from "../ui/Button.tsx";
 import { TextArea } from "../ui/Field.tsx";
 import { Form } from "../ui/Form.tsx";
 
+interface Answer {
+  text: string;
+  isChosen?: boolean;
+}
+
 interface OpenQuestionsProps {
   ticketId: number;
   name: string;
@@ -20,12 +25,11 @@ interface OpenQuestionsProps {
 export function OpenQuestions({ ticketId: id, name, questions }: OpenQuestionsProps) {
   const { slug } = useBoard();
   const { canEdit } = useMe();
-  const [answers, setAnswers] = useState<Record<number, string>>({});
+  const [answers, setAnswers] = useState<Record<number, Answer>>({});
+  const given = questions.filter(({ number }) => answers[number]?.text.trim());
 
   async function send() {
-    const given = Object.entries(answers).filter(([, answer]) => answer.trim());
-    if (given.length === 0) throw new Error("Choose or write an answer first.");
-    const body = given.map(([number, answer]) => `Q${number}: ${answer.trim()}`).join("\n\n");
+    const body = given.map(({ number }) => `Q${number}: ${answers[number]?.text.trim()}`).join("\n\n");
     await change("createComment", { slug, id, body });
     setAnswers({});
   }
@@ -34,7 +38,8 @@ export function OpenQuestions({ ticketId: id, name, questions }: OpenQuestionsPr
     <Question
       key={question.number}
       question={question}
-      answer={answers[question.number] ?? ""}
+      answer={answers[question.number] ?? { text: "" }}
+      required={given.length === 0}
       onAnswer={canEdit ? (answer) => setAnswers({ ...answers, [question.number]: answer }) : undefined}
     />
   ));
@@ -57,11 +62,13 @@ export function OpenQuestions({ ticketId: id, name, questions }: OpenQuestionsPr
 
 interface QuestionProps {
   question: OpenQuestion;
-  answer: string;
-  onAnswer?: (answer: string) => void;
+  answer: Answer;
+  required: boolean;
+  onAnswer?: (answer: Answer) => void;
 }
 
-function Question({ question: { number, text, choices }, answer, onAnswer }: QuestionProps) {
+function Question({ question: { number, text, choices }, answer, required, onAnswer }: QuestionProps) {
+  const chosen = answer.isChosen && answer.text;
   return (
     <fieldset className="open-question" aria-label={`Q${number}`}>
       <Markdown text={`**Q${number}** ${text}`} />
@@ -70,17 +77,17 @@ function Question({ question: { number, text, choices }, answer, onAnswer }: Que
           {[...new Set(choices)].map((choice) => (
             <Button
               key={choice}
-              aria-pressed={answer === choice}
-              onClick={() => onAnswer(answer === choice ? "" : choice)}
+              aria-pressed={chosen === choice}
+              onClick={() => onAnswer(chosen === choice ? { text: "" } : { text: choice, isChosen: true })}
             >
               {choice}
             </Button>
           ))}
           <TextArea
-            {...{ name: `q${number}`, label: `Your answer to Q${number}`, hideLabel: true, rows: 1 }}
+            {...{ name: `q${number}`, label: `Your answer to Q${number}`, hideLabel: true, rows: 1, required }}
             placeholder={choices.length > 0 ? "Something else…" : "Your answer…"}
-            value={choices.includes(answer) ? "" : answer}
-            onChange={({ target }) => onAnswer(target.value)}
+            value={chosen ? "" : answer.text}
+            onChange={({ target }) => onAnswer({ text: target.value })}
           />
         </>
       )}

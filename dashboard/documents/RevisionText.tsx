@@ -6,10 +6,10 @@ import type { DocumentText } from "../../protocol/workflow.ts";
 import { read } from "../api/queries.ts";
 import { useBoard } from "../board/context.ts";
 import { Markdown } from "../markdown/Markdown.tsx";
-import { Diff } from "../runs/Diff.tsx";
 import { Button } from "../ui/Button.tsx";
 import { Select } from "../ui/Field.tsx";
 import { Pending } from "../ui/Pending.tsx";
+import { WordDiff } from "./WordDiff.tsx";
 
 interface RevisionTextProps extends DocumentText {
   ticketId: number;
@@ -46,7 +46,7 @@ export function RevisionText({ ticketId: id, name, revision, body, children }: R
         )}
       </div>
       {showsChanges ? <Pending query={earlier} /> : <Markdown text={body} />}
-      {showsChanges && earlier.data && <Diff before={earlier.data.body} after={body} />}
+      {showsChanges && earlier.data && <WordDiff before={earlier.data.body} after={body} />}
     </>
   );
 }

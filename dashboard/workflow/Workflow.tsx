@@ -58,7 +58,7 @@ function StageStep({ stage: { automationId, enabled, column, writer, document } 
   return (
     <Step name={column} aside={link}>
       {enabled
-        ? `Move a ticket here, and ${writer} writes its ${document}. You comment until it is right, then approve it.`
+        ? `For a ticket in this column, ${writer} writes the ${document}. Comment until it is right, then approve it.`
         : "Off: a ticket here starts nothing."}
     </Step>
   );
