@@ -31,7 +31,7 @@ export const Draft = z.object({
   current: DocumentText.nullable().describe("Null until it is first written"),
   answered: z
     .array(OpenQuestion.extend({ commentId: id }))
-    .describe("The open questions that people have answered since the writer's last run"),
+    .describe("The open questions that are answered by the comments which the run is to respond to"),
   relatedWork: z.string().nullable(),
 });
 export type Draft = z.infer<typeof Draft>;

@@ -56,7 +56,11 @@ test("a vague ticket goes through a corrected spec to a change, and a later one 
   ]);
 
   const lesson = { rule: RULE, why: "3/4/41 is read two ways", appliesWhen: "Specifying an export" };
-  const correcting = script("spec-writer", writeDocument(id, "spec", SPEC, 1), report("Corrected.", { lesson }));
+  const directive = { takenAs: "directive" as const, asked: "Write dates in ISO 8601", response: "The spec says so." };
+  const correcting = script("spec-writer", writeDocument(id, "spec", SPEC, 1), ({ conversation }) => {
+    const commentId = Number(/Comment (\d+) answers/.exec(conversation)?.[1]);
+    return report("Corrected.", { lesson, responses: [{ ...directive, commentId }] });
+  });
   const comment = await api.createComment({ slug, id, body: "Q1: Excel. And we always write dates in ISO 8601." });
   await rig.ended(id, 2);
   const second = await asked("spec", 2);
@@ -65,6 +69,9 @@ test("a vague ticket goes through a corrected spec to a change, and a later one 
 
   const [proposed] = (await api.listLessons({ slug, state: "proposed" })).items;
   expect(proposed).toMatchObject({ ...lesson, ticketId: id });
+  expect((await api.listCycles({ slug })).items).toMatchObject([
+    { stage: "spec", text: comment.body, directives: [{ asked: directive.asked }], lesson: { id: proposed.id } },
+  ]);
   await api.decideLesson({ slug, id: proposed.id, decision: "accepted", ifRevision: proposed.revision });
 
   const planning = script("planner", writeDocument(id, "plan", PLAN), report("Wrote the plan."));

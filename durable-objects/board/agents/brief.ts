@@ -44,12 +44,13 @@ export function makeBrief(ctx: LedgerContext, job: JobRow, ticket: TicketRow | u
   const history = ticket ? eq(runs.ticketId, ticket.id) : runsOf(job);
   const recent = newestRuns(ctx, history, RUNS_TO_RECALL);
   const previous = recent.find((run) => run.agent === job.agent);
-  const draft = ticket && !review ? draftFor(ctx, job, ticket, recent, comments) : null;
+  const steering = ticket ? steeringFor(ctx, job, ticket, comments, recent) : noSteering;
+  const toRespondTo = comments.filter(({ id }) => steering.commentIds.includes(id));
+  const draft = ticket && !review ? draftFor(ctx, job, ticket, toRespondTo) : null;
   const profile: Profile = { ...profileOf(ctx, job.agent), ...input?.profile };
   // No code is written before its documents are approved, whatever a profile allows.
   const isBeforeCode = draft || (ticket && stageOf(ctx, ticket));
   if (review || (isBeforeCode && profile.access === "write")) profile.access = "read-only";
-  const steering = ticket ? steeringFor(ctx, job, ticket, comments, recent) : noSteering;
   return {
     kind: "agent",
     boardName: readSettings(ctx).name,
@@ -58,7 +59,8 @@ export function makeBrief(ctx: LedgerContext, job: JobRow, ticket: TicketRow | u
     ticket: ticket ? showTicket(ctx, ticket) : null,
     comments,
     omittedComments: ticket ? countComments(ctx, ticket.id) - comments.length : 0,
-    steering,
+    // A document that is not written yet is work to be done, whatever the comments ask.
+    steering: draft?.current === null ? { ...steering, onlyComments: false } : steering,
     documents: ticket ? documentsOn(ctx, ticket.id) : [],
     approvedDocuments: ticket ? approvedOn(ctx, ticket.id) : [],
     draft,

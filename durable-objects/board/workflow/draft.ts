@@ -4,7 +4,7 @@ import type { Comment } from "../../../protocol/tickets.ts";
 import type { DocumentText, Draft } from "../../../protocol/workflow.ts";
 import type { BoardContext, FreshEvent } from "../context.ts";
 import { findLatest } from "../documents/documents.ts";
-import type { JobRow, RunRow } from "../ledger/schema.ts";
+import type { JobRow } from "../ledger/schema.ts";
 import { addComment, findComment } from "../tickets/comments.ts";
 import { findTicket } from "../tickets/read.ts";
 import type { TicketRow } from "../tickets/schema.ts";
@@ -16,14 +16,8 @@ function textOf(ctx: BoardContext, { id }: TicketRow, name: string): DocumentTex
   return latest ? { name, revision: latest.revision, body: latest.body } : null;
 }
 
-/** A writer that is mentioned after its stage still has its document to look after. */
-export function draftFor(
-  ctx: BoardContext,
-  job: JobRow,
-  ticket: TicketRow,
-  newestFirst: RunRow[],
-  comments: Comment[],
-): Draft | null {
+/** `comments` are those that it is to respond to. A writer that is mentioned after its stage still has its document. */
+export function draftFor(ctx: BoardContext, job: JobRow, ticket: TicketRow, comments: Comment[]): Draft | null {
   const own = allStages(ctx).filter(({ writer }) => writer === job.agent);
   const stage =
     own.find((each) => isAt(ctx, ticket, each)) ?? own.find(({ document }) => textOf(ctx, ticket, document));
@@ -31,13 +25,10 @@ export function draftFor(
 
   const current = textOf(ctx, ticket, stage.document);
   const questions = openQuestionsIn(current?.body ?? "");
-  const heardId = newestFirst.find(({ agent, state }) => agent === job.agent && state === "succeeded")?.heardCommentId;
-  const answered = comments
-    .filter(({ id, author, note }) => id > (heardId ?? 0) && author.kind === "person" && !note)
-    .flatMap(({ id: commentId, body }) => {
-      const numbers = numbersAnswered(body);
-      return questions.filter(({ number }) => numbers.includes(number)).map((question) => ({ ...question, commentId }));
-    });
+  const answered = comments.flatMap(({ id: commentId, body }) => {
+    const numbers = numbersAnswered(body);
+    return questions.filter(({ number }) => numbers.includes(number)).map((question) => ({ ...question, commentId }));
+  });
   return { document: stage.document, current, answered, relatedWork: textOf(ctx, ticket, RELATED_WORK)?.body ?? null };
 }
 

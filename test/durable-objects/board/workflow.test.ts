@@ -95,8 +95,10 @@ test("a question leaves the approval alone, and answers go to the writer of the 
   const ticket = await board.specified({ assignee: "programmer" });
   const say = (body) => board.createComment({ id: ticket.id, body });
   const [asked] = await board.pending();
-  await say("Why CSV?");
-  await board.write("spec-writer");
+  const why = await say("Why CSV?");
+  const responses = [{ commentId: why.id, takenAs: "question", asked: "Why CSV?", response: "Everything opens it." }];
+  await board.write("spec-writer", undefined, { report: { outcome: "done", responses } });
+  expect((await board.said(ticket)).at(-1)).toContain("Everything opens it.");
   expect([await board.pending(), await board.take()]).toEqual([[asked], null]);
 
   const { id: commentId } = await say("q1: Excel. Q2: admins\nQ7: weekly");
@@ -170,6 +172,12 @@ test("no agent takes a ticket past a stage, and a writer that delivers nothing i
     state: "failed",
     detail: expect.stringContaining('has no document "spec"'),
   });
+
+  // The spec is still owed, so a run that also answers a question keeps what it wrote.
+  const { id: commentId } = await board.createComment({ id: ticket.id, body: "Where is it?" });
+  const responses = [{ commentId, takenAs: "question", asked: "Where is it?", response: "Here now." }];
+  await board.write("spec-writer", SPEC, { report: { outcome: "done", responses } });
+  expect(await board.pending()).toMatchObject([{ content: SPEC }]);
 });
 
 test("the question goes when its ticket is moved or deleted, its document is deleted, or a month passes", async () => {
