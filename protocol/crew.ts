@@ -1,10 +1,6 @@
 /** The agents that every board starts with, each with the least access that does its job. */
+import { IMPROVER, PLANNER, SPEC_WRITER } from "./agent-names.ts";
 import { defaultProfile, type Profile } from "./members.ts";
-
-export const REVIEWER = "reviewer";
-export const SPEC_WRITER = "spec-writer";
-export const PLANNER = "planner";
-export const IMPROVER = "improver";
 
 const reading: Profile = {
   ...defaultProfile,
@@ -28,7 +24,7 @@ export const crew: Record<string, { displayName: string; profile: Profile }> = {
   evaluator: { displayName: "Evaluator", profile: { ...reading, autonomy: "quiet" } },
   auditor: { displayName: "Auditor", profile: { ...reading, maxTurns: 150, seesFailures: true } },
   orchestrator: { displayName: "Orchestrator", profile: { ...reading, canClose: true } },
-  improver: {
+  [IMPROVER]: {
     displayName: "Improver",
     profile: {
       ...reading,

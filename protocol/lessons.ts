@@ -2,7 +2,7 @@
 
 import * as z from "zod";
 import { Author, editors, nobody, people } from "./actors.ts";
-import { IMPROVER } from "./crew.ts";
+import { IMPROVER } from "./agent-names.ts";
 import { flagInUrl, id, idInUrl, line, nothing, onBoard, page, paging, slug, text, time } from "./fields.ts";
 import { limits } from "./limits.ts";
 import { operation } from "./operation.ts";

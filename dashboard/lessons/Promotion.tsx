@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { ArrowUp } from "lucide-react";
 import { useState } from "react";
-import { IMPROVER } from "../../protocol/crew.ts";
+import { IMPROVER } from "../../protocol/agent-names.ts";
 import type { Lesson } from "../../protocol/lessons.ts";
 import { copyLesson } from "../../protocol/memory/copy.ts";
 import { api, change, readAll, refresh } from "../api/queries.ts";

@@ -1,5 +1,5 @@
 import { isNotNull } from "drizzle-orm";
-import { REVIEWER } from "../../../protocol/crew.ts";
+import { REVIEWER } from "../../../protocol/agent-names.ts";
 import type { BoardContext } from "../context.ts";
 import { listHalts, stops } from "../ledger/halts.ts";
 import { openJobsOn } from "../ledger/queries.ts";

@@ -3,7 +3,7 @@
  * remove a step. It keeps no plan: after every event it asks what the change needs next, so repeating it does no harm.
  */
 import { and, eq, isNotNull, lte, min } from "drizzle-orm";
-import { REVIEWER } from "../../../protocol/crew.ts";
+import { REVIEWER } from "../../../protocol/agent-names.ts";
 import { limits } from "../../../protocol/limits.ts";
 import { SECOND } from "../../../protocol/time.ts";
 import { plural, shorten } from "../../../protocol/words.ts";

@@ -1,5 +1,5 @@
 /** A change that the improver has had a hand in is a proposal: it is for a person to merge, and holds only instructions. */
-import { IMPROVER } from "../../../protocol/crew.ts";
+import { IMPROVER } from "../../../protocol/agent-names.ts";
 import type { Evidence } from "../../../protocol/evidence.ts";
 import { limits } from "../../../protocol/limits.ts";
 import type { ChangeRow } from "./schema.ts";

@@ -1,4 +1,4 @@
-import { IMPROVER } from "../../../protocol/crew.ts";
+import { IMPROVER } from "../../../protocol/agent-names.ts";
 import { type OperationName, operations } from "../../../protocol/operations.ts";
 import { refuse } from "../../../protocol/refusal.ts";
 import type { BoardContext } from "../context.ts";

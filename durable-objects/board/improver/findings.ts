@@ -1,8 +1,8 @@
 /** What has happened since a cursor, apart from the improver's own work. Only the newest rows of each table are read. */
 
 import { and, desc, eq, gt, inArray, max, or } from "drizzle-orm";
+import { IMPROVER } from "../../../protocol/agent-names.ts";
 import type { Step } from "../../../protocol/automations.ts";
-import { IMPROVER } from "../../../protocol/crew.ts";
 import type { Finding, ImproverBrief } from "../../../protocol/improver.ts";
 import { limits } from "../../../protocol/limits.ts";
 import { MINUTE } from "../../../protocol/time.ts";

@@ -1,7 +1,7 @@
 /** A turn is one job of the improver's. It carries its cursor, which is stored only once that job has succeeded. */
 
 import { and, eq } from "drizzle-orm";
-import { IMPROVER } from "../../../protocol/crew.ts";
+import { IMPROVER } from "../../../protocol/agent-names.ts";
 import type { ImproverBrief, NextTurn } from "../../../protocol/improver.ts";
 import { isoOrNull } from "../../../protocol/time.ts";
 import type { AgentInput } from "../agents/brief.ts";

@@ -1,6 +1,6 @@
 /** Denials that recur become suggestions. The runner names the rule for each, and only an admin adds it to a profile. */
 import { and, desc, eq, gte } from "drizzle-orm";
-import { IMPROVER } from "../../../protocol/crew.ts";
+import { IMPROVER } from "../../../protocol/agent-names.ts";
 import { limits } from "../../../protocol/limits.ts";
 import type { Member, Profile } from "../../../protocol/members.ts";
 import type { Input, Reply } from "../../../protocol/operations.ts";

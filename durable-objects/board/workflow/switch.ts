@@ -1,6 +1,7 @@
 import type * as z from "zod";
+import { PLANNER, SPEC_WRITER } from "../../../protocol/agent-names.ts";
 import { Automation } from "../../../protocol/automations.ts";
-import { crew, PLANNER, SPEC_WRITER } from "../../../protocol/crew.ts";
+import { crew } from "../../../protocol/crew.ts";
 import type { Input, Reply } from "../../../protocol/operations.ts";
 import { refuse } from "../../../protocol/refusal.ts";
 import { sameName } from "../../../protocol/words.ts";

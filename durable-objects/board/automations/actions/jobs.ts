@@ -1,7 +1,7 @@
 /** The actions that put a job in the ledger, and wait for it to end. */
 
 import type { ActionOf } from "../../../../protocol/actions.ts";
-import { IMPROVER } from "../../../../protocol/crew.ts";
+import { IMPROVER } from "../../../../protocol/agent-names.ts";
 import { limits } from "../../../../protocol/limits.ts";
 import { plural } from "../../../../protocol/words.ts";
 import type { AgentInput } from "../../agents/brief.ts";
