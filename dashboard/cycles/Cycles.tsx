@@ -1,4 +1,4 @@
-import "../ledger/ledger.css";
+import "./cycles.css";
 import { keepPreviousData, useInfiniteQuery, useQuery } from "@tanstack/react-query";
 import { Download } from "lucide-react";
 import { Link } from "wouter";
@@ -57,7 +57,7 @@ export default function Cycles() {
       <SectionHead title="Cycles" action={Boolean(cycles.data?.length) && exportButton}>
         Each time that work came back: what was asked, and what was done about it.
       </SectionHead>
-      <search className="ledger-filters">
+      <search className="cycle-filters">
         <Input
           name="q"
           label="Search"
@@ -100,7 +100,7 @@ function Recurring({ filter }: { filter: Filter }) {
           title={asked}
           detail={
             <>
-              {count} times, last <Time at={lastAt} /> · {lesson ? `lesson ${lesson.state}` : "no lesson"} ·
+              {count} times · <Time at={lastAt} /> · {lesson ? `lesson ${lesson.state}` : "no lesson"} ·
               {ticketIds.slice(0, TICKETS_SHOWN).map((id) => (
                 <Link key={id} href={ticketPath(filter.slug, id)} className="recurring-ticket">
                   #{id}
