@@ -3,9 +3,10 @@
  * uploaded, and takes the old one's place only once the Worker has accepted it. An interruption loses neither.
  */
 import { randomBytes } from "node:crypto";
-import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { deploymentsFolder } from "../installation.ts";
+import { writePrivately, writePrivateText } from "../private-file.ts";
 
 export const ADMIN_SECRET = "SIGNALBOX_ADMIN_TOKEN";
 
@@ -18,12 +19,6 @@ export function openRecord(accountId: string, name: string) {
   const urlPath = join(folder, "url");
   const read = (path: string) => (existsSync(path) && readFileSync(path, "utf8").trim()) || undefined;
 
-  function write(path: string, line: string): void {
-    mkdirSync(folder, { recursive: true, mode: 0o700 });
-    writeFileSync(`${path}.new`, `${line}\n`, { mode: 0o600, flush: true });
-    renameSync(`${path}.new`, path);
-  }
-
   const pendingSecret = (): string | undefined => JSON.parse(read(pendingPath) ?? "{}")[ADMIN_SECRET];
 
   return {
@@ -32,19 +27,19 @@ export function openRecord(accountId: string, name: string) {
     pendingPath,
     exists: () => existsSync(folder),
     url: () => read(urlPath),
-    saveUrl: (url: string) => write(urlPath, url),
+    saveUrl: (url: string) => writePrivateText(urlPath, url),
     secret: () => read(secretPath),
     pendingSecret,
 
     /** A pending secret may already be the Worker's, so it is used again rather than replaced. */
     proposeSecret(given?: string): string {
       const secret = given ?? pendingSecret() ?? randomBytes(32).toString("base64url");
-      write(pendingPath, JSON.stringify({ [ADMIN_SECRET]: secret }));
+      writePrivately(pendingPath, { [ADMIN_SECRET]: secret });
       return secret;
     },
 
     confirmSecret(secret: string): void {
-      write(secretPath, secret);
+      writePrivateText(secretPath, secret);
       if (secret === pendingSecret()) rmSync(pendingPath, { force: true });
     },
   };
