@@ -88,7 +88,7 @@ function LiveBoard({ board, unread }: { board: Board; unread: boolean }) {
         </nav>
         <Spend board={board} />
         {canEdit && !board.halts.some(({ source }) => source === "person") && (
-          <HaltButton verb="Halt" what={board.name} halt={(reason) => change("haltBoard", { slug, reason })} />
+          <HaltButton what={board.name} halt={(reason) => change("haltBoard", { slug, reason })} />
         )}
       </div>
       <Banners offline={offline} withTroubles={tab === ""} />

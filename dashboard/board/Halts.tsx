@@ -11,17 +11,16 @@ import { Notice } from "../ui/Notice.tsx";
 import { Time } from "../ui/Time.tsx";
 
 interface HaltButtonProps {
-  verb: string;
   what: string;
   halt: (reason: string | undefined) => Promise<unknown>;
 }
 
-export function HaltButton({ verb, what, halt }: HaltButtonProps) {
+export function HaltButton({ what, halt }: HaltButtonProps) {
   return (
-    <DialogButton title={`Halt ${what}`} button={{ icon: OctagonPause, children: verb }}>
+    <DialogButton title={`Halt ${what}`} button={{ icon: OctagonPause, children: "Halt" }}>
       {(close) => (
         <Form
-          submit={verb}
+          submit="Halt"
           onCancel={close}
           onSubmit={(fields) => halt(fields.text("reason") || undefined).then(close)}
         >

@@ -1,4 +1,5 @@
 import { Coffee, OctagonPause, Play, RefreshCw } from "lucide-react";
+import { lazy, Suspense, useState } from "react";
 import { Link } from "wouter";
 import type { Status } from "../../protocol/status.ts";
 import { iso } from "../../protocol/time.ts";
@@ -7,10 +8,12 @@ import { change } from "../api/queries.ts";
 import { HALT_REASON } from "../boards/BoardRow.tsx";
 import { useCommands } from "../commands/registry.ts";
 import { useMe } from "../shell/me.ts";
-import { ActionButton } from "../ui/Button.tsx";
+import { ActionButton, Button } from "../ui/Button.tsx";
 import { LampGlass } from "../ui/Lamp.tsx";
 import { Time } from "../ui/Time.tsx";
 import { healthSignals } from "./health.ts";
+
+const HaltReasonDialog = lazy(() => import("./HaltReasonDialog.tsx"));
 
 interface VerdictProps {
   status: Status | undefined;
@@ -49,6 +52,7 @@ export function Verdict({ status, doubt, answeredAtMs, refresh }: VerdictProps) 
         <ActionButton icon={RefreshCw} action={refresh}>
           Check now
         </ActionButton>
+        {canHaltAll && trusted?.halt?.reason === HALT_REASON && <SayWhy />}
         {canHaltAll && trusted && trusted.boards.length > 0 && <HaltAll halted={trusted.halt !== null} />}
       </div>
     </section>
@@ -59,6 +63,19 @@ function* summarize({ boards, inbox }: Status): Generator<string> {
   const runs = boards.reduce((sum, { work }) => sum + (work?.jobs.running ?? 0), 0);
   if (inbox.total > 0) yield `${inbox.total} in the inbox`;
   if (runs > 0) yield plural(runs, "live run");
+}
+
+/** Halting takes one tap, so the reason comes afterwards. */
+function SayWhy() {
+  const [isOpen, setOpen] = useState(false);
+  return (
+    <>
+      <Button aria-haspopup="dialog" onClick={() => setOpen(true)}>
+        Say why
+      </Button>
+      <Suspense>{isOpen && <HaltReasonDialog close={() => setOpen(false)} />}</Suspense>
+    </>
+  );
 }
 
 function HaltAll({ halted }: { halted: boolean }) {

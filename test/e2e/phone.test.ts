@@ -101,6 +101,10 @@ describe.skipIf(noBrowser)("the status on a phone", () => {
       await headline(page, ALL_RIGHT);
       await button(page, "Halt all").tap();
       await headline(page, "The workspace is halted: Stopped from Home");
+      await button(page, "Say why").tap();
+      await page.getByLabel("Reason").fill("Moving house");
+      await button(page, "Save").tap();
+      await headline(page, "The workspace is halted: Moving house");
       await button(page, "Resume all").tap();
       await headline(page, ALL_RIGHT);
     });
