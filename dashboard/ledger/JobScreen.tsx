@@ -1,4 +1,5 @@
 import { BackLink } from "../ui/BackLink.tsx";
+import { Facts } from "../ui/Facts.tsx";
 import "./ledger.css";
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
@@ -57,14 +58,7 @@ function JobBody({ job }: { job: Job }) {
       {job.state === "ready" && <Waiting job={job} />}
       {endReason && <Notice aspect={jobSignal(job).aspect} title={sentence(endReason)} />}
       <div className="panel padded stack">
-        <dl className="job-facts">
-          {Object.entries(facts).map(([term, value]) => (
-            <div key={term}>
-              <dt className="soft small">{term}</dt>
-              <dd>{value}</dd>
-            </div>
-          ))}
-        </dl>
+        <Facts className="job-facts" facts={facts} />
         {detail && <pre className="soft">{detail}</pre>}
       </div>
       <section className="panel padded stack" aria-label="Runs">

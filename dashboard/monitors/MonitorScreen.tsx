@@ -14,6 +14,7 @@ import { AlertEntry } from "../status/AlertEntry.tsx";
 import { ActionButton } from "../ui/Button.tsx";
 import { ConfirmButton } from "../ui/Dialog.tsx";
 import { Empty } from "../ui/Empty.tsx";
+import { Facts } from "../ui/Facts.tsx";
 import { Group } from "../ui/Group.tsx";
 import { Lamp } from "../ui/Lamp.tsx";
 import { Notice } from "../ui/Notice.tsx";
@@ -58,14 +59,7 @@ export default function MonitorScreen({ id }: { id: number }) {
       </div>
       {monitor.reason && <Notice aspect={signal.aspect} title={monitor.reason} />}
       <OpenAlert key={monitor.state} id={id} />
-      <dl className="panel padded monitor-facts">
-        {Object.entries(factsOf(monitor)).map(([term, value]) => (
-          <div key={term} data-term={term}>
-            <dt className="soft small">{term}</dt>
-            <dd>{value ?? "–"}</dd>
-          </div>
-        ))}
-      </dl>
+      <Facts className="panel padded monitor-facts" facts={factsOf(monitor)} missing="–" />
       {monitor.kind === "heartbeat" && <HowToPing heartbeat={monitor} />}
       <History monitor={monitor} />
     </div>

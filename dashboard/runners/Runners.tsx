@@ -1,13 +1,13 @@
 import "./runners.css";
 import { useQuery } from "@tanstack/react-query";
 import { ShieldCheck } from "lucide-react";
-import { Link } from "wouter";
 import type { Runner } from "../../protocol/runners.ts";
 import { change, read, SLOW_POLL_MS } from "../api/queries.ts";
 import { useBoard } from "../board/context.ts";
 import { useMe } from "../shell/me.ts";
 import { ActionButton } from "../ui/Button.tsx";
 import { Command } from "../ui/Command.tsx";
+import { Facts } from "../ui/Facts.tsx";
 import { Lamp, type Signal } from "../ui/Lamp.tsx";
 import { Notice } from "../ui/Notice.tsx";
 import { Pending } from "../ui/Pending.tsx";
@@ -40,13 +40,9 @@ export default function Runners() {
           </div>
           <ol className="attach">
             <li>
-              In the repository, connect it to this board:
+              In the repository, log in as an admin and connect it to this board:
+              <Command text={`signalbox login ${location.origin}`} />
               <Command text={`signalbox init --board ${slug}`} />
-              <p className="soft small">
-                Unless <code>signalbox serve</code> runs on that machine, first set <code>SIGNALBOX_URL</code> to{" "}
-                <code>{location.origin}</code> and <code>SIGNALBOX_TOKEN</code> to an{" "}
-                <Link href="/workspace/tokens">admin token</Link>.
-              </p>
             </li>
             <li>
               Check git, the Claude login and the sandbox:
@@ -55,6 +51,9 @@ export default function Runners() {
             <li>
               Start it and leave it running. It shows up here at once:
               <Command text="signalbox runner" />
+              <p className="soft small">
+                Or have <code>signalbox service install</code> keep it going in the background.
+              </p>
             </li>
           </ol>
         </section>
@@ -88,14 +87,7 @@ function RunnerCard({ runner }: { runner: Runner }) {
           </ActionButton>
         )}
       </div>
-      <dl className="runner-facts">
-        {Object.entries(facts).map(([term, value]) => (
-          <div key={term}>
-            <dt className="soft small">{term}</dt>
-            <dd>{value ?? "Unknown"}</dd>
-          </div>
-        ))}
-      </dl>
+      <Facts className="runner-facts" facts={facts} missing="Unknown" />
       {outOfService && (
         <Notice aspect="stop" title="It takes no jobs." action={canEdit && update !== "required" && resume}>
           {outOfService}

@@ -10,6 +10,7 @@ import { describeCause, doerOf } from "../ledger/causes.ts";
 import { StopButton } from "../ledger/Waiting.tsx";
 import { BackLink } from "../ui/BackLink.tsx";
 import { Empty } from "../ui/Empty.tsx";
+import { Facts } from "../ui/Facts.tsx";
 import { Lamp } from "../ui/Lamp.tsx";
 import { Pending } from "../ui/Pending.tsx";
 import { Time } from "../ui/Time.tsx";
@@ -61,14 +62,7 @@ function RunBody({ run }: { run: Run }) {
       </div>
       <div className="run-columns">
         <div className="panel padded stack">
-          <dl className="run-facts">
-            {Object.entries(facts).map(([term, value]) => (
-              <div key={term}>
-                <dt className="soft small">{term}</dt>
-                <dd>{value}</dd>
-              </div>
-            ))}
-          </dl>
+          <Facts className="run-facts" facts={facts} />
           <Outcome run={run} />
         </div>
         <Player run={run} />
