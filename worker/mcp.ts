@@ -22,7 +22,7 @@ const instructionsFor = ({ kind, name, origin }: Actor) =>
     ? `Tools for the Signalbox boards of ${name}, as whom you act. get_status says what needs them on every board. ` +
       "`slug` names a board, from list_boards. A ticket that is assigned to an agent, such as programmer, and is in " +
       "Todo starts a run, which costs money; so can a comment that is not a note. No tool approves, merges or lifts a " +
-      `person's halt: for those, send them to ${origin}/boards/<slug>/tickets/<id> or ${origin}/approvals. ${caution}`
+      `person's halt: for those, send them to ${origin}/boards/<slug>/tickets/<id> or to their inbox at ${origin}/. ${caution}`
     : `Tools for a Signalbox board. ${caution}`;
 
 const asText = (text: string) => [{ type: "text" as const, text }];
