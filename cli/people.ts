@@ -31,7 +31,7 @@ export async function listPeople(flags: Flags): Promise<void> {
     ...invitations.map((each) => ({ ...each, state: each.state === "pending" ? "invited" : "invitation expired" })),
   ];
   show(
-    { people, invitations },
+    { items: people, invitations },
     table(rows, {
       name: ({ name }) => name,
       role: ({ role }) => role,

@@ -23,7 +23,7 @@ test("people are invited, listed and removed", async ({ machine }) => {
   expect((await people("remove", "tester")).stdout).toContain("Revoked the invitation");
   expect((await people("remove", "designer")).stdout).toContain("Removed designer");
   expect(JSON.parse((await people("list", "--json")).stdout)).toMatchObject({
-    people: [{ name: "owner" }],
+    items: [{ name: "owner" }],
     invitations: [],
   });
 });
