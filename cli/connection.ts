@@ -12,6 +12,8 @@ export interface Connection {
   token: string;
   /** Set when it is a `serve` on this machine, whose port may change. */
   dataFolder?: string;
+  /** Set when a person who is not logged in makes do with a runner's token. */
+  isBorrowed?: boolean;
 }
 
 const CALL_TIMEOUT_MS = 30_000;
@@ -52,16 +54,13 @@ export function findAdminConnection(data?: string): Partial<Connection> {
 }
 
 /** A client for a command that a person waits on: each call has a deadline, and each failure a remedy. */
-export function connect({ url, token }: Connection, fetch?: ClientOptions["fetch"]): Client {
+export function connect(connection: Connection, fetch?: ClientOptions["fetch"]): Client {
+  const { url, token } = connection;
   const calls = Object.entries(createClient(routes, { url, token, fetch })).map(([name, call]) => [
     name,
     (input: never, options?: CallOptions) =>
       call(input, { signal: AbortSignal.timeout(CALL_TIMEOUT_MS), ...options }).catch((error: Error) => {
-        if (error instanceof Refusal && error.is("unauthenticated") && token.startsWith(LOGIN_PREFIX)) {
-          const detail = `This login has expired or was signed out. Run \`signalbox login ${url}\`.`;
-          throw new Refusal({ ...error.problem, detail });
-        }
-        if (error instanceof Refusal) throw error;
+        if (error instanceof Refusal) throw withRemedy(error, connection);
         const cause = error.cause instanceof Error ? error.cause.message : error.message;
         throw new CommandFailure(
           `Signalbox does not answer at ${url} (${cause}). Start it with \`signalbox serve\`, or correct SIGNALBOX_URL.`,
@@ -69,6 +68,16 @@ export function connect({ url, token }: Connection, fetch?: ClientOptions["fetch
       }),
   ]);
   return Object.fromEntries(calls);
+}
+
+function withRemedy(refusal: Refusal, { url, token, isBorrowed }: Connection): Refusal {
+  const saying = (cause: string) =>
+    new Refusal({ ...refusal.problem, detail: `${cause} Run \`signalbox login ${url}\`.` });
+  if (refusal.is("unauthenticated") && token.startsWith(LOGIN_PREFIX))
+    return saying("This login has expired or was signed out.");
+  if (refusal.is("forbidden") && isBorrowed)
+    return saying(`${refusal.message} The token that \`init\` saved is only a runner's.`);
+  return refusal;
 }
 
 /** For `.catch`: null in place of one kind of refusal. */

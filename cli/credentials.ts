@@ -16,7 +16,12 @@ export interface Place {
 }
 
 /** For what a person types: their login, where they have one. */
-export const findCredentials = (place: Place): Credentials => asPerson(place) ?? asMachine(place) ?? notFound(place);
+export function findCredentials(place: Place): Credentials {
+  const login = asPerson(place);
+  if (login) return login;
+  const found = asMachine(place) ?? notFound(place);
+  return { ...found, isBorrowed: "repository" in found && !connectionFromEnvironment().token };
+}
 
 /** For what scripts run. A login expires, so it is their last resort. */
 export const findLastingCredentials = (place: Place): Credentials =>

@@ -22,8 +22,8 @@ export interface Target {
 
 export const thisRepository = () => findRepository(process.cwd(), process.env);
 
-export async function findTarget(place: Place): Promise<Target> {
-  const { board, ...connection } = findCredentials(place);
+export async function findTarget(place: Place, credentials = findCredentials(place)): Promise<Target> {
+  const { board, ...connection } = credentials;
   const api = connect(connection);
   const me = await api.getMe({});
   const slug =

@@ -4,7 +4,7 @@ import type { Request } from "../protocol/operations.ts";
 import type { Tile } from "../protocol/tiles.ts";
 import { plural, shorten } from "../protocol/words.ts";
 import { readBody } from "./body.ts";
-import type { Place } from "./credentials.ts";
+import { findLastingCredentials, type Place } from "./credentials.ts";
 import { CommandFailure } from "./failure.ts";
 import { show } from "./output.ts";
 import { parseSeconds } from "./seconds.ts";
@@ -24,7 +24,7 @@ export async function setTile(name: string, flags: SetFlags): Promise<void> {
   const markdown = await readBody({ body: flags.markdown }, limits.tileChars);
   const json = await readBody({ body: flags.table }, limits.requestBytes);
   const content = { number, unit, markdown, table: json === undefined ? undefined : readTable(json) };
-  const { api, slug } = await findTarget(flags);
+  const { api, slug } = await findTarget(flags, findLastingCredentials(flags));
   const tile = await api.putTile({ slug, name, title, state, staleAfterSeconds, ...content });
   show(tile, `The tile ${tile.name} on ${slug} is ${tile.state}, and goes stale at ${tile.staleAt}.`);
 }

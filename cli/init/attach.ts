@@ -5,6 +5,7 @@ import {
   attachmentPath,
   createAttachment,
   findWorkingAttachment,
+  isSameControlPlane,
   readAttachment,
   saveAttachment,
 } from "../attachment.ts";
@@ -36,7 +37,9 @@ export async function findAccess(root: string | undefined, data: string | undefi
 
   const { role, board } = await connect({ url, token }).getMe({});
   if (role !== "admin" && role !== "runner") {
-    throw new CommandFailure(`That token has the role ${role}. Use an admin's token, or a runner's for the board.`);
+    throw new CommandFailure(
+      `Your role at ${url} is ${role}. Log in as an admin, or set SIGNALBOX_TOKEN to an admin's token or a runner's for the board.`,
+    );
   }
   log.success(`Signalbox at ${url}`);
   return { url, token, dataFolder: known.dataFolder, role, board };
@@ -48,8 +51,23 @@ async function findKnownConnection(root: string | undefined, data: string | unde
   const saved = root && !data && !given.url ? readAttachment(root) : undefined;
   const login = data || given.token ? undefined : findLogin(saved ?? (given.url ? { url: given.url } : undefined));
   if (!saved) return login ?? findAdminConnection(data);
+  sayHowToMove(saved);
   if (saved.dataFolder) return findAdminConnection(saved.dataFolder);
+  if (login && (await isAdmin(login))) return login;
   return { url: saved.url, token: given.token ?? ((await isAccepted(saved)) ? saved.token : login?.token) };
+}
+
+const isAdmin = async (login: Connection) =>
+  (await connect(login).getMe({}).catch(nullIf("unauthenticated")))?.role === "admin";
+
+/** Whoever has tried `serve` and then deployed expects this repository to follow. */
+function sayHowToMove(saved: Connection): void {
+  const latest = findLogin();
+  if (!latest || isSameControlPlane(latest, saved)) return;
+  log.warn(
+    `This repository is attached to ${saved.url}, and you last logged in to ${latest.url}. ` +
+      `To move it there, without its tickets:\n  SIGNALBOX_URL=${latest.url} ${commandLine("init")}`,
+  );
 }
 
 async function askForUrl(ask: Questions): Promise<string> {
@@ -74,7 +92,7 @@ export async function attach(repository: Repository, access: Access, slug: strin
   const { url, dataFolder, token } = access;
   if (access.board && slug && access.board !== slug) {
     throw new CommandFailure(
-      `The token is for the board ${access.board}. For ${slug}, set SIGNALBOX_TOKEN to an admin's.`,
+      `The token is for the board ${access.board}. For ${slug}, log in as an admin, or set SIGNALBOX_TOKEN to an admin's token.`,
     );
   }
   const board = await chooseBoard(repository, connect(access), access.board ?? slug, ask);

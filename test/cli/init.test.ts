@@ -188,6 +188,36 @@ test("init refuses another repository's board, and will not guess at answers wit
   expect(existsSync(join(dir, ".agents"))).toBe(false);
 });
 
+test("a login is enough for init, which moves a repository only when told, and scripts outlast it", async ({
+  machine,
+}) => {
+  const { dir, home, signalbox, saved } = await setUp(machine);
+  const run = (...args: string[]) => signalbox(args, { cwd: dir });
+  const init = (slug: string) => run("init", "--yes", "--no-subscription", "--board", slug);
+  const saveLogins = (...logins: object[]) =>
+    writeFiles(home, { ".signalbox/logins/logins.json": JSON.stringify(logins) });
+  const here = { url: plane.url, token: plane.adminToken };
+  const elsewhere = { url: "http://127.0.0.1:1", token: "sbs_elsewhere" };
+  const slug = randomUUID();
+
+  await saveLogins(here);
+  expect((await init(randomUUID())).exitCode).toBe(0);
+  await saveLogins(elsewhere, here);
+  expect(await init(slug)).toMatchObject({
+    exitCode: 0,
+    all: expect.stringContaining(`SIGNALBOX_URL=${elsewhere.url}`),
+  });
+  expect(await saved()).toMatchObject({ url: plane.url, board: slug, token: expect.stringMatching(/^sbt_/) });
+
+  await saveLogins({ ...here, token: "sbs_expired" });
+  expect((await run("ticket", "list")).stderr).toContain("This login has expired");
+  await run("tile", "set", "disk", "--number", "71", "--state", "amber");
+  expect((await plane.api.listTiles({ slug })).items).toMatchObject([{ name: "disk", number: 71 }]);
+
+  await saveLogins();
+  expect((await run("halt")).stderr).toContain(`only a runner's. Run \`signalbox login ${plane.url}\``);
+});
+
 test("a runner needs only an address and a token, and ends with an error when the token is revoked", async ({
   machine,
 }) => {

@@ -8,7 +8,8 @@ export const hasRole = (actor: Actor, { roles }: Pick<Operation, "roles">) =>
 /** `board` is the board that the request is about, if it is about one. */
 export function authorize(actor: Actor, operation: Pick<Operation, "roles" | "forAnyBoard">, board?: string): void {
   if (!hasRole(actor, operation)) {
-    throw refuse("forbidden", `The role ${actor.role} may not do this. It takes: ${String(operation.roles)}.`);
+    const roles = [operation.roles].flat().join(", ");
+    throw refuse("forbidden", `The role ${actor.role} may not do this. It takes: ${roles}.`);
   }
   if (!operation.forAnyBoard) requireAccess(actor, board ?? null);
 }
