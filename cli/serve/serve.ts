@@ -31,7 +31,7 @@ interface ServeFlags {
   claude: string;
 }
 
-type LocalAdmin = Required<Connection>;
+type LocalAdmin = Connection & { dataFolder: string };
 
 export async function serve(flags: ServeFlags): Promise<void> {
   const repositories = await Promise.all((flags.repo ?? []).map((folder) => findRepository(folder, process.env)));
