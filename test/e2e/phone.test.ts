@@ -3,6 +3,7 @@ import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { judge } from "../../worker/status/judge.ts";
 import { button, eventually, noBrowser, phone, useDashboard } from "../support/browser.ts";
 import { type SampleSite, startSampleSite } from "../support/sample-site.ts";
+import { inspectScreen } from "../support/screen.ts";
 
 const ALL_RIGHT = "Everything is all right";
 const headline = (page, name) => page.getByRole("heading", { level: 1, name, exact: true }).waitFor();
@@ -101,6 +102,7 @@ describe.skipIf(noBrowser)("the status on a phone", () => {
       await headline(page, ALL_RIGHT);
       await button(page, "Halt all").tap();
       await headline(page, "The workspace is halted: Stopped from Home");
+      await inspectScreen(page, "halted-390");
       await button(page, "Say why").tap();
       await page.getByLabel("Reason").fill("Moving house");
       await button(page, "Save").tap();
