@@ -223,7 +223,9 @@ describe("recurring", () => {
       automations: [automation("work", { type: "ticketInColumn", columns: ["Todo"] }, runAgent("programmer"))],
     });
     const { id } = await board.createLesson({ ...cents, agent: "programmer" });
-    const ticket = await board.getTicket({ id: (await board.promoteLesson({ id })).promotionTicketId });
+    const ticket = await board.getTicket({
+      id: (await board.promoteLesson({ id, assignee: "programmer" })).promotionTicketId,
+    });
     expect(ticket.description).toContain("`.agents/programmer/SKILL.md`");
     expect(ticket.description).toContain(cents.rule);
     expect((await refusalOf(board.promoteLesson({ id }))).detail).toContain(`#${ticket.id}`);
