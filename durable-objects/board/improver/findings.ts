@@ -10,6 +10,8 @@ import { plural, roughDuration } from "../../../protocol/words.ts";
 import { firings } from "../automations/schema.ts";
 import { changesOn } from "../changes/queries.ts";
 import type { BoardContext } from "../context.ts";
+import { type CycleRow, cycles } from "../cycles/schema.ts";
+import { newestCycles } from "../cycles/store.ts";
 import { liveRuns, newestRuns, requireJob } from "../ledger/queries.ts";
 import { type RunRow, runs } from "../ledger/schema.ts";
 import { findTicket } from "../tickets/read.ts";
@@ -20,7 +22,7 @@ const LONG_WAIT_MS = 10 * MINUTE;
 export const beginning: Cursor = { at: 0, runSeq: 0, liveRunSeqs: [], cycleId: 0, firingId: 0 };
 
 export function cursorNow(ctx: BoardContext): Cursor {
-  const highest = (column: typeof runs.seq | typeof firings.id) =>
+  const highest = (column: typeof runs.seq | typeof cycles.id | typeof firings.id) =>
     ctx.db
       .select({ id: max(column) })
       .from(column.table)
@@ -29,7 +31,7 @@ export function cursorNow(ctx: BoardContext): Cursor {
     at: ctx.now,
     runSeq: highest(runs.seq),
     liveRunSeqs: liveRuns(ctx).map(({ seq }) => seq),
-    cycleId: 0,
+    cycleId: highest(cycles.id),
     firingId: highest(firings.id),
   };
 }
@@ -38,7 +40,13 @@ export function cursorNow(ctx: BoardContext): Cursor {
 export function findingsSince(ctx: BoardContext, brief: ImproverBrief, cursor: Cursor): Finding[] {
   const ended = withoutItsOwn(ctx, runsSince(ctx, cursor));
   if (brief === "instructions") {
-    return [...ended.flatMap(failureOf), ...ended.flatMap(scoresOf), ...ended.flatMap(denialsOf)];
+    const kickbacks = withoutItsOwn(ctx, newestCycles(ctx, gt(cycles.id, cursor.cycleId), limits.improverRowsRead));
+    return [
+      ...kickbacks.map(correctionOf),
+      ...ended.flatMap(failureOf),
+      ...ended.flatMap(scoresOf),
+      ...ended.flatMap(denialsOf),
+    ];
   }
   const waits = ended.flatMap((run) => waitOf(ctx, run));
   return [...misfiresSince(ctx, cursor), ...waits, ...ended.flatMap(retryOf), ...costsOf(ended)];
@@ -61,6 +69,12 @@ function runsSince(ctx: BoardContext, { runSeq, liveRunSeqs }: Cursor): RunRow[]
 const about = ({ id, agent, ticketId }: RunRow, kind: Finding["kind"], text: string): Finding[] => [
   { kind, agent, ticketId, runId: id, text },
 ];
+
+function correctionOf({ agent, ticketId, runId, kind, stage, by, text, directives }: CycleRow): Finding {
+  const answers = directives.map(({ asked, response, open }) => `${open ? "Open" : "Done"}: ${asked} (${response})`);
+  const lines = [`${by.name} sent the ${stage} back (${kind}). ${text}`.trim(), ...answers];
+  return { kind: "correction", agent, ticketId, runId, text: lines.join("\n") };
+}
 
 function failureOf(run: RunRow): Finding[] {
   const { agent, state, reason, report, summary } = run;

@@ -142,6 +142,25 @@ describe("a turn", () => {
     expect(await board.findings()).toMatchObject([{ runId: slow.id }]);
   });
 
+  test("is handed each correction once, and none of its own work", async () => {
+    const board = await improverBoard();
+    const corrected = await board.todo();
+    await board.runner.push(2);
+    await board.runner.check();
+    await board.runner.review("request_changes", "Keep money in cents");
+    await board.finish(await board.take(), "succeeded", { report: { outcome: "done" } });
+    await board.runner.review();
+    expect(await board.findings()).toMatchObject([
+      { kind: "correction", agent: "programmer", ticketId: corrected.id, text: expect.stringContaining("in cents") },
+    ]);
+
+    const { id } = await board.propose();
+    await board.runner.check(passing, { protectedPaths: [SKILL] });
+    await board.runner.review("request_changes", "Too long");
+    expect((await board.listCycles({ ticketId: id })).items).toHaveLength(1);
+    expect(await board.findings()).toEqual([]);
+  });
+
   test("finds no news in what became of its own change", async () => {
     const board = await improverBoard();
     await board.fail("Ran the wrong tests");
