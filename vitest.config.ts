@@ -5,6 +5,11 @@ import { defineConfig } from "vitest/config";
 const inWorkerd = ["test/worker/**/*.test.ts", "test/durable-objects/**/*.test.ts"];
 /** Journeys through a browser, an installed package or wrangler, which `npm test` leaves to `npm run test:e2e`. */
 const endToEnd = ["test/e2e/**/*.test.ts"];
+/** Every file in workerd loads the Worker afresh, and these are hundreds of modules unless they are bundled first. */
+const prebundled = [
+  ...["", "/sqlite-core", "/d1", "/durable-sqlite", "/durable-sqlite/migrator"].map((path) => `drizzle-orm${path}`),
+  ...["zod", "jose", "octokit", "@modelcontextprotocol/server"],
+];
 const patience = { testTimeout: 120_000, hookTimeout: 120_000 };
 
 export default defineConfig({
@@ -28,6 +33,7 @@ export default defineConfig({
         test: {
           name: "workerd",
           include: inWorkerd,
+          deps: { optimizer: { ssr: { enabled: true, include: prebundled } } },
           setupFiles: ["test/support/workerd-setup.ts"],
           testTimeout: 60_000,
         },
