@@ -143,16 +143,33 @@ test("work with no runner is one item, before and after it raises an alert", asy
   expect(await items()).toMatchObject([{ id: before[0].id }]);
 });
 
-test("a proposed lesson moves up to today before it is dropped", async () => {
+test("a proposed lesson moves up to today before it is dropped, and is new when it is proposed afresh", async () => {
   const board = await newBoard({ backoffSeconds: 0 });
-  await board.todo();
-  await board.finish(await board.take(), "retryable");
-  await board
-    .as((await board.take()).token)
-    .proposeLesson({ rule: "Round once", why: "Totals were off", appliesWhen: "Prices" });
+  async function propose() {
+    await board.todo();
+    await board.finish(await board.take(), "retryable");
+    const lesson = { rule: "Round once", why: "Totals were off", appliesWhen: "Prices" };
+    await board.finish(await board.take(), "succeeded", { report: { outcome: "done", lesson } });
+  }
+  await propose();
   expect(await ofKind("lesson")).toMatchObject([{ title: "Round once", section: "week", dueAt: inSeconds(7 * DAY) }]);
   passSeconds(6.5 * DAY);
   expect(await ofKind("lesson")).toMatchObject([{ section: "today", reason: expect.stringContaining("in 12 hours") }]);
+
+  await dismiss(await ofKind("lesson"));
+  expect(await ofKind("lesson")).toEqual([]);
+  passSeconds(DAY);
+  await propose();
+  expect(await ofKind("lesson")).toMatchObject([{ title: "Round once" }]);
+});
+
+test("a mark on what the inbox only counts hides no later backlog", async () => {
+  const board = await newBoard();
+  for (let n = 0; n <= limits.inboxItemsPerKind; n++) await board.createTicket({ title: "Stuck", status: "Blocked" });
+  await dismiss(await ofKind("unlisted"));
+  expect(await ofKind("unlisted")).toEqual([]);
+  passSeconds(DAY);
+  expect(await ofKind("unlisted")).toMatchObject([{ title: "1 more on the board" }]);
 });
 
 test("marks are bounded, and leave with their person", async () => {

@@ -1,4 +1,5 @@
 /** What waits for the person. The inbox says what that is; these rules say how soon. */
+import { dayOf } from "../../durable-objects/board/ledger/tallies.ts";
 import type { Section } from "../../protocol/briefing.ts";
 import type { InboxItem } from "../../protocol/inbox.ts";
 import { limits } from "../../protocol/limits.ts";
@@ -15,9 +16,11 @@ const sections: Record<"blocked" | "review", Record<Priority, Section>> = {
 
 export function* waiting(known: Known): Generator<Draft> {
   yield* known.inbox.items.flatMap((item) => ofItem(known, item) ?? []);
+  // Nothing says which they are, so each day's is a new one, and no mark can hide a later backlog.
+  const occurrence = [dayOf(known.now)];
   for (const { board, count } of known.inbox.unlisted) {
     yield {
-      ...{ kind: "unlisted", board, occurrence: [], section: "today", path: board ? `/boards/${board}` : "/alerts" },
+      ...{ kind: "unlisted", board, occurrence, section: "today", path: board ? `/boards/${board}` : "/alerts" },
       title: `${count} more ${board ? "on the board" : "in Alerts"}`,
       reason: "More waits there than the inbox lists",
     };
@@ -45,7 +48,7 @@ function ofItem(known: Known, item: InboxItem): Draft | null {
     case "lesson": {
       const dueAt = iso(Date.parse(since) + limits.lessonProposalDays * DAY);
       return {
-        ...{ ...about, occurrence: [item.lessonId], dueAt },
+        ...{ ...about, occurrence: [item.lessonId, since], dueAt },
         section: Date.parse(dueAt) - known.now <= DAY ? "today" : "week",
         reason: `A proposed lesson, dropped in ${distance(known, dueAt)} unless you answer`,
       };
