@@ -29,6 +29,8 @@ const COUNT_AT_END = /\s\[(\+\d{1,6})\]$/;
 const HEADING = /^ {0,3}(#{1,6})\s+(.*)/s;
 const FENCE = /^\s*(```|~~~)/;
 const DECORATION = /^\s*(>|([-*_=]\s*){3,}$|<!--.*-->\s*$)/;
+/** A heading written as an item, or a list that says it is empty. */
+const FILLER = /[:：][*_`]{0,2}$|^\P{L}{0,3}(none|nothing|empty)( yet)?\P{L}{0,3}$/iu;
 const LABEL = /^(?:[-*+]\s+)?(?:\*\*)?(why|when|applies when|how to apply|given|state)(?:\*\*)?:(?:\*\*)?\s*(.*)/is;
 
 const indentOf = (line: string) => line.length - line.trimStart().length;
@@ -109,8 +111,7 @@ function itemAt(lines: string[], from: number, to: number, headings: string[]): 
   const [leading, trailing] = [COUNT.exec(written), COUNT_AT_END.exec(written)];
   const digits = leading?.[2] ?? trailing?.[1];
   const rule = written.replace(leading ? COUNT : COUNT_AT_END, "").trim();
-  const isFiller =
-    !digits && details.length === 0 && /:\W{0,2}$|^\W{0,3}(none|nothing|empty)( yet)?\W{0,3}$/i.test(rule);
+  const isFiller = !digits && details.length === 0 && FILLER.test(rule);
   if (isFiller || !hasWords(rule)) return [];
   const lesson = { rule, ...fromHeadings(headings), ...fromDetails(details) };
   return [{ from, to, count: digits === undefined ? undefined : Number(digits), lesson }];

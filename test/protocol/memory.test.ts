@@ -68,6 +68,11 @@ test("a flat file gives its items with their counts, however they are marked and
   expect(plan({ "memory.md": flat }, "programmer").lessons[0].agent).toBe("programmer");
 });
 
+test("a short value in another script is no heading", () => {
+  const { lessons } = plan({ "memory.md": "- 注意：\n- 通貨: 円\n- 金額:整数\n- **Notes:**" });
+  expect(lessons.map(({ rule }) => rule)).toEqual(["通貨: 円", "金額:整数"]);
+});
+
 test("a folder's topics take their counts from its index", () => {
   const read = plan(folder);
   expect(brief(read)).toEqual([
