@@ -102,7 +102,11 @@ export async function promote(
   if (decline) {
     show(await api.updateLesson({ slug, id, offered: false }), `${slug}/${id} stays as it is.`);
   } else if (to) {
-    const copies = await copyLesson(api, await api.getLesson({ slug, id }), to);
+    const lesson = await api.getLesson({ slug, id });
+    if (lesson.state !== "accepted") {
+      throw new CommandFailure(`Lesson ${id} is ${lesson.state}, and only an accepted one can be promoted.`);
+    }
+    const copies = await copyLesson(api, lesson, to);
     const lines = copies.map(({ board, added }) => (added ? `Copied to ${board}.` : `${board} knows it already.`));
     show({ items: copies }, lines.join("\n"));
   } else {

@@ -44,4 +44,5 @@ test("memory is imported twice, edited, copied, and exported to a file that impo
   expect((await run("blog", "retire", "3")).stdout).toBe("blog/3 is retired, for the board: Write in English.");
   expect((await run("blog", "show", "3")).stdout).toMatch(/in every run.*All read it/s);
   expect((await run("blog", "accept", "3")).stderr).toContain("no longer waits");
+  expect((await run("blog", "promote", "3", "--to", "shop")).stderr).toContain("only an accepted one");
 });
