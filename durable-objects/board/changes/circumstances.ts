@@ -4,6 +4,7 @@ import type { BoardContext } from "../context.ts";
 import { listHalts, stops } from "../ledger/halts.ts";
 import { openJobsOn } from "../ledger/queries.ts";
 import { dailyTally, readTally } from "../ledger/tallies.ts";
+import { lessonsPromotedBy } from "../lessons/queries.ts";
 import { getPolicy } from "../settings/settings.ts";
 import { isAgent } from "../tickets/members.ts";
 import type { Circumstances } from "./gate.ts";
@@ -22,6 +23,7 @@ export function circumstancesOf(ctx: BoardContext, change: ChangeRow): Circumsta
     mergesToday: readTally(ctx, dailyTally("merges", ctx.now)).count,
     busyWithJob: openJobsOn(ctx, ticketId).find((job) => !aboutOf(job))?.id,
     watchedTicketId: watched?.ticketId,
+    isPromotion: lessonsPromotedBy(ctx, ticketId).length > 0,
     noReviewer: whyNoReviewer(ctx, change),
   };
 }

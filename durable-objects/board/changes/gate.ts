@@ -17,6 +17,8 @@ export interface Circumstances {
   /** A job that may yet add to the change. */
   busyWithJob: number | undefined;
   watchedTicketId: number | undefined;
+  /** Its ticket writes a lesson into the instructions. */
+  isPromotion: boolean;
   /** Why no agent can review it, if none can. */
   noReviewer: string | null;
 }
@@ -41,7 +43,7 @@ export function ciOf(change: ChangeRow, { requireCi }: Policy) {
 type Finding = [met: boolean, message: string];
 
 export function gate(change: ChangeRow, circumstances: Circumstances): GateCondition[] {
-  const { policy, halt, mergesToday, busyWithJob, watchedTicketId } = circumstances;
+  const { policy, halt, mergesToday, busyWithJob, watchedTicketId, isPromotion } = circumstances;
   const { protectedPaths = [], sandboxed = true } = ofHead(change, change.evidence) ?? {};
   const isCapped = policy.dailyMerges !== null && mergesToday >= policy.dailyMerges;
 
@@ -66,7 +68,13 @@ export function gate(change: ChangeRow, circumstances: Circumstances): GateCondi
         protectedPaths.length > 0 &&
         `Only a person may merge a change to ${protectedPaths.join(", ")}`,
     ),
-    ...obstacle("proposal", "person", isProposal(change) && "Only a person may merge what the improver proposes"),
+    ...obstacle(
+      "proposal",
+      "person",
+      isProposal(change)
+        ? "Only a person may merge what the improver proposes"
+        : isPromotion && "Only a person may merge a promoted lesson",
+    ),
     ...obstacle("scope", "reason", whyOutOfScope(change, ofHead(change, change.evidence))),
     ...obstacle(
       "sandbox",

@@ -1,5 +1,6 @@
 /** Lessons in bulk: in from memory files, out to Markdown. */
 import { and, eq, inArray } from "drizzle-orm";
+import { maySee } from "../../../protocol/actors.ts";
 import { authorOf } from "../../../protocol/calls.ts";
 import type { ImportedLesson } from "../../../protocol/lessons.ts";
 import { writeMemory } from "../../../protocol/memory/write.ts";
@@ -25,8 +26,11 @@ export function importLessons(ctx: BoardContext, input: Input<"importLessons">):
 /** One at a time, so that each is compared with those stored before it. What people have done to a known one stands. */
 function* thoseUnknown(ctx: BoardContext, imported: ImportedLesson[]): Generator<NewLesson> {
   for (const { scope, agent, state = "accepted", recurrences = 0, ...words } of imported) {
+    const saying = lessonsSaying(ctx, words.rule);
+    // Every export holds the workspace's lessons, and whoever cannot change those can still import the rest.
+    if (scope === "workspace" && !maySee(ctx.actor, null) && saying.some(({ sharedKey }) => sharedKey)) continue;
     const owner = ownerFor(ctx, { scope, agent });
-    const covering = lessonsSaying(ctx, words.rule).filter((lesson) => covers(lesson, owner));
+    const covering = saying.filter((lesson) => covers(lesson, owner));
     const known = covering.find(isDecided) ?? covering[0];
     if (!known) yield { ...words, ...owner, state, recurrences, decidedBy: authorOf(ctx.actor) };
     else if (!isDecided(known))

@@ -1,6 +1,4 @@
 /** A lesson becomes part of the repository by an ordinary ticket, and is given for as long as its change is not merged. */
-import { and, eq, isNotNull } from "drizzle-orm";
-import type { LessonState } from "../../../protocol/lessons.ts";
 import { limits } from "../../../protocol/limits.ts";
 import type { Input } from "../../../protocol/operations.ts";
 import { refuse } from "../../../protocol/refusal.ts";
@@ -10,8 +8,8 @@ import { appendEvent } from "../events/events.ts";
 import { columnWithRole } from "../tickets/columns.ts";
 import { findTicket, roleOf } from "../tickets/read.ts";
 import { createTicket } from "../tickets/write.ts";
-import { lessonsWhere, requireLesson } from "./queries.ts";
-import { type LessonRow, lessons } from "./schema.ts";
+import { lessonsPromotedBy, requireLesson } from "./queries.ts";
+import type { LessonRow } from "./schema.ts";
 import { reviseLesson } from "./store.ts";
 
 export function promoteLesson(ctx: BoardContext, { id, assignee }: Input<"promoteLesson">): LessonRow {
@@ -33,8 +31,11 @@ export function promoteLesson(ctx: BoardContext, { id, assignee }: Input<"promot
   return change(ctx, lesson, { promotionTicketId: ticket.id, isOfferAnswered: true });
 }
 
-function ticketFor({ id, agent, rule, why, appliesWhen }: LessonRow) {
-  const path = agent ? `.agents/${agent}/SKILL.md` : ".agents/preamble.md";
+const fileFor = ({ agent }: LessonRow) => (agent ? `.agents/${agent}/SKILL.md` : ".agents/preamble.md");
+
+function ticketFor(lesson: LessonRow) {
+  const { id, rule, why, appliesWhen } = lesson;
+  const path = fileFor(lesson);
   const words = [rule, why && `Why: ${why}`, appliesWhen && `When: ${appliesWhen}`].filter(Boolean).join("\n");
   return {
     title: shorten(`Add to ${path}: ${rule}`, limits.titleChars),
@@ -53,15 +54,17 @@ function change(ctx: BoardContext, lesson: LessonRow, changes: Partial<LessonRow
   return reviseLesson(ctx, lesson, changes);
 }
 
-const follow =
-  (from: LessonState, to: LessonState) =>
-  (ctx: BoardContext, { ticketId }: FreshEvent): void => {
-    const promoted = and(isNotNull(lessons.promotionTicketId), eq(lessons.promotionTicketId, ticketId ?? 0));
-    for (const lesson of lessonsWhere(ctx, promoted)) {
-      // One that has become the workspace's since is still needed on the other boards.
-      if (lesson.state === from && !lesson.sharedKey) change(ctx, lesson, { state: to });
-    }
-  };
+export function retirePromoted(ctx: BoardContext, { ticketId }: FreshEvent): void {
+  for (const lesson of lessonsPromotedBy(ctx, ticketId)) {
+    // One that has been reworded or given to others since says what the file does not, and is still needed.
+    const asked = findTicket(ctx, ticketId)?.description ?? "";
+    const isWritten = !lesson.sharedKey && asked.includes(fileFor(lesson)) && asked.includes(lesson.rule);
+    if (lesson.state === "accepted" && isWritten) change(ctx, lesson, { state: "retired" });
+  }
+}
 
-export const retirePromoted = follow("accepted", "retired");
-export const restoreUnpromoted = follow("retired", "accepted");
+export function restoreUnpromoted(ctx: BoardContext, { ticketId }: FreshEvent): void {
+  for (const lesson of lessonsPromotedBy(ctx, ticketId)) {
+    if (lesson.state === "retired" && !lesson.sharedKey) change(ctx, lesson, { state: "accepted" });
+  }
+}

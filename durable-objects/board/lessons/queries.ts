@@ -24,6 +24,9 @@ export const lessonsWhere = ({ db }: BoardContext, where: SQL | undefined) =>
 export const findLesson = (ctx: BoardContext, id: number | null) =>
   id === null ? undefined : lessonsWhere(ctx, eq(lessons.id, id))[0];
 
+export const lessonsPromotedBy = (ctx: BoardContext, ticketId: number | null) =>
+  lessonsWhere(ctx, and(isNotNull(lessons.promotionTicketId), eq(lessons.promotionTicketId, ticketId ?? 0)));
+
 export function requireLesson(ctx: BoardContext, id: number): LessonRow {
   const lesson = findLesson(ctx, id);
   if (!lesson) throw refuse("not-found", `This board has no lesson ${id}.`);

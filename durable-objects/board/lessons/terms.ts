@@ -21,7 +21,7 @@ const stopWords = new Set(
   ),
 );
 
-const UNSPACED = /([\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}ー]{2,})/u;
+const UNSPACED = /([\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}ー]{2,})/u;
 
 /** Each term of a text, with how often it is there. A term holds only letters and digits, so it is never FTS5 syntax. */
 export function termsIn(text: string): Map<string, number> {
@@ -40,7 +40,13 @@ function termsOfWord(word: string): string[] {
   if (/^\w+$/.test(word)) return [stemmer(word)];
   const unaccented = word.normalize("NFKD").replace(/[\u0300-\u036f]|[^\p{L}\p{M}\p{N}]/gu, "");
   const parts = unaccented.normalize("NFC").toLowerCase().split(UNSPACED);
-  return parts.flatMap((part, index) => (index % 2 === 1 ? pairsIn(part) : part.length > 1 ? [stemmer(part)] : []));
+  return parts.flatMap((part, index) => (index % 2 === 1 ? pairsIn(part) : stemsOf(part)));
+}
+
+/** Korean joins its particles to a word, a foreign one too, so the first two syllables stand in for a stem. */
+function stemsOf(word: string): string[] {
+  const [before = "", korean = ""] = word.split(/(\p{sc=Hangul}.*)/u);
+  return [...new Set([stemmer(before), korean, korean.slice(0, 2)])].filter(({ length }) => length > 1);
 }
 
 /** Scripts that put no spaces between words are matched by each two neighbouring characters. */

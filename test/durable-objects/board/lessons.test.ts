@@ -184,13 +184,18 @@ describe("recall", () => {
 
   test("any text is a safe query, in any script", async () => {
     const board = await learningBoard();
-    const rules = ["請求書の金額は整数で持つ", "Vérifier le déploiement", "Проверяй миграции"];
+    const rules = [
+      "請求書の金額は整数で持つ",
+      "Vérifier le déploiement",
+      "Проверяй миграции",
+      "금액은 정수로 저장한다",
+    ];
     await board.importLessons({ lessons: [cents, ...rules.map((rule) => ({ rule }))] });
     for (const title of ['" OR * NEAR(a b) terms:^x {y} -', "'; drop table lessons; --", "AND", "🙂", "½ ㈱ ﷺ"]) {
       expect(await board.rulesFor({ title, description: title })).toEqual([]);
       expect(await board.all({ q: title.replace("AND", "NEAR") })).toEqual([]);
     }
-    const found = await board.rulesFor({ title: "新しい請求書を作る", description: "DEPLOIEMENT, Миграции" });
+    const found = await board.rulesFor({ title: "新しい請求書を作る", description: "DEPLOIEMENT, Миграции, 금액을" });
     expect(found.toSorted()).toEqual(rules.toSorted());
   });
 });
@@ -245,6 +250,25 @@ describe("recurring", () => {
     expect((await board.getLesson({ id })).state).toBe("accepted");
   });
 
+  test("whoever writes a promotion, a person merges it, and a lesson that was widened meanwhile stays in use", async () => {
+    const board = await boardForChanges();
+    await board.updatePolicy({ autoMerge: true, protectedPaths: [] });
+    const { id } = await board.createLesson({ ...cents, agent: "programmer" });
+    const ticket = { id: (await board.promoteLesson({ id, assignee: "programmer" })).promotionTicketId };
+    await board.runner.push(1);
+    await board.runner.check();
+    await board.runner.review();
+    expect(await board.unmet(ticket)).toEqual(["proposal"]);
+
+    await board.updateLesson({ id, scope: "board" });
+    await board.tapMerge(ticket);
+    await board.runner.merge();
+    expect([(await board.changeOn(ticket)).state, (await board.getLesson({ id })).state]).toEqual([
+      "merged",
+      "accepted",
+    ]);
+  });
+
   test("a workspace's lesson reaches every board, a later one too, and is counted and retired on all", async () => {
     const [shop, blog] = [await learningBoard(), await learningBoard()];
     const deliver = (...from) => Promise.all(from.map((board) => board.object().sweep()));
@@ -264,6 +288,12 @@ describe("recurring", () => {
     const local = blog.as(token);
     expect((await refusalOf(local.updateLesson({ id: copy.id, rule: "Mine." }))).name).toBe("forbidden");
     expect((await refusalOf(local.createLesson({ rule: "Mine.", scope: "workspace" }))).name).toBe("forbidden");
+    const exported = { ...cents, scope: "workspace", recurrences: 9 };
+    expect(await local.importLessons({ lessons: [exported] })).toEqual({ added: 0, known: 1 });
+    expect(await blog.all()).toMatchObject([{ recurrences: 2 }]);
+    expect((await refusalOf(local.importLessons({ lessons: [{ ...exported, rule: "Mine." }] }))).name).toBe(
+      "forbidden",
+    );
 
     await blog.updateLesson({ id: copy.id, state: "retired" });
     await deliver(blog);
