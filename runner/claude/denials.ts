@@ -8,9 +8,9 @@ import { callsIn } from "../guard/shell.ts";
 import { whyRefused } from "../guard/verdict.ts";
 import type { Result } from "./events.ts";
 
-/** Their arguments differ from call to call, and only choose what to test or show. */
+/** Their arguments differ from call to call, and only choose what to test or show. Any other script's may be `--dry-run`. */
 const takesAnyArguments =
-  /^((npm|pnpm|yarn|bun) (test|run \w[\w:-]*)|(cargo|go|dotnet) (test|build)|git (status|log|diff|show|blame)|pytest)(?= |$)/;
+  /^((npm|pnpm|yarn|bun) (test|run (test|lint|check|typecheck|build)(:[\w:-]+)?)|(cargo|go|dotnet) (test|build)|git (status|log|diff|show|blame)|pytest)(?= |$)/;
 /** The CLI needs no rule for these, so they are not why a line was denied. */
 const needsNoRule = /^(cd|ls|pwd|cat|echo|head|tail|grep|wc)$/;
 /** A person who wants to allow one of these should have to write it out. */

@@ -5,6 +5,7 @@ test.for([
   ["npm test", "Bash(npm test)"],
   ["npm test -- 'cart (empty)'", "Bash(npm test *)"],
   ["cd web && npm run lint:css --fix 2>&1 | tail -5", "Bash(npm run lint:css *)"],
+  ["npm run deploy -- --dry-run", "Bash(npm run deploy -- --dry-run)"],
   ["git log main..HEAD", "Bash(git log *)"],
   ["npm install left-pad", "Bash(npm install left-pad)"],
   ["./scripts/seed.py --small", "Bash(./scripts/seed.py --small)"],
