@@ -27,7 +27,10 @@ export const Trigger = z.discriminatedUnion("type", [
       type: z.literal("ticketCommentAdded"),
       authors: listOf(name).describe("Empty means anyone"),
       authorKinds,
-      exceptToOthers: z.boolean().default(false).describe("Not one that mentions other agents and not the assignee"),
+      exceptToOthers: z
+        .boolean()
+        .default(false)
+        .describe("Not one that mentions other agents and not the assignee or, at a stage, its writer"),
     })
     .describe("A comment other than a plain note"),
   z

@@ -51,7 +51,7 @@ import { restoreUnpromoted, retirePromoted } from "./lessons/promotion.ts";
 import { countDenials } from "./suggestions/suggestions.ts";
 import { forgetReadMentions, noteMentions } from "./tickets/mentions.ts";
 import { askAboutRevision, dropNeedlessQuestions, sendBack } from "./workflow/approved.ts";
-import { refuseAgentsMove, returnToStage } from "./workflow/course.ts";
+import { refuseAgentsMove, refuseEarlyStart, returnToStage } from "./workflow/course.ts";
 import { replyToUnknownNumbers } from "./workflow/draft.ts";
 
 type Reaction<Type extends EventType> = (ctx: LedgerContext, event: FreshEvent<Type>) => void;
@@ -59,9 +59,10 @@ type Reaction<Type extends EventType> = (ctx: LedgerContext, event: FreshEvent<T
 const onTouch = [forgiveRuns, settleHeld];
 
 const reactions: { [Type in EventType]?: Reaction<Type>[] } = {
-  "ticket.created": [adoptAttachments, followCycle, setOff],
+  "ticket.created": [refuseEarlyStart, adoptAttachments, followCycle, setOff],
   "ticket.changed": [
     refuseAgentsMove,
+    refuseEarlyStart,
     adoptAttachments,
     followCycle,
     followReopening,

@@ -1,6 +1,6 @@
 /** An agent's job. When the agent is the ticket's assignee, the ticket follows the job across the board. */
 
-import { and, eq, gte } from "drizzle-orm";
+import { and, gte } from "drizzle-orm";
 import { type Actor, signalbox } from "../../../protocol/actors.ts";
 import type { AgentBrief } from "../../../protocol/leases.ts";
 import { whyOutdated } from "../changes/jobs.ts";
@@ -19,7 +19,7 @@ import { makeBrief } from "./brief.ts";
 import { handOver } from "./hand-over.ts";
 import { whyUnapproved } from "./permission.ts";
 import { whyMayNotPush } from "./pushes.ts";
-import { isOnlyForComments, keepSteering } from "./steering.ts";
+import { couldRespond, isOnlyForComments, keepSteering } from "./steering.ts";
 
 function asAgent(ctx: LedgerContext, job: JobRow): LedgerContext {
   const agent: Actor = { ...signalbox, kind: "agent", name: job.agent ?? "agent", role: "agent" };
@@ -52,7 +52,7 @@ export const agentJobs: JobKind = {
 };
 
 function putInPlace(ctx: LedgerContext, job: JobRow, ticket: TicketRow): TicketRow {
-  const left = stageLeftBy(ctx, ticket, job);
+  const left = stageLeftBy(ctx, ticket);
   if (left) return editTicket(ctx, ticket, { status: left.column });
   return takesItUp(ctx, job, ticket) && !stageOf(ctx, ticket) ? moveToRole(ctx, ticket, "in-progress") : ticket;
 }
@@ -70,7 +70,7 @@ function takesItUp(ctx: LedgerContext, job: JobRow, ticket: TicketRow): boolean 
 
 function isAnswered({ db }: LedgerContext, { ticketId, premise }: JobRow, agent: string): boolean {
   if (ticketId === null || premise?.commentId === undefined) return false;
-  const heardIt = and(eq(runs.agent, agent), eq(runs.state, "succeeded"), gte(runs.heardCommentId, premise.commentId));
+  const heardIt = and(couldRespond(ticketId, agent), gte(runs.heardCommentId, premise.commentId));
   const found = db.select({ seq: runs.seq }).from(runs);
-  return found.where(and(eq(runs.ticketId, ticketId), heardIt)).get() !== undefined;
+  return found.where(heardIt).get() !== undefined;
 }

@@ -3,7 +3,7 @@
  * out by itself: a person wrote it, it is not marked as a note, and it is newer than the agent's cursor.
  */
 
-import { and, eq } from "drizzle-orm";
+import { and, eq, sql } from "drizzle-orm";
 import { limits } from "../../../protocol/limits.ts";
 import { onlyAnswers, type Steering } from "../../../protocol/steering.ts";
 import type { Comment } from "../../../protocol/tickets.ts";
@@ -16,7 +16,7 @@ import { columnWithId } from "../tickets/columns.ts";
 import { findComment, isSteering, newestComments, steeringSince } from "../tickets/comments.ts";
 import { isAgent } from "../tickets/members.ts";
 import type { TicketRow } from "../tickets/schema.ts";
-import { stageOf } from "../workflow/stages.ts";
+import { inChargeOf } from "../workflow/stages.ts";
 
 export const noSteering: Steering = { commentIds: [], onlyComments: false, cycles: [] };
 
@@ -29,6 +29,15 @@ export function isOnlyForComments(ctx: BoardContext, job: JobRow): boolean {
   return premise.assignee !== agent || columnWithId(ctx, premise.columnId).role !== "todo";
 }
 
+/** An agent's finished runs on a ticket, but for its reviews, which see comments and answer none. */
+export const couldRespond = (ticketId: number, agent: string) =>
+  and(
+    eq(runs.ticketId, ticketId),
+    eq(runs.agent, agent),
+    eq(runs.state, "succeeded"),
+    sql`${runs.report} ->> 'verdict' is null`,
+  );
+
 export function steeringFor(
   ctx: BoardContext,
   job: JobRow,
@@ -38,8 +47,8 @@ export function steeringFor(
 ): Steering {
   if (aboutOf(job)) return noSteering;
   const [agent, causeId] = [job.agent ?? "", job.cause.commentId];
-  const isOwn = (stageOf(ctx, ticket)?.writer ?? ticket.assignee) === agent;
-  const finished = and(eq(runs.ticketId, ticket.id), eq(runs.agent, agent), eq(runs.state, "succeeded"));
+  const isOwn = inChargeOf(ctx, ticket) === agent;
+  const finished = couldRespond(ticket.id, agent);
   // An agent that a comment calls in does not owe an answer to those before it.
   const cursor = newestRuns(ctx, finished, 1)[0]?.heardCommentId ?? (isOwn ? 0 : (causeId ?? 1) - 1);
   const taken = new Set(recent.flatMap((run) => (run.state === "succeeded" && run.steering?.commentIds) || []));

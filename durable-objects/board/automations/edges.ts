@@ -7,6 +7,7 @@ import { findRun, requireJob } from "../ledger/queries.ts";
 import { findComment } from "../tickets/comments.ts";
 import { isAgent } from "../tickets/members.ts";
 import { findTicket } from "../tickets/read.ts";
+import { inChargeOf } from "../workflow/stages.ts";
 import { admits, lists } from "./conditions.ts";
 import { firingsWaitingFor } from "./firings.ts";
 import { becomesIdle } from "./idleness.ts";
@@ -74,10 +75,9 @@ function ofComment(
 }
 
 export function isToOthers(ctx: BoardContext, { ticketId, data }: FreshEvent<"comment.added">): boolean {
-  return (
-    data.mentions.some((name) => isAgent(ctx, name)) &&
-    !lists(data.mentions, findTicket(ctx, ticketId)?.assignee ?? null)
-  );
+  if (!data.mentions.some((name) => isAgent(ctx, name))) return false;
+  const ticket = findTicket(ctx, ticketId);
+  return !ticket || !lists(data.mentions, inChargeOf(ctx, ticket));
 }
 
 function ofJob(

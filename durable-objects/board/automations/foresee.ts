@@ -8,7 +8,7 @@ import { changesOn } from "../changes/queries.ts";
 import type { FreshEvent } from "../context.ts";
 import type { LedgerContext } from "../ledger/context.ts";
 import { placeInQueue } from "../ledger/propose.ts";
-import { newestJobOn, openJobsOn } from "../ledger/queries.ts";
+import { openJobsOn } from "../ledger/queries.ts";
 import type { JobRow } from "../ledger/schema.ts";
 import { explainWaits } from "../ledger/views.ts";
 import { mentionsIn } from "../tickets/comments.ts";
@@ -76,7 +76,7 @@ function callsFor(ctx: LedgerContext, ticket: TicketRow, body: string, note: boo
 /** A person's comment takes a ticket from Blocked back to the stage that it left. */
 function subjectAfter(ctx: LedgerContext, ticket: TicketRow): Subject {
   const subject = subjectOf(ctx, ticket.id);
-  const stage = ctx.actor.kind === "person" && stageLeftBy(ctx, ticket, newestJobOn(ctx, ticket.id));
+  const stage = ctx.actor.kind === "person" && stageLeftBy(ctx, ticket);
   return stage && subject.ticket ? { ...subject, ticket: { ...subject.ticket, status: stage.column } } : subject;
 }
 

@@ -67,6 +67,8 @@ function waitingBeside(ctx: LedgerContext, ticket: TicketRow | undefined): JobRo
 
 function canTakeOn(job: JobRow, { kind, ticket, agent, cause, input }: Proposal): boolean {
   if (job.kind !== kind || job.agent !== agent) return false;
+  // A review ends in a verdict, and answers no comment.
+  if (job.cause.kind === "review" && cause.commentId !== undefined) return false;
   if (!ticket && job.cause.automationId !== cause.automationId) return false;
   if (isFree(job)) return isDeepStrictEqual(job.input, input);
   return (joined(job.cause.detail, cause.detail)?.length ?? 0) <= limits.summaryChars;

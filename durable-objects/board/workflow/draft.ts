@@ -6,6 +6,7 @@ import type { BoardContext, FreshEvent } from "../context.ts";
 import { findLatest } from "../documents/documents.ts";
 import type { JobRow } from "../ledger/schema.ts";
 import { addComment, findComment } from "../tickets/comments.ts";
+import { profileOf } from "../tickets/members.ts";
 import { findTicket } from "../tickets/read.ts";
 import type { TicketRow } from "../tickets/schema.ts";
 import { RELATED_WORK } from "./related.ts";
@@ -16,11 +17,16 @@ function textOf(ctx: BoardContext, { id }: TicketRow, name: string): DocumentTex
   return latest ? { name, revision: latest.revision, body: latest.body } : null;
 }
 
-/** `comments` are those that it is to respond to. A writer that is mentioned after its stage still has its document. */
+/**
+ * `comments` are those that it is to respond to. A writer that is mentioned after its stage still has its document,
+ * unless the code is now its to write.
+ */
 export function draftFor(ctx: BoardContext, job: JobRow, ticket: TicketRow, comments: Comment[]): Draft | null {
   const own = allStages(ctx).filter(({ writer }) => writer === job.agent);
+  const implementsIt = ticket.assignee === job.agent && profileOf(ctx, job.agent).access === "write";
   const stage =
-    own.find((each) => isAt(ctx, ticket, each)) ?? own.find(({ document }) => textOf(ctx, ticket, document));
+    own.find((each) => isAt(ctx, ticket, each)) ??
+    own.find(({ document }) => !implementsIt && textOf(ctx, ticket, document));
   if (!stage) return null;
 
   const current = textOf(ctx, ticket, stage.document);

@@ -29,8 +29,14 @@ export const allStages = (ctx: BoardContext) => readSet(ctx).automations.flatMap
 export const isAt = (ctx: BoardContext, ticket: TicketRow, { column }: Stage) =>
   sameName(column, columnWithId(ctx, ticket.columnId).name);
 
+export const stageIn = (ctx: BoardContext, status: string) =>
+  allStages(ctx).find(({ enabled, column }) => enabled && sameName(column, status));
+
 export const stageOf = (ctx: BoardContext, ticket: TicketRow) =>
   allStages(ctx).find((stage) => stage.enabled && isAt(ctx, ticket, stage));
+
+/** Whom a comment that mentions nobody is for. */
+export const inChargeOf = (ctx: BoardContext, ticket: TicketRow) => stageOf(ctx, ticket)?.writer ?? ticket.assignee;
 
 export const stagesOfAutomation = (ctx: BoardContext, id: string | null | undefined) =>
   allStages(ctx).filter(({ automationId }) => automationId === id);

@@ -1,10 +1,10 @@
 import type * as z from "zod";
 import { PLANNER, SPEC_WRITER } from "../../../protocol/agent-names.ts";
-import { Automation } from "../../../protocol/automations.ts";
+import { Automation, type Notice } from "../../../protocol/automations.ts";
 import { crew } from "../../../protocol/crew.ts";
 import type { Input, Reply } from "../../../protocol/operations.ts";
 import { refuse } from "../../../protocol/refusal.ts";
-import { sameName } from "../../../protocol/words.ts";
+import { plural, sameName } from "../../../protocol/words.ts";
 import type { Workflow } from "../../../protocol/workflow.ts";
 import { putAutomations } from "../automations/save.ts";
 import { readSet } from "../automations/set.ts";
@@ -64,10 +64,18 @@ export function putWorkflow(ctx: LedgerContext, { slug, enabled }: Input<"putWor
   const automations = all.map((automation) => (isOwn(automation) ? { ...automation, enabled } : automation));
   const saved = putAutomations(ctx, { slug, automations, minDescriptionLength: minDescriptionLength ?? undefined });
   const ofOthers = new Set(automations.filter((automation) => !isOwn(automation)).map(({ id }) => id));
-  return {
-    ...getWorkflow(ctx),
-    notices: saved.notices.filter(({ automationId }) => !ofOthers.has(automationId ?? "")),
-  };
+  const notices = saved.notices.filter(({ automationId }) => !ofOthers.has(automationId ?? ""));
+  return { ...getWorkflow(ctx), notices: enabled ? notices : [...notices, ...ticketsLeftBehind(ctx)] };
+}
+
+function ticketsLeftBehind(ctx: BoardContext): Notice[] {
+  const stopped = allStages(ctx).filter(({ enabled }) => !enabled);
+  return allColumns(ctx).flatMap(({ name, ticketCount }) => {
+    const stage = stopped.find(({ column }) => sameName(column, name));
+    if (!stage || ticketCount === 0) return [];
+    const message = `${name} still holds ${plural(ticketCount, "ticket")}. To go on without the workflow, assign each and move it yourself.`;
+    return { automationId: stage.automationId, field: "trigger", message };
+  });
 }
 
 function install(ctx: BoardContext, slug: string): Automation[] {

@@ -107,6 +107,23 @@ describe("one way to steer", () => {
     expect(await board.cycles()).toMatchObject([{ commentId: live.id, directives: [{ asked: "Round half up." }] }]);
   });
 
+  test("a question to the reviewer is answered although its review was waiting", async () => {
+    const board = await steeredBoard();
+    const ticket = await board.todo();
+    await board.runner.push(1);
+    await board.runner.check();
+    const asked = await board.say(ticket, "@reviewer why integers?");
+    expect((await board.runner.review()).review).not.toBe(null);
+
+    const lease = await board.runner.next();
+    expect(lease.brief).toMatchObject({ review: null, steering: { commentIds: [asked.id], onlyComments: true } });
+    await board.respond(lease, [question(asked)]);
+    expect([await board.lastWords(ticket), await board.unmet(ticket)]).toEqual([
+      "> Why integers?\n\nFloats lose cents.",
+      [],
+    ]);
+  });
+
   test("a bot comment is never read as an instruction", async () => {
     const board = await steeredBoard();
     const ticket = await board.todo();

@@ -160,12 +160,56 @@ test.each(["comment", "retry"])("after its writer fails, a %s takes the ticket b
   expect(await board.statusOf(ticket)).toBe("Plan");
 });
 
+test("a mention starts only whom it names, and what a mentioned writer revises is asked about", async () => {
+  const board = await workflowBoard();
+  const ticket = await board.specified({ assignee: "programmer" });
+  await board.answer((await board.pending())[0], "rejected");
+  await board.createComment({ id: ticket.id, body: "@spec-writer only paid orders" });
+  await board.write("spec-writer", "Paid orders");
+  expect([await board.pending(), await board.take()]).toMatchObject([[{ content: "Paid orders" }], null]);
+
+  await board.createComment({ id: ticket.id, body: "@programmer is this hard?" });
+  await board.write("programmer");
+  expect(await board.take()).toBe(null);
+});
+
+test("a ticket that another agent's failure took from its stage does not go on to the code", async () => {
+  const board = await workflowBoard();
+  const ticket = await board.specified({ assignee: "programmer" });
+  await board.createComment({ id: ticket.id, body: "@reviewer is this safe?" });
+  await board.finish(await board.take(), "permanent");
+  expect(await board.statusOf(ticket)).toBe("Blocked");
+
+  await board.createComment({ id: ticket.id, body: "Go on" });
+  await board.write("spec-writer");
+  expect([await board.statusOf(ticket), await board.take(), (await board.pending()).length]).toEqual(["Spec", null, 1]);
+});
+
+test("an agent that writes the plan can go on to write the code", async () => {
+  const board = await workflowBoard();
+  const { automations } = await board.getAutomations();
+  automations.find(({ id }) => id === "workflow-plan").actions[0].agent = "programmer";
+  await board.putAutomations({ automations });
+  await board.file({ status: "Plan" });
+  expect((await board.write("programmer", "Steps")).profile.access).toBe("read-only");
+  await board.approve();
+  expect(await board.runner.push(1)).toMatchObject({ draft: null, profile: { access: "write" } });
+});
+
 test("no agent takes a ticket past a stage, and a writer that delivers nothing is reported", async () => {
   const board = await workflowBoard();
   const ticket = await board.file({ assignee: "spec-writer" });
   const lease = await board.take();
   const refusal = await refusalOf(board.as(lease.token).moveTicket({ id: ticket.id, status: "Todo" }));
   expect(refusal.detail).toContain("leaves Spec when a person approves its spec");
+  const part = { title: "A part", assignee: "programmer" };
+  const { id } = await board.as(lease.token).createTicket({ ...part, status: "Backlog" });
+  for (const start of [
+    () => board.as(lease.token).createTicket({ ...part, status: "Todo" }),
+    () => board.as(lease.token).moveTicket({ id, status: "Todo" }),
+  ]) {
+    expect((await refusalOf(start())).detail).toContain("No work starts from #1");
+  }
   await board.finish(lease, "succeeded");
   expect([await board.statusOf(ticket), await board.pending()]).toEqual(["Spec", []]);
   expect((await board.firingsOf("workflow-spec"))[0].steps[2]).toMatchObject({
@@ -201,7 +245,10 @@ test("switching off loses nothing, and switching on again keeps a person's edits
   await board.updateColumn({ id: (await columns())[3].id, name: "Design" });
   const edited = (await board.getAutomations()).automations;
 
-  expect(await board.putWorkflow({ enabled: false })).toMatchObject({ enabled: false });
+  expect(await board.putWorkflow({ enabled: false })).toMatchObject({
+    enabled: false,
+    notices: [{ message: expect.stringContaining("Spec still holds 1 ticket.") }],
+  });
   await board.approve();
   expect([await board.statusOf(ticket), await board.take()]).toEqual(["Design", null]);
 
