@@ -142,7 +142,7 @@ describe.skipIf(noBrowser)("automations in a browser", () => {
     await card(page, "Review", "Refunds time out").click();
     await page.getByText("owner released the brake").waitFor();
     await page.getByLabel("Comment", { exact: true }).fill("@Auditor, is this safe?");
-    await page.getByText("Starts auditor on this ticket.").waitFor();
+    await page.getByText("Starts auditor when it can.").waitFor();
   });
 
   test("on a phone, an approval is answered with a tap, and one that has ended says so", async () => {
