@@ -2,14 +2,12 @@
 import { stemmer } from "stemmer";
 import { hash } from "../../../directory/secrets.ts";
 
-/** The same for a rule whatever its spacing, case and punctuation. `<`, `+` and their like carry meaning, and count. */
+/** Letters, digits, and the signs that carry meaning: those of `a <= b`, `C++`, `!=` and `1.5`. */
+const meaningful = /[\p{L}\p{Mn}\p{Mc}\p{N}<>=+]|!(?==)|(?<=\p{N})\.(?=\p{N})/gu;
+
+/** The same for a rule whatever its spacing, case and punctuation. */
 export const fingerprintOf = (rule: string) =>
-  hash(
-    rule
-      .normalize("NFKC")
-      .toUpperCase()
-      .replace(/[^\p{L}\p{Mn}\p{Mc}\p{N}<>=+]/gu, ""),
-  );
+  hash(rule.normalize("NFKC").toUpperCase().match(meaningful)?.join("") ?? "");
 
 const stopWords = new Set(
   `about after again all also always am an and any are as at be because been before being both but by can could did didn do does

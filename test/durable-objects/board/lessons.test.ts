@@ -129,6 +129,14 @@ describe("deciding", () => {
     expect(await board.eventsOfType("lesson.proposed")).toHaveLength(1);
   });
 
+  test("rules that differ in a number's point or in an operator are two rules", async () => {
+    const board = await learningBoard();
+    for (const rule of ["Wait 1.5 s", "Wait 15 s", "Compare with !==", "Compare with =="]) {
+      await board.createLesson({ rule });
+    }
+    expect(await board.all()).toHaveLength(4);
+  });
+
   test("a person writes, edits, retires, restores and deletes one", async () => {
     const board = await learningBoard();
     const invoice = { title: "Refunding an invoice" };
