@@ -3,8 +3,11 @@ import { cloudflareTest, readD1Migrations } from "@cloudflare/vitest-plugin";
 import { defineConfig } from "vitest/config";
 
 const inWorkerd = ["test/worker/**/*.test.ts", "test/durable-objects/**/*.test.ts"];
-/** Journeys through a browser, an installed package or wrangler, which `npm test` leaves to `npm run test:e2e`. */
-const endToEnd = ["test/e2e/**/*.test.ts"];
+/** What `npm test` leaves to `npm run test:e2e`: the browser, the built command, and most runs of the real `claude`. */
+const endToEnd = [
+  "test/{e2e,cli}/**/*.test.ts",
+  "test/runner/{alerts,crew,faults,improver,lessons,limits,outcomes,papers,review,safety,steering}.test.ts",
+];
 /** Every file in workerd loads the Worker afresh, and these are hundreds of modules unless they are bundled first. */
 const prebundled = [
   ...["", "/sqlite-core", "/d1", "/durable-sqlite", "/durable-sqlite/migrator"].map((path) => `drizzle-orm${path}`),
