@@ -149,6 +149,9 @@ describe.skipIf(noBrowser)("automations in a browser", () => {
     const { api } = dashboard.plane;
     const slug = await fillBusyCrew(dashboard.plane, "Warehouse");
     const page = await dashboard.visit("/", { ...phone, role: "editor" });
+    // A phone lists five items at first, and the other tests' boards have older ones.
+    await api.updatePerson({ name: "editor", boards: [slug] });
+    await page.reload();
     await page.getByRole("button", { name: /^Approvals/ }).tap();
     const ours = region(page, "Inbox").getByRole("listitem").filter({ hasText: "Warehouse" });
     const [janitor, release] = [ours.first(), ours.last()];

@@ -62,7 +62,7 @@ describe.skipIf(noBrowser)("every screen", () => {
     for (const [name, [path, loaded, press]] of Object.entries(screens)) {
       await page.evaluate((address) => history.pushState(null, "", address), path);
       if (press) await button(page, press).click();
-      await page.getByText(loaded).first().waitFor();
+      await page.getByText(loaded).filter({ visible: true }).first().waitFor();
       await inspectScreen(page, `${name}-${width}-${theme}`);
       if (press) await button(page, "Close").click();
     }
