@@ -10,12 +10,10 @@ import { isRefusal } from "../api/errors.ts";
 import { api, change, read, refresh, SLOW_POLL_MS } from "../api/queries.ts";
 import { useBoard } from "../board/context.ts";
 import { useMe } from "../shell/me.ts";
-import { AlertEntry } from "../status/AlertEntry.tsx";
 import { ActionButton } from "../ui/Button.tsx";
 import { ConfirmButton } from "../ui/Dialog.tsx";
 import { Empty } from "../ui/Empty.tsx";
 import { Facts } from "../ui/Facts.tsx";
-import { Group } from "../ui/Group.tsx";
 import { Lamp } from "../ui/Lamp.tsx";
 import { Notice } from "../ui/Notice.tsx";
 import { Pending } from "../ui/Pending.tsx";
@@ -23,6 +21,7 @@ import { Time } from "../ui/Time.tsx";
 import { latency, schedule, span, stateSignals } from "./describe.ts";
 import { History } from "./History.tsx";
 import { MonitorButton } from "./MonitorForm.tsx";
+import { OpenAlert } from "./OpenAlert.tsx";
 import { HowToPing } from "./Pinging.tsx";
 
 /** A new canary's first probe is moments away. */
@@ -90,24 +89,6 @@ function factsOf(monitor: Monitor): Record<string, ReactNode> {
     Schedule: schedule(monitor),
     Severity: monitor.severity,
   };
-}
-
-/** A notification opens this screen, so its alert can be answered here. */
-function OpenAlert({ id }: { id: number }) {
-  const { slug } = useBoard();
-  const alerts = useQuery({
-    ...read("listAlerts", { board: slug, key: `monitor:${id}`, open: true }),
-    refetchInterval: SLOW_POLL_MS,
-    staleTime: 0,
-  });
-  if (alerts.isError) return <Pending query={alerts} />;
-  return (
-    <Group title="Open alert">
-      {alerts.data?.items.map((alert) => (
-        <AlertEntry key={alert.id} alert={alert} />
-      ))}
-    </Group>
-  );
 }
 
 function Controls({ monitor }: { monitor: Monitor }) {
