@@ -243,7 +243,10 @@ describe.skipIf(noBrowser)("working a board", () => {
       }).toBeGreaterThan(400);
       await todo.evaluate((list) => list.scrollTo(0, 0));
       await card(page, "Todo", "Chore 1.").focus();
-      for (let step = 0; step < 30; step++) await page.keyboard.press("j");
+      for (let next = 3; next <= 61; next += 2) {
+        await page.keyboard.press("j");
+        await page.locator(".card:focus", { hasText: `Chore ${next}.` }).waitFor();
+      }
       const deep = page.locator(".card:focus", { hasText: "Chore 61." });
       await deep.getByText("Held").waitFor();
       await eventually(() => deep.evaluate((card) => card.getBoundingClientRect().bottom)).toBeLessThan(900);
