@@ -1,7 +1,7 @@
 /** How a command finds Signalbox. Cron runs some with no repository and next to no environment. */
 import { sep } from "node:path";
 import { type Attachment, isSameControlPlane, listAttachments } from "./attachment.ts";
-import { type Connection, connectionFromEnvironment, findAdminConnection } from "./connection.ts";
+import { type Connection, connect, connectionFromEnvironment, findAdminConnection } from "./connection.ts";
 import { CommandFailure } from "./failure.ts";
 import { findLogin } from "./saved-logins.ts";
 
@@ -22,6 +22,8 @@ export function findCredentials(place: Place): Credentials {
   const found = asMachine(place) ?? notFound(place);
   return { ...found, isBorrowed: "repository" in found && !connectionFromEnvironment().token };
 }
+
+export const apiAt = (place: Place) => connect(findCredentials(place));
 
 /** For what scripts run. A login expires, so it is their last resort. */
 export const findLastingCredentials = (place: Place): Credentials =>

@@ -1,12 +1,11 @@
 import type { Inbox, InboxItem } from "../protocol/inbox.ts";
 import { roughDuration } from "../protocol/words.ts";
-import { connect } from "./connection.ts";
-import { findCredentials, type Place } from "./credentials.ts";
+import { apiAt, type Place } from "./credentials.ts";
 import { show, warnIncomplete } from "./output.ts";
 import { type Cell, table } from "./table.ts";
 
 export async function inbox(flags: Place): Promise<void> {
-  const answer = await connect(findCredentials(flags)).getInbox({});
+  const answer = await apiAt(flags).getInbox({});
   show(answer, describeInbox(answer));
   if (answer.unreachable.length > 0)
     warnIncomplete(`There may be more: no answer from ${answer.unreachable.join(", ")}.`);

@@ -2,23 +2,21 @@ import { styleText } from "node:util";
 import type { Cost, Insight } from "../protocol/insight.ts";
 import { chargedUsd, nameAgent, nameFailure, nameStepIn, nameTicket, nameUnknown } from "../protocol/insight-words.ts";
 import { SECOND } from "../protocol/time.ts";
-import { percent, plural, roughDuration, shorten } from "../protocol/words.ts";
-import { connect } from "./connection.ts";
-import { findCredentials, type Place } from "./credentials.ts";
+import { dollars, percent, plural, roughDuration, shorten } from "../protocol/words.ts";
+import { apiAt, type Place } from "./credentials.ts";
 import { show } from "./output.ts";
 import { alignRows, type Cell } from "./table.ts";
 
 const NAME_CHARS = 50;
 
 export async function insight({ days, until, ...place }: Place & { days?: number; until?: string }): Promise<void> {
-  const api = connect(findCredentials(place));
+  const api = apiAt(place);
   const slug = place.board;
   const found = await (slug ? api.getBoardInsight({ slug, days, until }) : api.getInsight({ days, until }));
   show(found, describe(found));
   if (found.unreachable.length > 0) process.exitCode = 1;
 }
 
-const dollars = (amountUsd: number) => `$${amountUsd.toFixed(2)}`;
 const isUsed = (cost: Cost) => cost.runs > 0 || chargedUsd(cost) > 0;
 
 const costRow = (name: string, cost: Cost): Cell[] => [

@@ -20,3 +20,5 @@ export function commandLine(...args: string[]): string {
 }
 
 const quote = (word: string) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
+
+export const machineTimeZone = () => Intl.DateTimeFormat().resolvedOptions().timeZone;

@@ -2,8 +2,7 @@ import type { PersonRole } from "../protocol/actors.ts";
 import type { Client } from "../protocol/client.ts";
 import { limits } from "../protocol/limits.ts";
 import { readEveryPage } from "../protocol/paging.ts";
-import { connect } from "./connection.ts";
-import { findCredentials } from "./credentials.ts";
+import { apiAt } from "./credentials.ts";
 import { show } from "./output.ts";
 import { table } from "./table.ts";
 
@@ -19,11 +18,10 @@ interface InviteFlags extends Flags {
   resend?: boolean;
 }
 
-const apiFor = ({ data }: Flags) => connect(findCredentials({ data }));
 const readInvitations = (api: Client) => readEveryPage(api.listInvitations);
 
 export async function listPeople(flags: Flags): Promise<void> {
-  const api = apiFor(flags);
+  const api = apiAt({ data: flags.data });
   const [me, people] = await Promise.all([api.getMe({}), readEveryPage(api.listPeople)]);
   const invitations = me.role === "admin" && me.boards === null ? await readInvitations(api) : [];
   const rows = [
@@ -43,7 +41,7 @@ export async function listPeople(flags: Flags): Promise<void> {
 }
 
 export async function invite(name: string, flags: InviteFlags): Promise<void> {
-  const api = apiFor(flags);
+  const api = apiAt({ data: flags.data });
   const { role, board: boards, email, displayName } = flags;
   const invitation = await (flags.resend
     ? api.renewInvitation({ name })
@@ -54,7 +52,7 @@ export async function invite(name: string, flags: InviteFlags): Promise<void> {
 }
 
 export async function remove(name: string, flags: Flags): Promise<void> {
-  const api = apiFor(flags);
+  const api = apiAt({ data: flags.data });
   if ((await readInvitations(api)).some((invitation) => invitation.name === name)) {
     await api.revokeInvitation({ name });
     return show({ name, removed: "invitation" }, `Revoked the invitation of ${name}.`);

@@ -1,12 +1,11 @@
 import { styleText } from "node:util";
 import type { SearchResult } from "../protocol/search.ts";
-import { connect } from "./connection.ts";
-import { findCredentials, type Place } from "./credentials.ts";
+import { apiAt, type Place } from "./credentials.ts";
 import { show, warnIncomplete } from "./output.ts";
 import { oneLine } from "./terminal.ts";
 
 export async function search(q: string, flags: Place & { limit: number }): Promise<void> {
-  const answer = await connect(findCredentials(flags)).searchTickets({ q, board: flags.board, limit: flags.limit });
+  const answer = await apiAt(flags).searchTickets({ q, board: flags.board, limit: flags.limit });
   const lines = answer.items.flatMap(describeResult);
   if (answer.nextCursor !== null) lines.push("There are more. Add a word, or raise --limit.");
   if (lines.length + answer.unreachable.length === 0) lines.push("No ticket matches.");

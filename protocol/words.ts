@@ -2,6 +2,8 @@ import { DAY, HOUR, MINUTE, SECOND } from "./time.ts";
 
 export const plural = (count: number, noun: string) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
+export const dollars = (amountUsd: number) => `$${amountUsd.toFixed(2)}`;
+
 export const sameName = (one: string, other: string) => one.toLowerCase() === other.toLowerCase();
 
 export const hasWords = (text: string) => /[\p{L}\p{N}]/u.test(text);

@@ -2,6 +2,7 @@
 import { Automation } from "../../protocol/automations.ts";
 import { Refusal } from "../../protocol/refusal.ts";
 import { CommandFailure } from "../failure.ts";
+import { machineTimeZone } from "../installation.ts";
 import type { Target } from "../target.ts";
 
 export interface Ownership {
@@ -16,7 +17,7 @@ function automationFor(agent: string, { owns, every, timeZone }: Ownership): Aut
     id: `${agent}-schedule`,
     name: `Give ${agent} its recurring ticket`,
     enabled: false,
-    trigger: { type: "interval", cron: every, timeZone: timeZone ?? Intl.DateTimeFormat().resolvedOptions().timeZone },
+    trigger: { type: "interval", cron: every, timeZone: timeZone ?? machineTimeZone() },
     actions: [{ type: "createTicket", title: owns, assignedTo: agent, skipIfExists: true }],
   });
 }

@@ -3,15 +3,14 @@ import { headlineOf, sectionNames } from "../../protocol/briefing-words.ts";
 import type { Client } from "../../protocol/client.ts";
 import { plural } from "../../protocol/words.ts";
 import { connect } from "../connection.ts";
-import { findCredentials, type Place } from "../credentials.ts";
+import { apiAt, findCredentials, type Place } from "../credentials.ts";
 import { CommandFailure } from "../failure.ts";
+import { machineTimeZone } from "../installation.ts";
 import { show, warnIncomplete } from "../output.ts";
 import { parseSeconds } from "../seconds.ts";
 import { alignRows, type Cell } from "../table.ts";
 import { oneLine } from "../terminal.ts";
 import { heading, paragraphs, relative } from "../work/words.ts";
-
-export const machineTimeZone = () => Intl.DateTimeFormat().resolvedOptions().timeZone;
 
 export async function view(flags: Place & { all?: boolean; timeZone?: string }): Promise<void> {
   const { all, timeZone = machineTimeZone() } = flags;
@@ -59,13 +58,13 @@ function showMarked(items: BriefingItem[], mark: Mark | null): void {
 
 export async function mark(state: Mark["state"], ids: string[], flags: Place & { for?: string }): Promise<void> {
   const seconds = flags.for === undefined ? undefined : parseSeconds(flags.for, "--for");
-  const api = connect(findCredentials(flags));
+  const api = apiAt(flags);
   const items = await findItems(api, ids);
   showMarked(items, await api.markBriefingItems({ ids, state, seconds }));
 }
 
 export async function unmark(ids: string[], flags: Place): Promise<void> {
-  const api = connect(findCredentials(flags));
+  const api = apiAt(flags);
   const items = await findItems(api, ids);
   await api.unmarkBriefingItems({ ids });
   showMarked(items, null);

@@ -1,12 +1,11 @@
 import type { DailyBriefing } from "../../protocol/briefing.ts";
 import type { Client } from "../../protocol/client.ts";
 import { sameName } from "../../protocol/words.ts";
-import { connect } from "../connection.ts";
-import { findCredentials, type Place } from "../credentials.ts";
+import { apiAt, type Place } from "../credentials.ts";
 import { CommandFailure } from "../failure.ts";
+import { machineTimeZone } from "../installation.ts";
 import { show } from "../output.ts";
 import { oneLine } from "../terminal.ts";
-import { machineTimeZone } from "./briefing.ts";
 
 interface Flags extends Place {
   at?: string;
@@ -18,7 +17,7 @@ interface Flags extends Place {
 
 export async function daily(flags: Flags): Promise<void> {
   const { person, off, at, channel, timeZone } = flags;
-  const api = connect(findCredentials(flags));
+  const api = apiAt(flags);
   if (off) await api.stopDailyBriefing({ person });
   const before = await api.getDailyBriefing({ person });
   const after = (at ?? channel ?? timeZone) === undefined ? before : await change(api, before.daily, flags);

@@ -3,7 +3,7 @@ import { styleText } from "node:util";
 import { parse } from "jsonc-parser";
 import type { LogEntry } from "../../protocol/logs.ts";
 import type { Run } from "../../protocol/runs.ts";
-import { plural, shorten } from "../../protocol/words.ts";
+import { dollars, plural, shorten } from "../../protocol/words.ts";
 import { showNext } from "../output.ts";
 import type { Colour } from "../table.ts";
 import { oneLine, quoted } from "../terminal.ts";
@@ -57,7 +57,7 @@ export function showStart(run: Run): void {
 
 export function showEnd(run: Run): void {
   const { id, state, reason, costUsd, summary, advice } = run;
-  const words = `Run ${id} ended: ${[state, reason, costUsd !== null && `$${costUsd.toFixed(2)}`].filter(Boolean).join(", ")}`;
+  const words = `Run ${id} ended: ${[state, reason, costUsd !== null && dollars(costUsd)].filter(Boolean).join(", ")}`;
   const more = [summary, advice].flatMap((text) => (text ? quoted(text) : []));
   showNext(
     { type: "run-ended", run },

@@ -4,7 +4,7 @@ import type { InboxItem } from "../../protocol/inbox.ts";
 import type { Canary, Heartbeat } from "../../protocol/monitors.ts";
 import type { Runner } from "../../protocol/runners.ts";
 import type { BoardStatus, Finding, Status, WorkStatus } from "../../protocol/status.ts";
-import { percent, plural, roughDuration } from "../../protocol/words.ts";
+import { dollars, percent, plural, roughDuration } from "../../protocol/words.ts";
 import { oneLine } from "../terminal.ts";
 
 const BARS = "▁▂▃▄▅▆▇█";
@@ -63,11 +63,11 @@ function describeBoard({ slug, name, work, monitors }: BoardStatus, inbox: Inbox
 }
 
 function describeWork({ today, dailyBudgetUsd, billing, jobs, blocked, inReview, halts }: WorkStatus): string {
-  const budget = dailyBudgetUsd === null ? "" : ` of $${dailyBudgetUsd.toFixed(2)}`;
+  const budget = dailyBudgetUsd === null ? "" : ` of ${dollars(dailyBudgetUsd)}`;
   const counts = Object.entries({ running: jobs.running, waiting: jobs.ready, blocked, "in review": inReview });
   return list(
     halts.length > 0 && "halted",
-    `$${today.spentUsd.toFixed(2)}${budget} today${billing === "subscription" ? " (API equivalent)" : ""}`,
+    `${dollars(today.spentUsd)}${budget} today${billing === "subscription" ? " (API equivalent)" : ""}`,
     ...counts.map(([what, count]) => count > 0 && `${count} ${what}`),
   );
 }

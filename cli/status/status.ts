@@ -1,6 +1,5 @@
 import type { Health } from "../../protocol/status.ts";
-import { connect } from "../connection.ts";
-import { findCredentials, type Place } from "../credentials.ts";
+import { apiAt, type Place } from "../credentials.ts";
 import { explain } from "../explain.ts";
 import { show } from "../output.ts";
 import { oneLine } from "../terminal.ts";
@@ -11,7 +10,7 @@ export const exitCodes: Record<Health, number> = { ok: 0, attention: 1, down: 2,
 
 export async function status(flags: Place): Promise<void> {
   try {
-    const answer = await connect(findCredentials(flags)).getStatus({});
+    const answer = await apiAt(flags).getStatus({});
     show(answer, describeStatus(answer));
     process.exitCode = exitCodes[answer.health] ?? exitCodes.unknown;
   } catch (error) {

@@ -1,16 +1,13 @@
 import type { Alert } from "../../protocol/alerts.ts";
 import type { Severity } from "../../protocol/boards.ts";
 import { plural } from "../../protocol/words.ts";
-import { connect } from "../connection.ts";
-import { findCredentials, type Place } from "../credentials.ts";
+import { apiAt, type Place } from "../credentials.ts";
 import { show } from "../output.ts";
 import { readAll } from "../pages.ts";
 import { parseSeconds } from "../seconds.ts";
 import { table } from "../table.ts";
 import { oneLine } from "../terminal.ts";
 import { coloured, facts, heading, paragraphs, relative, section } from "./words.ts";
-
-const apiAt = (place: Place) => connect(findCredentials(place));
 
 export async function list(flags: Place & { all?: boolean; severity?: Severity; limit?: number }): Promise<void> {
   const api = apiAt(flags);

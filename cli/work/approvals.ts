@@ -1,6 +1,5 @@
 import type { Approval, ApprovalState } from "../../protocol/approvals.ts";
-import { connect } from "../connection.ts";
-import { findCredentials, type Place } from "../credentials.ts";
+import { apiAt, type Place } from "../credentials.ts";
 import { show, warnIncomplete } from "../output.ts";
 import { readAll } from "../pages.ts";
 import type { Reference } from "../reference.ts";
@@ -15,7 +14,7 @@ type ListFlags = Place & { state?: ApprovalState };
 const nameOf = ({ board, id }: Approval) => `${board}/${id}`;
 
 async function readApprovals({ state = "pending", ...place }: ListFlags) {
-  if (state === "pending" && !place.board) return connect(findCredentials(place)).listPendingApprovals({});
+  if (state === "pending" && !place.board) return apiAt(place).listPendingApprovals({});
   const { api, slug } = await findTarget(place);
   return { items: await readAll((paging) => api.listApprovals({ slug, state, ...paging })), unreachable: [] };
 }

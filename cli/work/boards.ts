@@ -1,7 +1,8 @@
 import type { Board } from "../../protocol/boards.ts";
+import { dollars } from "../../protocol/words.ts";
 import { readBoards } from "../boards.ts";
 import { connect } from "../connection.ts";
-import { findCredentials, type Place } from "../credentials.ts";
+import { apiAt, findCredentials, type Place } from "../credentials.ts";
 import { commandLine } from "../installation.ts";
 import { show } from "../output.ts";
 import { table } from "../table.ts";
@@ -12,8 +13,8 @@ const openTickets = ({ columns }: Board) =>
   columns.reduce((sum, { role, ticketCount }) => sum + (role === "done" ? 0 : ticketCount), 0);
 
 function spend({ today, policy }: Board): string {
-  const budget = policy.dailyBudgetUsd === null ? "" : ` of $${policy.dailyBudgetUsd.toFixed(2)}`;
-  return `$${today.spentUsd.toFixed(2)}${budget}`;
+  const budget = policy.dailyBudgetUsd === null ? "" : ` of ${dollars(policy.dailyBudgetUsd)}`;
+  return `${dollars(today.spentUsd)}${budget}`;
 }
 
 function activity({ halts, jobs, runnersOnline }: Board): string {
@@ -23,7 +24,7 @@ function activity({ halts, jobs, runnersOnline }: Board): string {
 }
 
 export async function list(flags: Place): Promise<void> {
-  const items = await readBoards(connect(findCredentials(flags)));
+  const items = await readBoards(apiAt(flags));
   const words = table(items, {
     board: ({ slug }) => slug,
     state: (board) => coloured(activity(board)),

@@ -1,5 +1,4 @@
-import { connect } from "../connection.ts";
-import { findCredentials, type Place } from "../credentials.ts";
+import { apiAt, type Place } from "../credentials.ts";
 import { commandLine } from "../installation.ts";
 import { show, warnIncomplete } from "../output.ts";
 import { findTarget } from "../target.ts";
@@ -12,7 +11,7 @@ const halted = (what: string, ...where: string[]) =>
 
 export async function halt(reason: string | undefined, flags: Flags): Promise<void> {
   if (flags.workspace) {
-    return show(await connect(findCredentials(flags)).haltWorkspace({ reason }), halted("every board", "--workspace"));
+    return show(await apiAt(flags).haltWorkspace({ reason }), halted("every board", "--workspace"));
   }
   const { api, slug } = await findTarget(flags);
   show(await api.haltBoard({ slug, reason }), halted(`the board ${slug}`, "--board", slug));
@@ -20,7 +19,7 @@ export async function halt(reason: string | undefined, flags: Flags): Promise<vo
 
 export async function resume(flags: Flags): Promise<void> {
   if (flags.workspace) {
-    const workspace = await connect(findCredentials(flags)).resumeWorkspace({});
+    const workspace = await apiAt(flags).resumeWorkspace({});
     return show(workspace, "Lifted the workspace's halt. A board with a halt of its own keeps that.");
   }
   const { api, slug } = await findTarget(flags);

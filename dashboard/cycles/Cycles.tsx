@@ -4,14 +4,12 @@ import { Download } from "lucide-react";
 import { Link } from "wouter";
 import { readCycleExport } from "../../protocol/cycle-words.ts";
 import type { CycleKind, CycleStage } from "../../protocol/cycles.ts";
-import { limits } from "../../protocol/limits.ts";
 import type { Request } from "../../protocol/operations.ts";
 import { api, read, readPages } from "../api/queries.ts";
 import { ticketPath, useBoard } from "../board/context.ts";
-import { AgentFilter, FilterSelect, useFilter } from "../ledger/filtering.tsx";
+import { AgentFilter, FilterSelect, SearchFilter, useFilter } from "../ledger/filtering.tsx";
 import { ActionButton } from "../ui/Button.tsx";
 import { Empty } from "../ui/Empty.tsx";
-import { Input } from "../ui/Field.tsx";
 import { Entry, Group } from "../ui/Group.tsx";
 import { MorePages, Pending } from "../ui/Pending.tsx";
 import { useParam } from "../ui/param.ts";
@@ -37,7 +35,7 @@ const kinds: Record<CycleKind, string> = {
 
 export default function Cycles() {
   const { slug } = useBoard();
-  const [words, setWords] = useParam("q");
+  const [words] = useParam("q");
   const chosen = useFilter(["state", "kind", "stage", "agent"]);
   const q = useSettled(words.trim()) || undefined;
   const filter = { slug, q, ...chosen } as Filter;
@@ -58,14 +56,7 @@ export default function Cycles() {
         Each time that work came back: what was asked, and what was done about it.
       </SectionHead>
       <search className="cycle-filters">
-        <Input
-          name="q"
-          label="Search"
-          type="search"
-          maxLength={limits.searchChars}
-          value={words}
-          onChange={({ target }) => setWords(target.value)}
-        />
+        <SearchFilter />
         <FilterSelect name="state" label="State" choices={states} />
         <FilterSelect name="kind" label="Cause" choices={kinds} />
         <FilterSelect name="stage" label="Stage" choices={stages} />

@@ -51,7 +51,7 @@ export function AttachButton({ ticketId: id }: { ticketId: number }) {
     onError: toastError,
   });
   return (
-    <FileButton icon={Paperclip} label="Attach files" onFiles={mutate}>
+    <FileButton look="quiet" icon={Paperclip} label="Attach files" onFiles={mutate}>
       {isPending && "Uploading…"}
     </FileButton>
   );

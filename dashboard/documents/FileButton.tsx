@@ -1,15 +1,17 @@
 import { useRef } from "react";
 import { Button, type ButtonProps } from "../ui/Button.tsx";
 
-export function FileButton({ onFiles, ...button }: ButtonProps & { onFiles: (files: File[]) => void }) {
+type FileButtonProps = ButtonProps & { isFolder?: boolean; onFiles: (files: File[]) => void };
+
+export function FileButton({ isFolder, onFiles, ...button }: FileButtonProps) {
   const picker = useRef<HTMLInputElement>(null);
   return (
     <>
-      <Button look="quiet" {...button} onClick={() => picker.current?.click()} />
+      <Button {...button} onClick={() => picker.current?.click()} />
       <input
         ref={picker}
         type="file"
-        multiple
+        {...(isFolder ? { webkitdirectory: "" } : { multiple: true })}
         hidden
         onChange={({ target }) => {
           onFiles([...(target.files ?? [])]);

@@ -2,16 +2,31 @@
 import "./filtering.css";
 import { X } from "lucide-react";
 import { useSearchParams } from "wouter";
+import { limits } from "../../protocol/limits.ts";
 import { useBoard } from "../board/context.ts";
 import { TicketPicker } from "../ticket/TicketPicker.tsx";
 import { Button } from "../ui/Button.tsx";
-import { type Options, Select } from "../ui/Field.tsx";
+import { Input, type Options, Select } from "../ui/Field.tsx";
 import { useParam } from "../ui/param.ts";
 
 export function useFilter<Name extends string>(names: Name[]) {
   const [search] = useSearchParams();
   const given = names.flatMap((name) => (search.get(name) ? [[name, search.get(name)]] : []));
   return Object.fromEntries(given) as Partial<Record<Name, string>>;
+}
+
+export function SearchFilter() {
+  const [typed, set] = useParam("q");
+  return (
+    <Input
+      name="q"
+      label="Search"
+      type="search"
+      maxLength={limits.searchChars}
+      value={typed}
+      onChange={({ target }) => set(target.value)}
+    />
+  );
 }
 
 export function FilterSelect(props: { name: string; label: string; choices: Record<string, string> }) {

@@ -1,12 +1,12 @@
 import { useMutation } from "@tanstack/react-query";
 import { FileText, FolderOpen } from "lucide-react";
-import { useMemo, useRef, useState } from "react";
+import { useMemo, useState } from "react";
 import { describePlan, planImport, sendLessons } from "../../protocol/memory/import.ts";
 import { isMemoryPath } from "../../protocol/memory/read.ts";
 import { plural } from "../../protocol/words.ts";
 import { api, refresh } from "../api/queries.ts";
 import { useBoard } from "../board/context.ts";
-import { Button } from "../ui/Button.tsx";
+import { FileButton } from "../documents/FileButton.tsx";
 import { Select } from "../ui/Field.tsx";
 import { Form } from "../ui/Form.tsx";
 import { Notice } from "../ui/Notice.tsx";
@@ -55,8 +55,12 @@ export function ImportForm({ close }: { close: () => void }) {
         list item becomes a lesson, with its <code>[+N]</code> count. Importing twice adds nothing twice.
       </p>
       <div className="row">
-        <Picker choose={choose} />
-        <Picker choose={choose} isFolder />
+        <FileButton icon={FileText} onFiles={choose}>
+          Choose files
+        </FileButton>
+        <FileButton icon={FolderOpen} onFiles={choose} isFolder>
+          Choose a folder
+        </FileButton>
       </div>
       <Select
         name="agent"
@@ -86,27 +90,5 @@ export function ImportForm({ close }: { close: () => void }) {
         )}
       </div>
     </Form>
-  );
-}
-
-function Picker({ isFolder, choose }: { isFolder?: boolean; choose: (files: File[]) => void }) {
-  const input = useRef<HTMLInputElement>(null);
-  return (
-    <>
-      <Button icon={isFolder ? FolderOpen : FileText} onClick={() => input.current?.click()}>
-        {isFolder ? "Choose a folder" : "Choose files"}
-      </Button>
-      <input
-        ref={input}
-        type="file"
-        hidden
-        {...(isFolder ? { webkitdirectory: "" } : { multiple: true })}
-        onChange={({ target }) => {
-          choose([...(target.files ?? [])]);
-          // Or choosing the same file again would be no change.
-          target.value = "";
-        }}
-      />
-    </>
   );
 }

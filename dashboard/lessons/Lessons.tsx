@@ -3,17 +3,16 @@ import { Download, Plus, Upload } from "lucide-react";
 import { useState } from "react";
 import { Link } from "wouter";
 import type { LessonScope, LessonState } from "../../protocol/lessons.ts";
-import { limits } from "../../protocol/limits.ts";
 import type { Request } from "../../protocol/operations.ts";
 import { api, readPages } from "../api/queries.ts";
 import { useBoard } from "../board/context.ts";
 import { useCommands } from "../commands/registry.ts";
-import { AgentFilter, FilterSelect, useFilter } from "../ledger/filtering.tsx";
+import { AgentFilter, FilterSelect, SearchFilter, useFilter } from "../ledger/filtering.tsx";
 import { useMe } from "../shell/me.ts";
 import { ActionButton, Button } from "../ui/Button.tsx";
 import { Dialog } from "../ui/Dialog.tsx";
 import { Empty } from "../ui/Empty.tsx";
-import { Input, Select } from "../ui/Field.tsx";
+import { Select } from "../ui/Field.tsx";
 import { MorePages } from "../ui/Pending.tsx";
 import { useParam } from "../ui/param.ts";
 import { saveFile } from "../ui/save-file.ts";
@@ -83,7 +82,7 @@ function Cards({ label, filter }: { label: string; filter: Request<"listLessons"
 
 function Shelf() {
   const { slug } = useBoard();
-  const [typed, setTyped] = useParam("q");
+  const [typed] = useParam("q");
   const [, setState] = useParam("state");
   const chosen = useFilter(["state", "scope", "agent"]) as { state?: LessonState; scope?: LessonScope; agent?: string };
   const filter = { slug, state: "accepted" as const, ...chosen, q: useSettled(typed) || undefined };
@@ -92,14 +91,7 @@ function Shelf() {
   return (
     <section className="stack" aria-label="All lessons">
       <search className="lesson-filters">
-        <Input
-          name="q"
-          type="search"
-          label="Search"
-          maxLength={limits.searchChars}
-          value={typed}
-          onChange={({ target }) => setTyped(target.value)}
-        />
+        <SearchFilter />
         <Select
           name="state"
           label="State"

@@ -47,7 +47,7 @@ export function MarkdownArea({ onText, ...props }: AreaProps) {
   return (
     <div className="markdown-area">
       <TextArea {...props} ref={area} onChange={({ target }) => onText(target.value)} />
-      <FileButton icon={ImagePlus} label="Add an image" onFiles={upload} />
+      <FileButton look="quiet" icon={ImagePlus} label="Add an image" onFiles={upload} />
       <div className="row markdown-area-files soft small" role="status">
         {linked.map((id) => (
           <Picture key={id} src={attachmentPath(slug, id)} alt={`Attachment ${id}`} />

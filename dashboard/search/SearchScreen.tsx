@@ -1,6 +1,6 @@
 import "./search.css";
 import { keepPreviousData, useInfiniteQuery, useQuery } from "@tanstack/react-query";
-import { Link, useSearchParams } from "wouter";
+import { Link } from "wouter";
 import { limits } from "../../protocol/limits.ts";
 import type { Reply } from "../../protocol/operations.ts";
 import type { SearchResult } from "../../protocol/search.ts";
@@ -10,20 +10,16 @@ import { Empty } from "../ui/Empty.tsx";
 import { Input, Select } from "../ui/Field.tsx";
 import { Notice } from "../ui/Notice.tsx";
 import { MorePages } from "../ui/Pending.tsx";
+import { useParam } from "../ui/param.ts";
 import { useSettled } from "../ui/settled.ts";
 import { Time } from "../ui/Time.tsx";
 import { ResultTitle, Snippet } from "./Snippet.tsx";
 
 export default function SearchScreen() {
-  const [params, setParams] = useSearchParams();
-  const [typed, board] = [params.get("q") ?? "", params.get("board") ?? ""];
+  const [typed, setTyped] = useParam("q");
+  const [board, setBoard] = useParam("board");
   const q = useSettled(typed.trim());
   const boards = useQuery(readAll("listBoards", {})).data ?? [];
-  const show = (next: { q: string; board: string }) =>
-    setParams(
-      Object.entries(next).filter(([, value]) => value),
-      { replace: true },
-    );
 
   return (
     <div className="page search">
@@ -39,7 +35,7 @@ export default function SearchScreen() {
           maxLength={limits.searchChars}
           autoFocus
           value={typed}
-          onChange={({ target }) => show({ q: target.value, board })}
+          onChange={({ target }) => setTyped(target.value)}
         />
         <Select
           name="board"
@@ -47,7 +43,7 @@ export default function SearchScreen() {
           hideLabel
           options={[["", "All boards"], ...boards.map(({ slug, name }) => [slug, name] as const)]}
           value={board}
-          onChange={({ target }) => show({ q: typed, board: target.value })}
+          onChange={({ target }) => setBoard(target.value)}
         />
       </search>
       {q ? (

@@ -1,11 +1,11 @@
 /** The front door. Every alert, from outside or from Signalbox itself, comes in through `report`. */
 
-import { count } from "drizzle-orm";
 import type { OwnReport } from "../../protocol/alerts.ts";
 import { limits } from "../../protocol/limits.ts";
 import { SECOND } from "../../protocol/time.ts";
 import type { Context } from "../runtime/context.ts";
 import { post } from "../runtime/outbox.ts";
+import { countRows } from "../runtime/sql.ts";
 import { hasBoard } from "./boards.ts";
 import { classOf } from "./class.ts";
 import { allChannels, queueNotices } from "./delivery/notices.ts";
@@ -97,7 +97,7 @@ function insertAlert({ db, now }: Context, told: OwnReport): AlertRow {
 }
 
 function isFull({ db }: Context, { severity }: OwnReport): boolean {
-  const open = db.select({ total: count() }).from(alerts).where(isOpen).get()?.total ?? 0;
+  const open = countRows(db, alerts, isOpen);
   return open >= limits.openAlerts * (severity === "critical" ? 2 : 1);
 }
 

@@ -1,9 +1,10 @@
-import { and, count, eq, sql } from "drizzle-orm";
+import { and, eq, sql } from "drizzle-orm";
 import type { Input } from "../../protocol/operations.ts";
 import { MINUTE, SECOND } from "../../protocol/time.ts";
 import { codeBlock } from "../../protocol/words.ts";
 import type { Context } from "../runtime/context.ts";
 import { post } from "../runtime/outbox.ts";
+import { countRows } from "../runtime/sql.ts";
 import { hasBoard } from "./boards.ts";
 import type { Circumstances } from "./decide.ts";
 import { findAlert, isOpen, reconsider, saveAlert } from "./queries.ts";
@@ -20,7 +21,7 @@ export function triagePlace(ctx: Context, alert: AlertRow): ReturnType<Circumsta
   if (!hasBoard(ctx, board)) return { whyNot: `there is no board ${board}` };
 
   const underWay = sql`${alerts.triage} ->> 'board' = ${board} and ${alerts.triage} ->> 'dueAt' > ${ctx.now}`;
-  const { total = 0 } = ctx.db.select({ total: count() }).from(alerts).where(and(isOpen, underWay)).get() ?? {};
+  const total = countRows(ctx.db, alerts, and(isOpen, underWay));
   return total < MAX_TRIAGES_AT_ONCE ? { board } : { whyNot: `${total} other warnings have just gone to triage` };
 }
 

@@ -1,4 +1,4 @@
-import { and, count, desc, eq, gt, inArray, isNull, lt, ne, sql } from "drizzle-orm";
+import { and, desc, eq, gt, inArray, isNull, lt, ne, sql } from "drizzle-orm";
 import { boardsOf } from "../../protocol/actors.ts";
 import type { Alert } from "../../protocol/alerts.ts";
 import type { Input, Reply } from "../../protocol/operations.ts";
@@ -7,6 +7,7 @@ import { channelsOn, routeFor } from "../../protocol/routing.ts";
 import { DAY, iso, isoOrNull } from "../../protocol/time.ts";
 import type { Context } from "../runtime/context.ts";
 import { readBacklog } from "../runtime/outbox.ts";
+import { countRows } from "../runtime/sql.ts";
 import { allBoards } from "./boards.ts";
 import { showDelivery } from "./delivery/deliveries.ts";
 import { allChannels } from "./delivery/notices.ts";
@@ -75,10 +76,6 @@ export function inspectAlerts(ctx: Context): Reply<"inspectAlerts"> {
   const shown = and(isOpen, visibleTo(ctx));
   const worstFirst = sql`${alerts.severity} = 'info', ${alerts.state} <> 'firing', ${alerts.severity} <> 'critical'`;
   const channels = allChannels(ctx);
-  const countAlerts = (where: ReturnType<typeof and>) =>
-    db.select({ total: count() }).from(alerts).where(where).get()?.total ?? 0;
-  const countDeliveries = (where: ReturnType<typeof and>) =>
-    db.select({ total: count() }).from(deliveries).where(where).get()?.total ?? 0;
 
   const isReal = sql`${deliveries.notification} ->> 'kind' <> 'test'`;
   const status = {
@@ -90,13 +87,15 @@ export function inspectAlerts(ctx: Context): Reply<"inspectAlerts"> {
       .limit(50)
       .all()
       .map(showAlert),
-    openAlerts: countAlerts(shown),
-    unansweredAlerts: countAlerts(and(shown, eq(alerts.state, "firing"), ne(alerts.severity, "info"))),
+    openAlerts: countRows(db, alerts, shown),
+    unansweredAlerts: countRows(db, alerts, and(shown, eq(alerts.state, "firing"), ne(alerts.severity, "info"))),
     channels: channels.length,
     hasDelivered: channels.some(({ lastSentAt }) => lastSentAt !== null),
     workingChannels: workingChannels(ctx),
-    pendingNotifications: countDeliveries(isNull(deliveries.endedAt)),
-    undeliveredNotifications: countDeliveries(
+    pendingNotifications: countRows(db, deliveries, isNull(deliveries.endedAt)),
+    undeliveredNotifications: countRows(
+      db,
+      deliveries,
       and(eq(deliveries.state, "undelivered"), gt(deliveries.endedAt, now - DAY), isReal),
     ),
     ...readSweep(ctx),

@@ -1,9 +1,10 @@
-import { count, eq } from "drizzle-orm";
+import { eq } from "drizzle-orm";
 import { limits } from "../../protocol/limits.ts";
 import { CanaryFields, HeartbeatFields, type Monitor } from "../../protocol/monitors.ts";
 import type { Input, Reply } from "../../protocol/operations.ts";
 import { refuse, refuseField } from "../../protocol/refusal.ts";
 import type { Context } from "../runtime/context.ts";
+import { countRows } from "../runtime/sql.ts";
 import { changeCanary } from "./canaries/settings.ts";
 import { listAddress } from "./heartbeats/addresses.ts";
 import { downAt, withDeadline } from "./heartbeats/deadline.ts";
@@ -25,7 +26,7 @@ export function addMonitor(ctx: Context, input: Input<"createMonitor">): Monitor
   const { db, now } = ctx;
   const { kind, name, severity = "critical" } = input;
   refuseOtherKinds(kind, input);
-  if ((db.select({ total: count() }).from(monitors).get()?.total ?? 0) >= limits.monitorsPerBoard) {
+  if (countRows(db, monitors) >= limits.monitorsPerBoard) {
     throw refuse("conflict", `The board already has ${limits.monitorsPerBoard} monitors. Delete one first.`);
   }
   const watch = kind === "canary" ? changeCanary(ctx, null, input) : newHeartbeat(ctx, input);

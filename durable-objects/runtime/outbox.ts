@@ -12,6 +12,7 @@ import { HOUR, isoOrNull, SECOND } from "../../protocol/time.ts";
 import { addressOf } from "./address.ts";
 import { type Context, randomId } from "./context.ts";
 import { deadLetters, type Message, outbox } from "./schema.ts";
+import { countRows } from "./sql.ts";
 
 /** With delays doubling up to an hour, that is about a day of trying. */
 const MAX_ATTEMPTS = 36;
@@ -87,7 +88,7 @@ export function readBacklog({ db }: Context): Backlog {
   return {
     pending: waiting?.total ?? 0,
     oldestAt: isoOrNull(waiting?.oldestAt ?? null),
-    deadLetters: db.select({ total: count() }).from(deadLetters).get()?.total ?? 0,
+    deadLetters: countRows(db, deadLetters),
     lastError: newest ? `${newest.operation} for ${newest.destination}: ${newest.error}` : null,
   };
 }

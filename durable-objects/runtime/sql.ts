@@ -1,4 +1,6 @@
-import { and, type Column, gte, lt, type SQL, sql } from "drizzle-orm";
+import { and, type Column, count, gte, lt, max, type SQL, sql } from "drizzle-orm";
+import type { SQLiteColumn, SQLiteTable } from "drizzle-orm/sqlite-core";
+import type { Context } from "./context.ts";
 
 /** As a range, which an index can serve, and LIKE cannot. */
 export const startsWith = (column: Column, prefix: string) => and(gte(column, prefix), lt(column, `${prefix}\uffff`));
@@ -6,3 +8,15 @@ export const startsWith = (column: Column, prefix: string) => and(gte(column, pr
 /** The values travel as one parameter, since a statement may have only 100. */
 export const isAmong = (value: Column | SQL, values: readonly (string | number)[]) =>
   sql`${value} in (select value from json_each(${JSON.stringify(values)}))`;
+
+export const countRows = (db: Context["db"], table: SQLiteTable, where?: SQL) =>
+  db.select({ total: count() }).from(table).where(where).get()?.total ?? 0;
+
+/** Of a column of ids, and 0 when its table is empty. */
+export const highest = (db: Context["db"], ids: SQLiteColumn) =>
+  Number(
+    db
+      .select({ id: max(ids) })
+      .from(ids.table)
+      .get()?.id ?? 0,
+  );

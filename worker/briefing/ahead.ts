@@ -1,7 +1,8 @@
 /** What is scheduled, and a budget that is about to stop work. */
 import { dayOf } from "../../durable-objects/board/ledger/tallies.ts";
 import { DAY, localTime, SECOND } from "../../protocol/time.ts";
-import { aboutTicket, type Clock, type Draft, dollars, type SurveyedBoard } from "./draft.ts";
+import { dollars } from "../../protocol/words.ts";
+import { aboutTicket, type Clock, type Draft, priceOn, type SurveyedBoard } from "./draft.ts";
 
 /** What runs on most days is routine, and would be in every briefing. */
 const RARE_SECONDS = (2 * DAY) / SECOND;
@@ -24,7 +25,7 @@ export function* ahead(clock: Clock, board: SurveyedBoard): Generator<Draft> {
   if (dailyBudgetUsd && today.spentUsd >= NEARLY_SPENT * dailyBudgetUsd) {
     yield {
       ...{ kind: "budget", board: slug, occurrence: [dayOf(clock.now)], section: "today" },
-      title: `$${today.spentUsd.toFixed(2)} of the day's ${dollars(dailyBudgetUsd, board)} is spent or reserved`,
+      title: `${dollars(today.spentUsd)} of the day's ${priceOn(dailyBudgetUsd, board)} is spent or reserved`,
       reason: "Once it is gone, no run starts before midnight UTC",
       path: `/boards/${slug}/insight`,
     };

@@ -2,8 +2,8 @@
 import { median } from "../../durable-objects/board/insight/sums.ts";
 import { dayOf } from "../../durable-objects/board/ledger/tallies.ts";
 import { DAY, HOUR, iso, SECOND } from "../../protocol/time.ts";
-import { plural } from "../../protocol/words.ts";
-import { aboutTicket, type Clock, type Draft, distance, dollars, type Known, type SurveyedBoard } from "./draft.ts";
+import { dollars, plural } from "../../protocol/words.ts";
+import { aboutTicket, type Clock, type Draft, distance, type Known, priceOn, type SurveyedBoard } from "./draft.ts";
 
 const TIMES_THE_USUAL = 3;
 const DAYS_TO_KNOW_THE_USUAL = 3;
@@ -29,8 +29,8 @@ function* oddDays({ now }: Clock, board: SurveyedBoard): Generator<Draft> {
 
     const usualUsd = median(before.map((each) => each.costUsd));
     if (isOdd(costUsd, usualUsd, floors.costUsd)) {
-      const title = `Spent ${dollars(costUsd, board)} ${when} (UTC)`;
-      yield { ...about, kind: "spend", path, title, reason: `A usual day costs $${usualUsd.toFixed(2)}` };
+      const title = `Spent ${priceOn(costUsd, board)} ${when} (UTC)`;
+      yield { ...about, kind: "spend", path, title, reason: `A usual day costs ${dollars(usualUsd)}` };
     }
     // By share of the runs, since a busy day fails more often without being worse.
     const usualShare = median(before.map((each) => each.failures / each.runs));
@@ -48,7 +48,7 @@ function* oddTickets(clock: Clock, board: SurveyedBoard): Generator<Draft> {
     const yardstick = usual > 0 ? `; a ticket usually takes ${usual}` : "";
     yield {
       ...{ kind: "many-runs", ...aboutTicket(slug, ticket), occurrence: [ticket.id], section: "anomalies" },
-      reason: `${cost.runs} runs in 7 days, for ${dollars(cost.costUsd, board)}${yardstick}`,
+      reason: `${cost.runs} runs in 7 days, for ${priceOn(cost.costUsd, board)}${yardstick}`,
     };
   }
   for (const { arrival, touchedAt, ...ticket } of board.idle) {

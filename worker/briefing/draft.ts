@@ -2,7 +2,7 @@
 import type { BriefingItem, Section, Survey } from "../../protocol/briefing.ts";
 import type { Inbox } from "../../protocol/inbox.ts";
 import type { BoardStatus, WorkStatus } from "../../protocol/status.ts";
-import { roughDuration } from "../../protocol/words.ts";
+import { dollars, roughDuration } from "../../protocol/words.ts";
 import type { Facts } from "../status/judge.ts";
 
 export interface Clock {
@@ -39,5 +39,5 @@ export const aboutTicket = (board: string, { id, title }: { id: number; title: s
 
 export const distance = ({ now }: Clock, time: string) => roughDuration(Math.abs(now - Date.parse(time)));
 
-export const dollars = (amountUsd: number, ...boards: SurveyedBoard[]) =>
-  `$${amountUsd.toFixed(2)}${boards.every(({ work }) => work.billing === "subscription") ? " API equivalent" : ""}`;
+export const priceOn = (amountUsd: number, ...boards: SurveyedBoard[]) =>
+  `${dollars(amountUsd)}${boards.every(({ work }) => work.billing === "subscription") ? " API equivalent" : ""}`;

@@ -5,10 +5,10 @@ import type { Cost } from "../../protocol/insight.ts";
 import { nameUnknown } from "../../protocol/insight-words.ts";
 import { DAY, iso } from "../../protocol/time.ts";
 import { excerpt, plural } from "../../protocol/words.ts";
-import { aboutTicket, type Draft, distance, dollars, type Known, type SurveyedBoard } from "./draft.ts";
+import { aboutTicket, type Draft, distance, type Known, priceOn, type SurveyedBoard } from "./draft.ts";
 
 const describeCost = (cost: Cost, ...boards: SurveyedBoard[]) =>
-  `${plural(cost.runs, "run")} for ${dollars(cost.costUsd, ...boards)}${cost.unknownRuns > 0 ? `, with ${nameUnknown(cost)}` : ""}`;
+  `${plural(cost.runs, "run")} for ${priceOn(cost.costUsd, ...boards)}${cost.unknownRuns > 0 ? `, with ${nameUnknown(cost)}` : ""}`;
 
 export function* news(known: Known): Generator<Draft> {
   yield* totalOf(known, dayOf(known.now), "Today so far");
@@ -43,6 +43,6 @@ function* totalOf({ boards }: Known, day: number, when: string): Generator<Draft
     },
     title: `${when} (UTC): ${describeCost(sumCosts(shares), ...shares.map(({ board }) => board))}`,
     reason: `${plural(finished, "ticket")} finished`,
-    detail: excerpt(shares.map(({ board, costUsd }) => `${board.name} ${dollars(costUsd, board)}`).join(" · ")),
+    detail: excerpt(shares.map(({ board, costUsd }) => `${board.name} ${priceOn(costUsd, board)}`).join(" · ")),
   };
 }

@@ -12,7 +12,7 @@ import { attachmentsToGive } from "../documents/attachments.ts";
 import { documentsOn } from "../documents/documents.ts";
 import { notebookOf } from "../documents/notebooks.ts";
 import type { LedgerContext } from "../ledger/context.ts";
-import { newestRuns, runsOf } from "../ledger/queries.ts";
+import { failedStates, newestRuns, runsOf } from "../ledger/queries.ts";
 import { type JobRow, type RunRow, runs } from "../ledger/schema.ts";
 import { recallLessons } from "../lessons/recall.ts";
 import { readSettings } from "../settings/settings.ts";
@@ -98,7 +98,7 @@ function reviewFor(ctx: LedgerContext, job: JobRow): AgentBrief["review"] {
 }
 
 function latestFailures(ctx: LedgerContext): AgentBrief["failures"] {
-  const failed = newestRuns(ctx, inArray(runs.state, ["retryable", "permanent", "unknown"]), RUNS_TO_RECALL);
+  const failed = newestRuns(ctx, inArray(runs.state, failedStates), RUNS_TO_RECALL);
   return failed.map(({ id, ticketId, agent, state, reason, summary, endedAt }) => ({
     ...{ id, ticketId, agent, state, reason },
     summary: summary && shorten(summary, limits.reasonChars),

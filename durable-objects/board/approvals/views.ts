@@ -1,9 +1,10 @@
-import { and, count, desc, eq, lt } from "drizzle-orm";
+import { and, desc, eq, lt } from "drizzle-orm";
 import type { Approval } from "../../../protocol/approvals.ts";
 import { openQuestionsIn } from "../../../protocol/open-questions.ts";
 import type { Input, Reply } from "../../../protocol/operations.ts";
 import { numberInCursor, toPage } from "../../../protocol/paging.ts";
 import { iso, isoOrNull } from "../../../protocol/time.ts";
+import { countRows } from "../../runtime/sql.ts";
 import type { BoardContext } from "../context.ts";
 import { readSettings } from "../settings/settings.ts";
 import { isPending } from "./approvals.ts";
@@ -39,5 +40,4 @@ export function listApprovals(ctx: BoardContext, input: Input<"listApprovals">):
   );
 }
 
-export const countPending = ({ db }: BoardContext) =>
-  db.select({ total: count() }).from(approvals).where(isPending).get()?.total ?? 0;
+export const countPending = ({ db }: BoardContext) => countRows(db, approvals, isPending);

@@ -10,6 +10,7 @@ import type { Firing, Step } from "../../../protocol/automations.ts";
 import type { Cause } from "../../../protocol/jobs.ts";
 import { limits } from "../../../protocol/limits.ts";
 import { shorten } from "../../../protocol/words.ts";
+import { highest } from "../../runtime/sql.ts";
 import type { BoardContext } from "../context.ts";
 import { clearProblem, raiseProblem } from "../events/problems.ts";
 import type { LedgerContext } from "../ledger/context.ts";
@@ -124,12 +125,7 @@ export function end(ctx: BoardContext, firing: FiringRow, state: Firing["state"]
     order: null,
     endedAt: ctx.now,
   });
-  const newestId =
-    ctx.db
-      .select({ id: max(firings.id) })
-      .from(firings)
-      .get()?.id ?? 0;
-  if (firing.id <= newestId - limits.firingsKept) dropIfEnded(ctx, firing.id);
+  if (firing.id <= highest(ctx.db, firings.id) - limits.firingsKept) dropIfEnded(ctx, firing.id);
   return ended;
 }
 

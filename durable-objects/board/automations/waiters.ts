@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
-import { and, eq, sql } from "drizzle-orm";
+import { and, eq } from "drizzle-orm";
 import type { Automation } from "../../../protocol/automations.ts";
 import { earliest } from "../../../protocol/time.ts";
+import { isAmong } from "../../runtime/sql.ts";
 import type { BoardContext } from "../context.ts";
 import { rankOf } from "../ledger/propose.ts";
 import type { TicketRow } from "../tickets/schema.ts";
@@ -57,7 +58,5 @@ export function placeInLine(
 
 export function forgetWaiters({ db }: BoardContext, automationIds: string[]): void {
   if (automationIds.length === 0) return;
-  db.delete(waiters)
-    .where(sql`automation_id in (select value from json_each(${JSON.stringify(automationIds)}))`)
-    .run();
+  db.delete(waiters).where(isAmong(waiters.automationId, automationIds)).run();
 }

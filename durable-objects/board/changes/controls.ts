@@ -15,7 +15,7 @@ import { forgeOf } from "./forges/forge.ts";
 import { gate } from "./gate.ts";
 import { noteClosed, startRevert } from "./lifecycle.ts";
 import { awaitPreview } from "./previews/previews.ts";
-import { aboutOf, changesIn, requireChange, updateChange } from "./queries.ts";
+import { aboutOf, allUnmerged, requireChange, updateChange } from "./queries.ts";
 import type { ChangeRow } from "./schema.ts";
 import { showChange } from "./views.ts";
 
@@ -95,7 +95,7 @@ export const revertChange = (ctx: LedgerContext, { id }: Input<"revertChange">) 
 /** Which paths are protected is part of what the runner looks for. */
 export function followProtection(ctx: LedgerContext, { data }: FreshEvent<"board.changed">): void {
   if (!data.fields?.includes("protectedPaths")) return;
-  for (const change of [...changesIn(ctx, "open"), ...changesIn(ctx, "merging")]) {
+  for (const change of allUnmerged(ctx)) {
     updateChange(ctx, change, { needsRecheck: true });
     const checking = openJobsOn(ctx, change.ticketId).filter(
       (job) => job.state === "running" && aboutOf(job)?.task === "check",

@@ -12,6 +12,8 @@ export const changesWhere = ({ db }: BoardContext, where: SQL | undefined, limit
 
 export const changesIn = (ctx: BoardContext, state: ChangeState) => changesWhere(ctx, eq(changes.state, state));
 
+export const allUnmerged = (ctx: BoardContext) => [...changesIn(ctx, "open"), ...changesIn(ctx, "merging")];
+
 /** Newest first. Only the newest can be unmerged. */
 export const changesOn = (ctx: BoardContext, ticketId: number | null) =>
   ticketId === null ? [] : changesWhere(ctx, eq(changes.ticketId, ticketId));

@@ -6,7 +6,7 @@ import { requireChange } from "../changes/queries.ts";
 import type { BoardContext, FreshEvent } from "../context.ts";
 import { newestRuns } from "../ledger/queries.ts";
 import { runs } from "../ledger/schema.ts";
-import { allColumns } from "../tickets/columns.ts";
+import { roleOfStatus, sendsBack } from "../tickets/columns.ts";
 import { findTicket } from "../tickets/read.ts";
 import { allStages } from "../workflow/stages.ts";
 import { type Kickback, openCycle, unsettledOn, updateCycle } from "./store.ts";
@@ -50,14 +50,11 @@ export function noteRejection(ctx: BoardContext, { ticketId, data }: FreshEvent<
 
 export function followReopening(ctx: BoardContext, { ticketId, actor, data }: FreshEvent<"ticket.changed">): void {
   if (!data.status || ticketId === null) return;
-  const columns = allColumns(ctx);
-  const roleOf = (status: string) => columns.find(({ name }) => name === status)?.role;
-  const [from, to] = [roleOf(data.status.from), roleOf(data.status.to)];
+  const [from, to] = [roleOfStatus(ctx, data.status.from), roleOfStatus(ctx, data.status.to)];
   const waiting = unsettledOn(ctx, ticketId).filter(({ state }) => state === "waiting");
   const isPersons = actor.kind === "person";
 
-  const isBack = (from === "review" || from === "done") && (to === "todo" || to === "in-progress");
-  if (isPersons && isBack && waiting.length === 0) {
+  if (isPersons && sendsBack(from, to) && waiting.length === 0) {
     kickBack(ctx, ticketId, { kind: "reopening", by: authorOf(actor), text: "" });
   }
   for (const cycle of waiting) {

@@ -1,8 +1,9 @@
-import { and, eq, gt, max } from "drizzle-orm";
+import { and, eq, gt } from "drizzle-orm";
 import { authorOf } from "../../../protocol/calls.ts";
 import type { BoardEvent, EventData, EventType } from "../../../protocol/events.ts";
 import { numberInCursor, type Paging, toPage } from "../../../protocol/paging.ts";
 import { iso } from "../../../protocol/time.ts";
+import { highest } from "../../runtime/sql.ts";
 import type { BoardContext, FreshEvent } from "../context.ts";
 import { events } from "./schema.ts";
 
@@ -27,11 +28,7 @@ export const showEvent = (row: typeof events.$inferSelect) => ({ ...row, at: iso
 export const findEvent = ({ db }: BoardContext, seq: number): BoardEvent | undefined =>
   db.select().from(events).where(eq(events.seq, seq)).all().map(showEvent)[0];
 
-export const lastSeq = ({ db }: BoardContext) =>
-  db
-    .select({ seq: max(events.seq) })
-    .from(events)
-    .get()?.seq ?? 0;
+export const lastSeq = ({ db }: BoardContext) => highest(db, events.seq);
 
 export const isOwn = ({ actor }: BoardContext, event: BoardEvent) =>
   event.actor.kind === actor.kind && event.actor.name === actor.name;

@@ -1,18 +1,19 @@
 /** What has happened since a cursor, apart from the improver's own work. Only the newest rows of each table are read. */
 
-import { and, desc, eq, gt, inArray, max, or } from "drizzle-orm";
+import { and, desc, eq, gt, inArray, or } from "drizzle-orm";
 import { IMPROVER } from "../../../protocol/agent-names.ts";
 import type { Step } from "../../../protocol/automations.ts";
 import type { Finding, ImproverBrief } from "../../../protocol/improver.ts";
 import { limits } from "../../../protocol/limits.ts";
 import { MINUTE } from "../../../protocol/time.ts";
-import { plural, roughDuration } from "../../../protocol/words.ts";
+import { dollars, plural, roughDuration } from "../../../protocol/words.ts";
+import { highest } from "../../runtime/sql.ts";
 import { firings } from "../automations/schema.ts";
 import { changesOn } from "../changes/queries.ts";
 import type { BoardContext } from "../context.ts";
 import { type CycleRow, cycles } from "../cycles/schema.ts";
 import { newestCycles } from "../cycles/store.ts";
-import { liveRuns, newestRuns, requireJob } from "../ledger/queries.ts";
+import { failedStates, liveRuns, newestRuns, requireJob } from "../ledger/queries.ts";
 import { type RunRow, runs } from "../ledger/schema.ts";
 import { findTicket } from "../tickets/read.ts";
 import type { Cursor } from "./schema.ts";
@@ -22,17 +23,12 @@ const LONG_WAIT_MS = 10 * MINUTE;
 export const beginning: Cursor = { at: 0, runSeq: 0, liveRunSeqs: [], cycleId: 0, firingId: 0 };
 
 export function cursorNow(ctx: BoardContext): Cursor {
-  const highest = (column: typeof runs.seq | typeof cycles.id | typeof firings.id) =>
-    ctx.db
-      .select({ id: max(column) })
-      .from(column.table)
-      .get()?.id ?? 0;
   return {
     at: ctx.now,
-    runSeq: highest(runs.seq),
+    runSeq: highest(ctx.db, runs.seq),
     liveRunSeqs: liveRuns(ctx).map(({ seq }) => seq),
-    cycleId: highest(cycles.id),
-    firingId: highest(firings.id),
+    cycleId: highest(ctx.db, cycles.id),
+    firingId: highest(ctx.db, firings.id),
   };
 }
 
@@ -78,7 +74,7 @@ function correctionOf({ agent, ticketId, runId, kind, stage, by, text, directive
 
 function failureOf(run: RunRow): Finding[] {
   const { agent, state, reason, report, summary } = run;
-  const hasFailed = state === "retryable" || state === "permanent" || state === "unknown";
+  const hasFailed = failedStates.includes(state);
   if (agent === null || !(hasFailed || report?.outcome === "blocked")) return [];
   return about(run, "failure", [hasFailed ? (reason ?? state) : "blocked", summary].filter(Boolean).join(": "));
 }
@@ -112,10 +108,8 @@ function costsOf(ended: RunRow[]): Finding[] {
   const dearestFirst = ended.filter((run) => cost(run) > 0).sort((one, other) => cost(other) - cost(one));
   return [...Map.groupBy(dearestFirst, ({ agent }) => agent).values()].flatMap((own) => {
     const total = own.reduce((sum, run) => sum + cost(run), 0);
-    const spent = `${plural(own.length, "run")} cost $${total.toFixed(2)}.`;
-    return own
-      .slice(0, 1)
-      .flatMap((run) => about(run, "cost", `${spent} This, the dearest, $${cost(run).toFixed(2)}.`));
+    const spent = `${plural(own.length, "run")} cost ${dollars(total)}.`;
+    return own.slice(0, 1).flatMap((run) => about(run, "cost", `${spent} This, the dearest, ${dollars(cost(run))}.`));
   });
 }
 

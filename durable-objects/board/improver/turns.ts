@@ -6,7 +6,7 @@ import type { ImproverBrief, NextTurn } from "../../../protocol/improver.ts";
 import { isoOrNull } from "../../../protocol/time.ts";
 import type { AgentInput } from "../agents/brief.ts";
 import { isProposal } from "../changes/proposal.ts";
-import { changesIn } from "../changes/queries.ts";
+import { allUnmerged } from "../changes/queries.ts";
 import type { BoardContext, FreshEvent } from "../context.ts";
 import { findRun, jobIsOpen, requireJob } from "../ledger/queries.ts";
 import { type JobRow, jobs } from "../ledger/schema.ts";
@@ -65,8 +65,7 @@ function whyHeld(ctx: BoardContext, brief: ImproverBrief, filedTicketIds: number
     const unread = filed.find((ticket) => roleOf(ctx, ticket) === "backlog");
     return unread ? `Its suggestion #${unread.id} still waits for a person` : null;
   }
-  const unmerged = [...changesIn(ctx, "open"), ...changesIn(ctx, "merging")];
-  const proposal = unmerged.find(isProposal);
+  const proposal = allUnmerged(ctx).find(isProposal);
   return proposal ? `Its change on #${proposal.ticketId} has been neither merged nor closed` : null;
 }
 

@@ -1,14 +1,13 @@
 /** A run is counted when it ends. Until then, whoever reads the figures adds it from the ledger. */
 import type { Setback } from "../../../protocol/insight-words.ts";
 import type { BoardContext, FreshEvent } from "../context.ts";
-import { requireRun } from "../ledger/queries.ts";
+import { failedStates, requireRun } from "../ledger/queries.ts";
 import type { RunRow } from "../ledger/schema.ts";
 import { addToDay, costOf } from "./days.ts";
 import { negated } from "./sums.ts";
 
 function whyShort({ state, reason, report }: RunRow): string | null {
-  if (state === "retryable" || state === "permanent" || state === "unknown")
-    return reason ?? ("unnamed" satisfies Setback);
+  if (failedStates.includes(state)) return reason ?? ("unnamed" satisfies Setback);
   if (state !== "succeeded") return null;
   if (report?.verdict === "request_changes") return "changes-requested" satisfies Setback;
   return report?.outcome === "blocked" ? ("agent-blocked" satisfies Setback) : null;

@@ -2,9 +2,10 @@
 import { StepIn } from "../../../protocol/insight.ts";
 import { requireChange } from "../changes/queries.ts";
 import type { BoardContext, FreshEvent } from "../context.ts";
+import { roleOfStatus, sendsBack } from "../tickets/columns.ts";
 import { findTicket, roleOf } from "../tickets/read.ts";
 import { addToDay } from "./days.ts";
-import { agentRanOn, markAided, roleOfStatus } from "./tickets.ts";
+import { agentRanOn, markAided } from "./tickets.ts";
 
 function kindOf(ctx: BoardContext, event: FreshEvent): StepIn | null {
   const ticket = findTicket(ctx, event.ticketId);
@@ -19,8 +20,7 @@ function kindOf(ctx: BoardContext, event: FreshEvent): StepIn | null {
     case "ticket.changed": {
       const [from, to] = [roleOfStatus(ctx, event.data.status?.from), roleOfStatus(ctx, event.data.status?.to)];
       if (from === "blocked") return onAgentsWork("unblocked");
-      const isBack = (from === "review" || from === "done") && (to === "todo" || to === "in-progress");
-      return isBack ? onAgentsWork("sent-back") : null;
+      return sendsBack(from, to) ? onAgentsWork("sent-back") : null;
     }
     case "change.closed":
       return "sent-back";

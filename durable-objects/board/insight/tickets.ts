@@ -3,12 +3,9 @@ import { SECOND } from "../../../protocol/time.ts";
 import type { BoardContext, FreshEvent } from "../context.ts";
 import { newestRuns } from "../ledger/queries.ts";
 import { runs } from "../ledger/schema.ts";
-import { allColumns } from "../tickets/columns.ts";
+import { roleOfStatus } from "../tickets/columns.ts";
 import { addToDay } from "./days.ts";
 import { cycleTimes } from "./schema.ts";
-
-export const roleOfStatus = (ctx: BoardContext, status: string | undefined) =>
-  status === undefined ? undefined : allColumns(ctx).find(({ name }) => name === status)?.role;
 
 export const agentRanOn = (ctx: BoardContext, ticketId: number) =>
   newestRuns(ctx, and(eq(runs.ticketId, ticketId), isNotNull(runs.agent)), 1).length > 0;

@@ -8,6 +8,9 @@ export const jobIsOpen = isNull(jobs.endedAt);
 export const jobIsReady = and(jobIsOpen, eq(jobs.state, "ready"));
 export const runIsLive = isNull(runs.endedAt);
 
+/** A run that was put off or stopped has not failed. */
+export const failedStates: RunRow["state"][] = ["retryable", "permanent", "unknown"];
+
 /** No model is involved, so it takes no slot and no budget. */
 export const isFree = ({ agent }: Pick<JobRow, "agent">) => agent === null;
 

@@ -1,9 +1,10 @@
 /** The only code that writes a lesson's row, so that what is derived from its words stays true. */
-import { count, eq, inArray, isNull, max, type SQL, sql } from "drizzle-orm";
+import { eq, inArray, isNull, type SQL, sql } from "drizzle-orm";
 import { authorOf } from "../../../protocol/calls.ts";
 import type { LessonWords } from "../../../protocol/lessons.ts";
 import { limits } from "../../../protocol/limits.ts";
 import { refuse } from "../../../protocol/refusal.ts";
+import { countRows, highest } from "../../runtime/sql.ts";
 import type { BoardContext } from "../context.ts";
 import { lessonIsShared } from "./queries.ts";
 import { type LessonRow, lessons, lessonTerms } from "./schema.ts";
@@ -81,18 +82,10 @@ function recount({ db }: BoardContext, before: LessonRow[], after: LessonRow[]):
     where lessons = 0 and term in (select value ->> 0 from json_each(${changed}) where value ->> 1 < 0)`);
 }
 
-const countOf = ({ db }: BoardContext, where: SQL) =>
-  db.select({ total: count() }).from(lessons).where(where).get()?.total ?? 0;
-
 /** Whether that many more of the board's own lessons fit, once the oldest expired proposals have made way. */
 export function makeRoom(ctx: BoardContext, more: number): boolean {
-  const highestId =
-    ctx.db
-      .select({ id: max(lessons.id) })
-      .from(lessons)
-      .get()?.id ?? 0;
-  if (highestId + more <= limits.lessonsPerBoard) return true;
-  const excess = () => countOf(ctx, isNull(lessons.sharedKey)) + more - limits.lessonsPerBoard;
+  if (highest(ctx.db, lessons.id) + more <= limits.lessonsPerBoard) return true;
+  const excess = () => countRows(ctx.db, lessons, isNull(lessons.sharedKey)) + more - limits.lessonsPerBoard;
   const expired = ctx.db.select({ id: lessons.id }).from(lessons).where(eq(lessons.state, "expired"));
   removeLessons(ctx, inArray(lessons.id, expired.orderBy(lessons.id).limit(Math.max(0, excess()))));
   return excess() <= 0;
@@ -100,7 +93,7 @@ export function makeRoom(ctx: BoardContext, more: number): boolean {
 
 /** Call it after the write, which the refusal rolls back. */
 export function requireRoom(ctx: BoardContext, isShared: boolean): void {
-  if (isShared ? countOf(ctx, lessonIsShared) <= limits.lessonsPerWorkspace : makeRoom(ctx, 0)) return;
+  if (isShared ? countRows(ctx.db, lessons, lessonIsShared) <= limits.lessonsPerWorkspace : makeRoom(ctx, 0)) return;
   const [holder, most] = isShared ? ["workspace", limits.lessonsPerWorkspace] : ["board", limits.lessonsPerBoard];
   throw refuse("conflict", `A ${holder} keeps at most ${most} lessons. Delete some retired ones first.`);
 }

@@ -42,6 +42,14 @@ export function columnWithRole(ctx: BoardContext, role: ColumnRole): ColumnRow {
   return column;
 }
 
+/** For a status as an event recorded it, whose column may be gone. */
+export const roleOfStatus = (ctx: BoardContext, status: string | undefined) =>
+  status === undefined ? undefined : allColumns(ctx).find(({ name }) => name === status)?.role;
+
+/** Whether a move returns work that was handed in. */
+export const sendsBack = (from?: ColumnRole | null, to?: ColumnRole | null) =>
+  (from === "review" || from === "done") && (to === "todo" || to === "in-progress");
+
 export const noSuchColumn = (all: ColumnRow[], name: string) =>
   `There is no column "${name}". Use one of ${all.map((column) => column.name).join(", ")}`;
 

@@ -1,5 +1,6 @@
 /** The mentions that people have not read. They are kept apart, so that the inbox reads no comment that is not in it. */
-import { and, count, desc, eq, lte } from "drizzle-orm";
+import { and, desc, eq, lte } from "drizzle-orm";
+import { countRows } from "../../runtime/sql.ts";
 import type { BoardContext, FreshEvent } from "../context.ts";
 import { isAgent } from "./members.ts";
 import { comments, tickets, unreadMentions } from "./schema.ts";
@@ -42,5 +43,5 @@ export function listUnreadMentions({ db }: BoardContext, person: string, limit: 
     .orderBy(desc(unreadMentions.seq))
     .limit(limit)
     .all();
-  return { newest, total: db.select({ total: count() }).from(unreadMentions).where(theirs).get()?.total ?? 0 };
+  return { newest, total: countRows(db, unreadMentions, theirs) };
 }

@@ -2,7 +2,7 @@
  * A script may post every minute, so a post is one written row: it appends no event, and sets no alarm, since
  * staleness is judged by whoever reads.
  */
-import { count, eq } from "drizzle-orm";
+import { eq } from "drizzle-orm";
 import { authorOf } from "../../../protocol/calls.ts";
 import { limits } from "../../../protocol/limits.ts";
 import type { Input, Reply } from "../../../protocol/operations.ts";
@@ -10,6 +10,7 @@ import { wholePage } from "../../../protocol/paging.ts";
 import { refuse, refuseField } from "../../../protocol/refusal.ts";
 import type { Tile, TileContent } from "../../../protocol/tiles.ts";
 import { iso, SECOND } from "../../../protocol/time.ts";
+import { countRows } from "../../runtime/sql.ts";
 import type { BoardContext } from "../context.ts";
 import { type TileRow, tiles } from "./schema.ts";
 
@@ -47,7 +48,7 @@ function checkContent({ markdown, number, unit, table }: TileContent): TileConte
 }
 
 function requireRoom({ db }: BoardContext): void {
-  if ((db.select({ tiles: count() }).from(tiles).get()?.tiles ?? 0) >= limits.tilesPerBoard) {
+  if (countRows(db, tiles) >= limits.tilesPerBoard) {
     throw refuseField("name", `A board has at most ${limits.tilesPerBoard} tiles. Delete one first`);
   }
 }

@@ -6,7 +6,7 @@ import { DAY } from "../../../../protocol/time.ts";
 import type { BoardContext, FreshEvent } from "../../context.ts";
 import { getPolicy } from "../../settings/settings.ts";
 import { callForVisit, findConnection } from "../forges/github/forge.ts";
-import { changesIn, requireChange, updateChange } from "../queries.ts";
+import { allUnmerged, requireChange, updateChange } from "../queries.ts";
 import type { ChangeRow } from "../schema.ts";
 import { looks } from "./schema.ts";
 
@@ -46,5 +46,5 @@ export function followPreviewPolicy(ctx: BoardContext, { data }: FreshEvent<"boa
   if (getPolicy(ctx).preview === "deployments" && !findConnection(ctx)) {
     throw refuseField("preview", "Only GitHub tells of deployments. Connect it first, or give an address");
   }
-  for (const change of [...changesIn(ctx, "open"), ...changesIn(ctx, "merging")]) awaitPreview(ctx, change);
+  for (const change of allUnmerged(ctx)) awaitPreview(ctx, change);
 }
