@@ -42,8 +42,7 @@ export default defineConfig({
         },
       },
       { test: { name: "node", include: ["test/**/*.test.ts"], exclude: [...inWorkerd, ...endToEnd], ...patience } },
-      // A browser that is starved of CPU can miss a step. The report marks a test that needed its second try.
-      { test: { name: "e2e", include: endToEnd, retry: 1, ...patience } },
+      { test: { name: "e2e", include: endToEnd, ...patience } },
     ],
   },
 });

@@ -51,11 +51,18 @@ export async function whileSettling(act: () => void): Promise<void> {
   }
 }
 
-/** For a read that makes cards taller, and so would push the focused one off the screen. */
+function isScrolledAway(card: Element): boolean {
+  const list = card.closest(".cards")?.getBoundingClientRect();
+  return !list || middleOf(card) < list.top || middleOf(card) > list.bottom;
+}
+
+/** For a read that makes cards taller, and so would push the focused one off the screen. The focus may move meanwhile. */
 export async function keepFocusInSight(reading: Promise<unknown>): Promise<void> {
-  const card = focusedCard();
-  const list = card?.closest(".cards")?.getBoundingClientRect();
-  if (!card || !list || middleOf(card) < list.top || middleOf(card) > list.bottom) return;
+  const before = focusedCard();
+  const leftBehind = before && isScrolledAway(before) ? before : null;
   await reading;
-  await whileSettling(() => card === focusedCard() && card.scrollIntoView({ block: "nearest" }));
+  await whileSettling(() => {
+    const card = focusedCard();
+    if (card !== leftBehind) card?.scrollIntoView({ block: "nearest" });
+  });
 }

@@ -1,5 +1,5 @@
 import { readFile } from "node:fs/promises";
-import type { Locator, Page } from "playwright-core";
+import type { Locator, Page, Route } from "playwright-core";
 import { describe, expect, test } from "vitest";
 import { button, card, column, eventually, noBrowser, phone, useDashboard } from "../support/browser.ts";
 import { inspectScreen } from "../support/screen.ts";
@@ -243,10 +243,17 @@ describe.skipIf(noBrowser)("working a board", () => {
       }).toBeGreaterThan(400);
       await todo.evaluate((list) => list.scrollTo(0, 0));
       await card(page, "Todo", "Chore 1.").focus();
-      for (let next = 3; next <= 61; next += 2) {
-        await page.keyboard.press("j");
-        await page.locator(".card:focus", { hasText: `Chore ${next}.` }).waitFor();
-      }
+      const goDown = async (cards: number) => {
+        for (let step = 0; step < cards; step++) await page.keyboard.press("j");
+      };
+      // The focus moves on while the cards' jobs are being read, and their answer makes the cards above it taller.
+      const jobsRead = Promise.withResolvers<Route>();
+      await page.route(/\/jobs\?.*ticketIds=(\d+(,|%2C))*51\b/, jobsRead.resolve, { times: 1 });
+      await goDown(28);
+      const held = await jobsRead.promise;
+      const response = await held.fetch();
+      await goDown(2);
+      await held.fulfill({ response });
       const deep = page.locator(".card:focus", { hasText: "Chore 61." });
       await deep.getByText("Held").waitFor();
       await eventually(() => deep.evaluate((card) => card.getBoundingClientRect().bottom)).toBeLessThan(900);
