@@ -27,6 +27,8 @@ export interface EventData {
   };
   "ticket.deleted": { title: string; status: string; assignee: string | null; parentId: number | null };
   "comment.added": { commentId: number; note: boolean; mentions: string[] };
+  /** A line of a ticket's history in the tool that it came from, under its author and time there. */
+  "activity.imported": { text: string };
   /** The actor has read up to `seq`: one ticket, or with null all of them. It is on no ticket's timeline. */
   "read.marked": { ticketId: number | null; seq: number };
   "document.written": { name: string; revision: number };

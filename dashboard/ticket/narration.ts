@@ -34,6 +34,8 @@ export function narrate(event: BoardEvent): { who: string; did: string } | null 
       return by(`created this in ${event.data.status}${event.data.assignee ? ` for ${event.data.assignee}` : ""}`);
     case "ticket.changed":
       return by(describeEdit(event.data));
+    case "activity.imported":
+      return by(event.data.text);
     case "document.written": {
       const { name, revision } = event.data;
       return by(revision === 1 ? `wrote the document ${name}` : `wrote revision ${revision} of ${name}`);
