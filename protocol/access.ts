@@ -78,7 +78,10 @@ export const accessOperations = {
     store: "directory",
     route: { method: "POST", path: "/session", status: 201 },
     roles: "anyone",
-    input: z.object({ code: z.string().trim().min(1).max(200), device: name.default("A browser") }),
+    input: z.object({
+      code: z.string().trim().min(1).max(200),
+      device: name.default("A browser").describe("Without it, named after the User-Agent"),
+    }),
     reply: Me.extend({ id: z.string() }),
   }),
   signOut: operation({

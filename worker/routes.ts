@@ -8,6 +8,7 @@ import { refuse } from "../protocol/refusal.ts";
 import type { App } from "./app.ts";
 import { authenticate, runToken } from "./auth/authenticate.ts";
 import { endSession, startSession } from "./auth/cookie.ts";
+import { deviceName } from "./auth/device-name.ts";
 import { publicOrigin, refuseCrossOrigin } from "./auth/origin.ts";
 import { gatherInput } from "./input.ts";
 import { perform } from "./perform.ts";
@@ -51,7 +52,8 @@ async function answer(c: Context<App>, name: RoutedName): Promise<Response> {
 
   // A replayed sign-in would be a link that works twice.
   const key = c.req.method === "POST" && actor !== stranger ? c.req.header("Idempotency-Key") : undefined;
-  const stored = await perform(c.env, actor, name, await gatherInput(c, operation), key);
+  const defaults = name === "signIn" && { device: deviceName(c.req.header("User-Agent")) };
+  const stored = await perform(c.env, actor, name, { ...defaults, ...(await gatherInput(c, operation)) }, key);
   const finish = finishers[name] as ((c: Context<App>, reply: unknown) => unknown) | undefined;
   const reply = finish ? finish(c, stored) : stored;
 

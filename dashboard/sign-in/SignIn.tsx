@@ -12,8 +12,7 @@ import { Form } from "../ui/Form.tsx";
 import { Notice } from "../ui/Notice.tsx";
 
 async function signIn(linkOrCode: string) {
-  const { deviceName } = await import("./device-name.ts");
-  const me = await api.signIn({ code: linkOrCode.slice(linkOrCode.indexOf("#") + 1), device: deviceName() });
+  const me = await api.signIn({ code: linkOrCode.slice(linkOrCode.indexOf("#") + 1) });
   await queryClient.cancelQueries(session);
   queryClient.removeQueries({ type: "inactive" });
   queryClient.setQueryData(session.queryKey, me);

@@ -180,6 +180,13 @@ describe.skipIf(noBrowser)("working a board", () => {
       const { x, y, width, height } = await to.boundingBox();
       await touch(type, { x: x + width / 2, y: y + height * share });
     }
+    // A finger that lifts while it moves flings, and Chromium takes the next tap as the end of that and not as a click.
+    const restAndLift = () =>
+      screen.send("Input.dispatchTouchEvent", {
+        type: "touchEnd",
+        touchPoints: [],
+        timestamp: Date.now() / 1000 + 0.1,
+      });
     const grip = (title: string) => card(page, "Backlog", title).locator(".card-touch");
 
     await eventually(() => titlesIn(page, "Backlog")).toEqual(titles);
@@ -188,14 +195,14 @@ describe.skipIf(noBrowser)("working a board", () => {
     await slide("touchMove", card(page, "Backlog", titles[1]), 0.2);
     await page.locator(".touch-line").waitFor();
     await inspectScreen(page, "touch-drag-390-light");
-    await touch("touchEnd");
+    await restAndLift();
     await eventually(() => ids({})).toEqual([1, 3, 2, 4, 5]);
     await page.getByText("Moved #3 to Backlog").waitFor();
 
     await slide("touchStart", grip(titles[0]));
     await slide("touchMove", page.locator(".touch-columns [data-status=Done]"));
     await page.locator("[data-aimed][data-status=Done]").waitFor();
-    await touch("touchEnd");
+    await restAndLift();
     await page.getByText("Moved #1 to Done").waitFor();
     await button(page, "Undo").tap();
     await eventually(() => ids({ status: "Backlog" })).toEqual([1, 3, 2, 4, 5]);
