@@ -26,7 +26,7 @@ const texts = {
 
 /**
  * A revision also rises when an agent merely moves the ticket, so a clash is judged by the text that the edit began
- * from. `ifRevision` then makes sure that the text on screen is the one being replaced.
+ * from. `saveFields` then makes sure that the text on screen is the one being replaced.
  */
 export function EditableText({ ticket, field }: { ticket: Ticket; field: keyof typeof texts }) {
   const { slug } = useBoard();

@@ -3,11 +3,13 @@ import { useMutation, useMutationState } from "@tanstack/react-query";
 import { limits } from "../../protocol/limits.ts";
 import type { Ticket, TicketFields } from "../../protocol/tickets.ts";
 import { isRefusal } from "../api/errors.ts";
-import { api, change } from "../api/queries.ts";
+import { api, change, refresh } from "../api/queries.ts";
 import { useBoard } from "../board/context.ts";
 import { toastError } from "../ui/toast.ts";
 import { describeEdit, type Editing } from "./edits.ts";
 import { type Done, undoable } from "./undo.ts";
+
+const CLASH = "The ticket changed just now, so nothing was saved. Look it over, then save again.";
 
 /** For what is chosen and not typed. It shows at once, through `useEditings`, and goes again if it is refused. */
 export function useEditTickets() {
@@ -46,28 +48,31 @@ export function saveFields(slug: string, before: Ticket, noun: string, fields: P
   const valuesOf = (ticket: Ticket): Partial<TicketFields> =>
     Object.fromEntries(names.map((name) => [name, ticket[name]]));
 
+  /** Null when these fields are no longer as they were seen. A change to any other is no clash. */
+  async function replace(seen: Ticket, values: Partial<TicketFields>) {
+    const now = await api.getTicket({ slug, id });
+    if (JSON.stringify(valuesOf(now)) !== JSON.stringify(valuesOf(seen))) return null;
+    const saved = await change("updateTicket", { slug, id, ...values, ifRevision: now.revision }).catch(explainClash);
+    return { saved, isChanged: saved.revision !== now.revision };
+  }
+
   async function save(): Promise<Done | null> {
-    const saved = await change("updateTicket", { slug, id, ...fields, ifRevision: before.revision }).catch(
-      explainClash,
-    );
-    return saved.revision === before.revision
-      ? null
-      : { what: `Changed the ${noun} of #${id}`, undo: () => undo(saved) };
+    const replaced = await replace(before, fields);
+    if (!replaced) {
+      await refresh(slug);
+      throw new Error(CLASH);
+    }
+    return replaced.isChanged ? { what: `Changed the ${noun} of #${id}`, undo: () => undo(replaced.saved) } : null;
   }
 
   async function undo(saved: Ticket) {
-    const now = await api.getTicket({ slug, id });
-    if (JSON.stringify(valuesOf(now)) !== JSON.stringify(valuesOf(saved))) {
-      return [{ undone: false, note: `#${id} was left as it is: it has been changed since.` }];
-    }
-    await change("updateTicket", { slug, id, ...valuesOf(before), ifRevision: now.revision });
-    return [{ undone: true, note: null }];
+    const undone = (await replace(saved, valuesOf(before))) !== null;
+    return [{ undone, note: undone ? null : `#${id} was left as it is: it has been changed since.` }];
   }
 
   return undoable(slug, save());
 }
 
 function explainClash(error: unknown): never {
-  if (!isRefusal(error, "stale-revision")) throw error;
-  throw new Error("The ticket changed just now, so nothing was saved. Look it over, then save again.");
+  throw isRefusal(error, "stale-revision") ? new Error(CLASH) : error;
 }

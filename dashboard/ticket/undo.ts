@@ -37,8 +37,9 @@ export async function undoable(slug: string, saving: Promise<Done | null>): Prom
   const entry = { slug, done: saving.catch(() => null) };
   history = [...history, entry].slice(-EDITS_KEPT);
   const done = await entry.done;
-  if (done) showReceipt({ slug, title: done.what, notes: [], offersUndo: true });
-  else history = history.filter((other) => other !== entry);
+  if (!done) history = history.filter((other) => other !== entry);
+  // The button undoes the newest edit, so an older one that is answered late must not name it.
+  else if (history.at(-1) === entry) showReceipt({ slug, title: done.what, notes: [], offersUndo: true });
   await saving;
 }
 
