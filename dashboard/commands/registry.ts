@@ -1,5 +1,6 @@
 /** What can be done here and now. Screens offer commands; the palette, the keys and the sheet of keys all read them. */
-import { type RefObject, useEffect, useEffectEvent, useSyncExternalStore } from "react";
+import { type RefObject, useEffect, useEffectEvent } from "react";
+import { sharedState } from "../ui/shared-state.ts";
 import { toastError } from "../ui/toast.ts";
 
 export interface Command {
@@ -23,20 +24,9 @@ export interface Offer {
 }
 
 /** The newest first, so that the most particular part of the screen leads the palette and wins a key. */
-let offers: Offer[] = [];
-const listeners = new Set<() => void>();
+const offers = sharedState<Offer[]>([]);
 
-function publish(next: Offer[]) {
-  offers = next;
-  for (const listener of listeners) listener();
-}
-
-function subscribe(listener: () => void) {
-  listeners.add(listener);
-  return () => listeners.delete(listener);
-}
-
-export const useOffers = () => useSyncExternalStore(subscribe, () => offers);
+export const useOffers = offers.useValue;
 
 /** Offers the commands while the component is mounted. The list needs no memo, and an action that fails is shown. */
 export function useCommands(group: string, list: (Command | false)[], within?: Offer["within"]): void {
@@ -48,8 +38,8 @@ export function useCommands(group: string, list: (Command | false)[], within?: O
     const described: Omit<Command, "action">[] = JSON.parse(withoutActions);
     const live = described.map((each) => ({ ...each, action: () => run(each.title).catch(toastError) }));
     const offer = { group, commands: live, within };
-    publish([offer, ...offers]);
-    return () => publish(offers.filter((other) => other !== offer));
+    offers.set([offer, ...offers.get()]);
+    return () => offers.set(offers.get().filter((other) => other !== offer));
   }, [group, withoutActions, within]);
 }
 

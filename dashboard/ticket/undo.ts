@@ -1,5 +1,5 @@
 /** This tab's edits, to be taken back newest first, and what is being said about the last one. */
-import { useSyncExternalStore } from "react";
+import { sharedState } from "../ui/shared-state.ts";
 
 export interface Done {
   what: string;
@@ -17,20 +17,8 @@ export interface Receipt {
 const EDITS_KEPT = 50;
 
 let history: { slug: string; done: Promise<Done | null> }[] = [];
-let receipt: Receipt | null = null;
-const listeners = new Set<() => void>();
 
-export function showReceipt(next: Receipt | null): void {
-  receipt = next;
-  for (const listener of listeners) listener();
-}
-
-function subscribe(listener: () => void) {
-  listeners.add(listener);
-  return () => listeners.delete(listener);
-}
-
-export const useReceipt = () => useSyncExternalStore(subscribe, () => receipt);
+export const { set: showReceipt, useValue: useReceipt } = sharedState<Receipt | null>(null);
 
 /** An edit counts from the moment it is sent, so an undo that comes before the answer does not hit the one before. */
 export async function undoable(slug: string, saving: Promise<Done | null>): Promise<void> {

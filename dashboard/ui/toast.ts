@@ -1,20 +1,9 @@
-import { useSyncExternalStore } from "react";
 import { explain } from "../api/errors.ts";
+import { sharedState } from "./shared-state.ts";
 
 /** The last failure that no form was there to show. It stays until dismissed, so that it cannot be missed. */
-let message: string | null = null;
-const listeners = new Set<() => void>();
+const message = sharedState<string | null>(null);
 
-function show(next: string | null) {
-  message = next;
-  for (const listener of listeners) listener();
-}
-
-function subscribe(listener: () => void) {
-  listeners.add(listener);
-  return () => listeners.delete(listener);
-}
-
-export const toastError = (error: Error) => show(explain(error));
-export const dismissToast = () => show(null);
-export const useToast = () => useSyncExternalStore(subscribe, () => message);
+export const toastError = (error: Error) => message.set(explain(error));
+export const dismissToast = () => message.set(null);
+export const useToast = message.useValue;
