@@ -27,11 +27,9 @@ export async function readBody({ body, bodyFile }: BodyFlags, maxChars: number):
   return decode(Buffer.concat(chunks), source).replaceAll("\r\n", "\n").trimEnd();
 }
 
-/** PowerShell's `>` writes UTF-16, with a byte order mark. */
 function decode(bytes: Buffer, source: string): string {
-  const encoding = { fffe: "utf-16le", feff: "utf-16be" }[bytes.toString("hex", 0, 2)] ?? "utf-8";
   try {
-    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
   } catch {
     throw new CommandFailure(`${source} is not text in UTF-8. Save it as that, and try again.`);
   }

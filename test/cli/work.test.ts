@@ -30,7 +30,7 @@ test("tickets are filed, edited, moved, read and stopped on the board of the rep
   const { run, json } = onPlane(machine, dir);
   expect(await json(["board", "create", "The Garden", "--slug", "garden"])).toMatchObject({ name: "The Garden" });
 
-  await writeFile(join(dir, "plan.md"), Buffer.from("\ufeffOne\r\ntwo é\r\n", "utf16le"));
+  await writeFile(join(dir, "plan.md"), "\ufeffOne\r\ntwo é\r\n");
   const filed = await json([
     "ticket",
     "create",
