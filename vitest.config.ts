@@ -6,7 +6,7 @@ const inWorkerd = ["test/worker/**/*.test.ts", "test/durable-objects/**/*.test.t
 /** What `npm test` leaves to `npm run test:e2e`: the browser, the built command, and most runs of the real `claude`. */
 const endToEnd = [
   "test/{e2e,cli}/**/*.test.ts",
-  "test/runner/{alerts,crew,faults,improver,lessons,limits,outcomes,papers,review,safety,steering}.test.ts",
+  "test/runner/{alerts,crew,faults,improver,kittyclaw,lessons,limits,outcomes,papers,review,safety,steering}.test.ts",
 ];
 /** Every file in workerd loads the Worker afresh, and these are hundreds of modules unless they are bundled first. */
 const prebundled = [

@@ -2,6 +2,8 @@
 export const limits = {
   requestBytes: 1_000_000,
   pageItems: 200,
+  unpagedItems: 2_000,
+  unpagedChars: 10_000_000,
   nameChars: 80,
   titleChars: 300,
   descriptionChars: 100_000,

@@ -46,6 +46,13 @@ export const Ticket = z.object({
 });
 export type Ticket = z.infer<typeof Ticket>;
 
+export const TicketDetails = z.object({
+  commentCount: z.int(),
+  lastEventAt: time.nullable().describe("The time of the last entry on its timeline"),
+  subTickets: z.array(Ticket.pick({ id: true, title: true, status: true, assignee: true })),
+});
+export type TicketDetails = z.infer<typeof TicketDetails>;
+
 export const Comment = z.object({
   id,
   ticketId: id,
@@ -98,9 +105,11 @@ export const ticketOperations = {
       status: name.optional(),
       ...filter.shape,
       parentId: idInUrl.optional(),
+      createdBy: name.optional().describe("The name of whoever created the ticket"),
+      details: flagInUrl.optional().describe("Add each ticket's comment count, last event and sub-tickets"),
       ...paging,
     }),
-    reply: page(Ticket),
+    reply: page(Ticket.extend({ details: TicketDetails.optional() })),
     tool: "list_tickets",
   }),
   getKanban: operation({

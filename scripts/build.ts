@@ -26,7 +26,12 @@ const parts = {
       const esbuild = await import("esbuild");
       await esbuild.build({
         absWorkingDir: root,
-        entryPoints: { main: "cli/main.ts", host: "cli/serve/host.ts", "guard-hook": "runner/guard/guard-hook.ts" },
+        entryPoints: {
+          main: "cli/main.ts",
+          host: "cli/serve/host.ts",
+          "guard-hook": "runner/guard/guard-hook.ts",
+          "curl-hook": "runner/kittyclaw/curl-hook.ts",
+        },
         outdir: "dist/cli",
         bundle: true,
         splitting: true,

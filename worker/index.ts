@@ -4,6 +4,7 @@ import type { ContentfulStatusCode } from "hono/utils/http-status";
 import type { Bindings } from "../durable-objects/runtime/bindings.ts";
 import { adminSecret } from "../durable-objects/runtime/bindings.ts";
 import { version } from "../package.json";
+import { KITTYCLAW_PATH } from "../protocol/kittyclaw-routes.ts";
 import { limits } from "../protocol/limits.ts";
 import { Refusal, refuse } from "../protocol/refusal.ts";
 import type { App } from "./app.ts";
@@ -15,6 +16,7 @@ import { limitBody } from "./input.ts";
 import { receiveAlerts, receiveWebhook } from "./intake/alertmanager.ts";
 import { receiveFromGitHub } from "./intake/github.ts";
 import { receivePing } from "./intake/healthchecks.ts";
+import { kittyclaw } from "./intake/kittyclaw/routes.ts";
 import { receiveHook } from "./intake/webhook.ts";
 import { serveMcp } from "./mcp.ts";
 import { api } from "./routes.ts";
@@ -46,6 +48,8 @@ app.use(
 // Ahead of the limit, since a long ping is cut and not refused, and an attachment has a limit of its own.
 app.all("/ping/*", receivePing);
 app.route("/api/v1", attachments);
+// It applies the limit itself, and so refuses in its own format.
+app.route(KITTYCLAW_PATH, kittyclaw);
 
 app.use(limitBody(limits.requestBytes));
 

@@ -20,7 +20,8 @@ export async function gatherInput(c: Context, operation: Operation): Promise<obj
 }
 
 /** `?status=&q=` is how a form says that it does not filter. */
-const withoutBlanks = (query: object) => Object.fromEntries(Object.entries(query).filter(([, value]) => value !== ""));
+export const withoutBlanks = (query: object) =>
+  Object.fromEntries(Object.entries(query).filter(([, value]) => value !== ""));
 
 async function readBody<Body>(c: Context, parse: (text: string) => Body): Promise<Body> {
   const bytes = await c.req.arrayBuffer();

@@ -4,6 +4,7 @@ import { operations, type RoutedName, routes } from "../../protocol/operations.t
 import { ExecutorReport, ReviewerReport } from "../../protocol/runs.ts";
 import { SKILL_PLUGIN } from "../agents/skills.ts";
 import { guardSettings } from "../guard/settings.ts";
+import { curlPermission } from "../kittyclaw/permission.ts";
 
 /** The name under which agents see the board's MCP endpoint. */
 export const BOARD_SERVER = "board";
@@ -38,14 +39,18 @@ export interface AgentSetup {
   cacheDir: string;
   attachmentsDir: string;
   receivedDir: string;
+  /** The way to KittyClaw's routes, for an agent that is offered them. */
+  relay: { host: string; curlHome: string } | undefined;
 }
 
 export function agentArguments(setup: AgentSetup): string[] {
-  const { profile, isReview } = setup;
+  const { profile, isReview, relay } = setup;
   const { tools, rules } = permissions(setup);
   const option = (flag: string, value: string | null) => (value === null ? [] : [flag, value]);
+  const guard = guardSettings();
+  if (relay && !rules.includes("Bash")) guard.hooks.PreToolUse.push(curlPermission);
   const settings = {
-    ...guardSettings(),
+    ...guard,
     permissions: { deny: setup.hiddenPaths.flatMap((path) => [`Read(${pattern(path)})`, `Read(${pattern(path)}/**)`]) },
     // With them come the latest commit subjects, which a change's author wrote, in the voice of the CLI.
     includeGitInstructions: !isReview,
@@ -55,8 +60,12 @@ export function agentArguments(setup: AgentSetup): string[] {
           ...sandboxSettings,
           // Or the sandbox would let every command through, whatever the profile's rules say.
           autoAllowBashIfSandboxed: rules.includes("Bash"),
-          filesystem: { denyRead: setup.hiddenPaths, allowWrite: [setup.cacheDir, setup.attachmentsDir] },
-          network: { allowedDomains: setup.allowedDomains },
+          filesystem: {
+            denyRead: setup.hiddenPaths,
+            allowRead: relay ? [relay.curlHome] : [],
+            allowWrite: [setup.cacheDir, setup.attachmentsDir],
+          },
+          network: { allowedDomains: [...setup.allowedDomains, ...(relay ? [relay.host] : [])] },
         }
       : { enabled: false },
   };
@@ -84,14 +93,17 @@ const pattern = (path: string) => `/${path.replace(/[\\*?[\]()]/g, "\\$&")}`;
 
 const toolOf = (rule: string) => rule.replace(/\(.*/s, "");
 
+const grantedBy = ({ allowedTools, access }: Profile) =>
+  allowedTools.filter((rule) => access !== "read-only" || readOnlyTools.includes(toolOf(rule)));
+
+export const hasShell = (profile: Profile) => grantedBy(profile).some((rule) => toolOf(rule) === "Bash");
+
 /** `tools` is what exists for the model at all; `rules` is what it may do with them. */
 function permissions({ profile, isReview, skillsDir, attachmentsDir, receivedDir }: AgentSetup): {
   tools: string[];
   rules: string[];
 } {
-  const granted = profile.allowedTools.filter(
-    (rule) => profile.access !== "read-only" || readOnlyTools.includes(toolOf(rule)),
-  );
+  const granted = grantedBy(profile);
   const tools = granted.map(toolOf).filter((tool) => !tool.startsWith("mcp__"));
   // A bare file tool would be allowed everywhere on the machine. With no rule, reading stays inside the worktree.
   const rules = granted

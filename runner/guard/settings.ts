@@ -5,7 +5,7 @@ export const REFUSED = "Signalbox's guard refused this command, and none of it r
 const BROKEN = "Signalbox's guard is not working, so no command can run. Report `blocked`, and say so.";
 
 /** Generous, because a busy machine must not turn good commands away. */
-const HOOK_LIMIT_SECONDS = 60;
+export const HOOK_LIMIT_SECONDS = 60;
 
 /** It lies beside this module both in the source and in the bundle. */
 export const hookPath = join(import.meta.dirname, `guard-hook${extname(import.meta.filename)}`);

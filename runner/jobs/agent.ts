@@ -22,9 +22,13 @@ import { checkpointUntil, discardWork, prepareWorkplace, saveWork } from "./work
 /** An agent's job: Claude works in a worktree, and what it made is kept. */
 export async function runAgent(run: AgentRun, host: Host): Promise<Work> {
   const { review } = run.lease.brief;
+  // Closes whatever was opened for the run.
+  const over = new AbortController();
+  const live = { ...run, signal: AbortSignal.any([run.signal, over.signal]) };
   try {
-    return await (review ? carryOutReview(run, host, review) : carryOut(run, host));
+    return await (review ? carryOutReview(live, host, review) : carryOut(live, host));
   } finally {
+    over.abort();
     const name = workName(run.lease);
     const dirs = Object.values(equipmentDirs(run, host));
     if (!run.lease.brief.ticket) dirs.push(claudeProjectDir(host.env, worktreeDir(host.clone, name)));

@@ -14,6 +14,7 @@ import type { Base } from "../git/clone.ts";
 import { screenVariables } from "../host/automation-variables.ts";
 import { cacheVariables } from "../host/cache.ts";
 import { claudeEnvironment, namedVariables } from "../host/environment.ts";
+import { offerRelay } from "../kittyclaw/offer.ts";
 import { describeOutage, REQUEST_LIMIT_MS } from "../lease/connection.ts";
 import type { AgentRun } from "../lease/run.ts";
 import { systemPrompt } from "../prompt/system.ts";
@@ -68,12 +69,20 @@ export async function equip(
   const [systemPromptFile, mcpConfigFile] = [join(privateDir, "system.md"), join(privateDir, "mcp.json")];
   await mkdir(privateDir, { recursive: true, mode: 0o700 });
   await mkdir(attachmentsDir, { recursive: true });
-  await writeFile(systemPromptFile, systemPrompt(lease, { base, config, sandboxed, instructions, attachmentsDir }));
+  const relay = await offerRelay(run, host, { instructions, skillsDir, privateDir });
+  const kittyclawProject = relay && host.slug;
+  await writeFile(
+    systemPromptFile,
+    systemPrompt(lease, { base, config, sandboxed, instructions, attachmentsDir, kittyclawProject }),
+  );
   await writeFile(mcpConfigFile, JSON.stringify({ mcpServers }), { mode: 0o600 });
 
   // Only the agent's commands get these. The CLI and its MCP servers run outside the sandbox, and keep their own caches.
   const commandEnvFile = join(privateDir, "env.sh");
-  await writeFile(commandEnvFile, exportLines({ ...automationVariables(run), ...cacheVariables(cacheDir) }));
+  await writeFile(
+    commandEnvFile,
+    exportLines({ ...automationVariables(run), ...cacheVariables(cacheDir), ...relay?.variables }),
+  );
 
   const args = agentArguments({
     profile,
@@ -88,6 +97,7 @@ export async function equip(
     cacheDir,
     attachmentsDir,
     receivedDir,
+    relay,
   });
   return {
     claudePath: host.claudePath,

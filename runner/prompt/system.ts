@@ -14,6 +14,8 @@ interface Surroundings {
   sandboxed: boolean;
   instructions: Instruction[];
   attachmentsDir: string;
+  /** The board's slug, if the run is served KittyClaw's routes. */
+  kittyclawProject: string | undefined;
 }
 
 export function systemPrompt(lease: AgentLease, surroundings: Surroundings): string {
@@ -34,7 +36,7 @@ export function systemPrompt(lease: AgentLease, surroundings: Surroundings): str
 
 const workRules = (lease: AgentLease, surroundings: Surroundings): Part[] => [
   ...inTheWorktree(lease, surroundings),
-  ...onTheBoard(lease),
+  ...onTheBoard(lease, surroundings),
   ...waysToDeliver(lease, surroundings.attachmentsDir),
   "Nobody will answer a question during the run. If a person must decide or provide something, report `blocked`.",
 ];
@@ -65,11 +67,18 @@ function inTheWorktree({ brief }: AgentLease, { base, config, sandboxed }: Surro
   ];
 }
 
-function onTheBoard(lease: AgentLease): Part[] {
-  const { boards } = lease.brief.profile;
+function onTheBoard(lease: AgentLease, { kittyclawProject }: Surroundings): Part[] {
+  const { boards, allowedTools } = lease.brief.profile;
+  const tools = `the \`mcp__${BOARD_SERVER}__*\` tools`;
   return [
     // Here and not in preamble.md, because a repository that comes from KittyClaw has a preamble of its own.
-    `You reach the board only through the \`mcp__${BOARD_SERVER}__*\` tools. Where your instructions call a board's REST API, with curl or otherwise, use the tool that does the same. Your report's summary takes the place of a closing comment.`,
+    kittyclawProject
+      ? `You reach the board through ${tools}, and with curl through the routes that \`$KITTYCLAW_API_URL/api/docs\` lists, whatever other address your instructions give. The project's slug is \`${kittyclawProject}\`.`
+      : `You reach the board only through ${tools}. Where your instructions call a board's REST API, with curl or otherwise, use the tool that does the same.`,
+    kittyclawProject !== undefined &&
+      !allowedTools.includes("Bash") &&
+      "Such a curl is allowed only by itself, with its JSON inline: no pipe, redirection or file.",
+    "Your report's summary takes the place of a closing comment.",
     ...onTheTicket(lease),
     boards.length > 0 &&
       `You may also read, and file tickets on, these boards: ${code(boards)}. Give one as \`slug\` to a tool.`,

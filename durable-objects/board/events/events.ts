@@ -1,4 +1,4 @@
-import { and, eq, gt } from "drizzle-orm";
+import { and, desc, eq, gt } from "drizzle-orm";
 import { authorOf } from "../../../protocol/calls.ts";
 import type { BoardEvent, EventData, EventType } from "../../../protocol/events.ts";
 import { numberInCursor, type Paging, toPage } from "../../../protocol/paging.ts";
@@ -29,6 +29,11 @@ export const findEvent = ({ db }: BoardContext, seq: number): BoardEvent | undef
   db.select().from(events).where(eq(events.seq, seq)).all().map(showEvent)[0];
 
 export const lastSeq = ({ db }: BoardContext) => highest(db, events.seq);
+
+export function lastEventAt({ db }: BoardContext, ticketId: number): string | null {
+  const last = db.select().from(events).where(eq(events.ticketId, ticketId)).orderBy(desc(events.seq)).limit(1).get();
+  return last ? iso(last.at) : null;
+}
 
 export const isOwn = ({ actor }: BoardContext, event: BoardEvent) =>
   event.actor.kind === actor.kind && event.actor.name === actor.name;

@@ -1,12 +1,14 @@
 import { and, eq, gt, isNull, or, type SQL, sql } from "drizzle-orm";
 import type { Input, Reply } from "../../../protocol/operations.ts";
 import { badCursor, numberInCursor, toPage } from "../../../protocol/paging.ts";
-import type { TicketFilter } from "../../../protocol/tickets.ts";
+import type { TicketDetails, TicketFilter } from "../../../protocol/tickets.ts";
 import type { BoardContext } from "../context.ts";
+import { lastEventAt } from "../events/events.ts";
 import { allColumns, columnNamed } from "./columns.ts";
+import { countComments } from "./comments.ts";
 import { findLabel, hasLabel } from "./labels.ts";
 import { showTicket } from "./read.ts";
-import { type TicketRow, tickets } from "./schema.ts";
+import { columns, type TicketRow, tickets } from "./schema.ts";
 import { numberIn, wordsIn } from "./search.ts";
 import { hasNews } from "./unread.ts";
 
@@ -18,7 +20,11 @@ export function listTickets(ctx: BoardContext, input: Input<"listTickets">): Rep
   const start = cursor ? wanted.findIndex(({ id }) => id === cursor.columnId) : 0;
   if (start < 0) throw badCursor();
 
-  const filter = and(toFilter(ctx, input), input.parentId ? eq(tickets.parentId, input.parentId) : undefined);
+  const filter = and(
+    toFilter(ctx, input),
+    input.parentId ? eq(tickets.parentId, input.parentId) : undefined,
+    input.createdBy ? sql`${tickets.createdBy} ->> 'name' = ${input.createdBy} collate nocase` : undefined,
+  );
   const rows: TicketRow[] = [];
   for (const { id } of wanted.slice(start)) {
     const afterCursor = id === cursor?.columnId ? gt(tickets.position, cursor.position) : undefined;
@@ -35,8 +41,19 @@ export function listTickets(ctx: BoardContext, input: Input<"listTickets">): Rep
     rows,
     input,
     (row) => `${row.columnId}:${row.position}`,
-    (row) => showTicket(ctx, row, board),
+    (row) => ({ ...showTicket(ctx, row, board), ...(input.details && { details: detailsOf(ctx, row.id) }) }),
   );
+}
+
+function detailsOf(ctx: BoardContext, id: number): TicketDetails {
+  const subTickets = ctx.db
+    .select({ id: tickets.id, title: tickets.title, status: columns.name, assignee: tickets.assignee })
+    .from(tickets)
+    .innerJoin(columns, eq(columns.id, tickets.columnId))
+    .where(eq(tickets.parentId, id))
+    .orderBy(tickets.id)
+    .all();
+  return { commentCount: countComments(ctx, id), lastEventAt: lastEventAt(ctx, id), subTickets };
 }
 
 export function readCursor(cursor: string) {
