@@ -33,6 +33,7 @@ function kindOf(item: InboxItem): Cell {
 /** As the command that answers it takes it. */
 function idOf(item: InboxItem): Cell {
   if (item.kind === "alert") return item.alertId;
+  if (item.kind === "messages") return null;
   if ("lessonId" in item) return item.lessonId;
   return item.kind === "approval" ? item.approvalId : `#${item.ticketId}`;
 }

@@ -40,6 +40,8 @@ export interface Actor extends Author {
   run?: { id: string; fence: number };
   /** Set when the act is a job's own, which neither voids that job nor triggers it again. */
   job?: { id: number; ticketId: number | null; agent: string | null };
+  /** Set when the act is an incoming message's, which asks for work and lifts no brake. */
+  byMessage?: true;
   /** Set when the act is an automation's. */
   automationId?: string;
   /** Set for an agent or automation of another board: how deep the chain behind its act is. */

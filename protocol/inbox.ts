@@ -34,6 +34,12 @@ export const InboxItem = z.discriminatedUnion("kind", [
     ...Lesson.pick({ why: true, appliesWhen: true, agent: true, revision: true }).shape,
   }),
   item.extend({
+    kind: z.literal("messages").describe("A board's incoming messages that wait, or its dead letters"),
+    board: z.string().nullable(),
+    state: z.enum(["waiting", "dead"]),
+    count: z.int(),
+  }),
+  item.extend({
     kind: z.literal("promotion").describe("A lesson that keeps recurring"),
     lessonId: id,
     agent: Lesson.shape.agent,

@@ -21,6 +21,7 @@ import { leaseOperations } from "./leases.ts";
 import { lessonOperations } from "./lessons.ts";
 import { loginOperations } from "./logins.ts";
 import { memberOperations } from "./members.ts";
+import { messageOperations } from "./messages.ts";
 import { monitorOperations } from "./monitors.ts";
 import type { Operation, Route, StoreName } from "./operation.ts";
 import { peopleOperations } from "./people.ts";
@@ -28,6 +29,7 @@ import { policyOperations } from "./policy.ts";
 import { runnerOperations } from "./runners.ts";
 import { runOperations } from "./runs.ts";
 import { searchOperations } from "./search.ts";
+import { senderOperations } from "./senders.ts";
 import { statusOperations } from "./status.ts";
 import { steeringOperations } from "./steering.ts";
 import { suggestionOperations } from "./suggestions.ts";
@@ -63,6 +65,8 @@ export const sections = {
   "Default branch": baseOperations,
   Status: statusOperations,
   Inbox: inboxOperations,
+  Messages: messageOperations,
+  Senders: senderOperations,
   Briefing: briefingOperations,
   Search: searchOperations,
   Alerts: alertOperations,

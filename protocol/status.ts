@@ -3,7 +3,7 @@ import { admins, nobody, people } from "./actors.ts";
 import { Alert } from "./alerts.ts";
 import { Board, BoardEntry } from "./boards.ts";
 import { id, nothing, onBoard, time } from "./fields.ts";
-import { BoardInbox, Inbox } from "./inbox.ts";
+import { BoardInbox, Inbox, InboxItem } from "./inbox.ts";
 import { Monitor } from "./monitors.ts";
 import { operation } from "./operation.ts";
 import { Halt, Policy } from "./policy.ts";
@@ -128,7 +128,7 @@ export const statusOperations = {
     roles: nobody,
     reads: true,
     input: z.object({}),
-    reply: withBacklog(Halt.nullable()),
+    reply: withBacklog(z.object({ halt: Halt.nullable(), inbox: z.array(InboxItem) })),
   }),
   hearOfSweep: operation({
     summary: "Learn that the cron sweep has run, and which objects it found wanting",

@@ -3,7 +3,7 @@
  * raster images are served under their type. All else is a download of unknown bytes, which `nosniff` keeps a browser
  * from running as a page or a script.
  */
-import { Hono } from "hono";
+import { type Context, Hono } from "hono";
 import { limits } from "../protocol/limits.ts";
 import { type Reply, routes } from "../protocol/operations.ts";
 import { refuse } from "../protocol/refusal.ts";
@@ -32,13 +32,21 @@ for (const name of ["createAttachment", "createLooseAttachment"] as const) {
 
 attachments.get(patternOf(routes.getAttachmentContent), async (c) => {
   const found = await perform(c.env, await authenticate(c), "getAttachmentContent", c.req.param());
-  const { name, mediaType, content } = found as Reply<"getAttachmentContent">;
+  return serveFile(c, found as Reply<"getAttachmentContent">);
+});
+
+attachments.get(patternOf(routes.getMessageFile), async (c) => {
+  const found = await perform(c.env, await authenticate(c), "getMessageFile", c.req.param());
+  return serveFile(c, { ...(found as Reply<"getMessageFile">), mediaType: "application/octet-stream" });
+});
+
+function serveFile(c: Context<App>, { name, mediaType, content }: Reply<"getMessageFile"> & { mediaType: string }) {
   const disposition = mediaType.startsWith("image/") ? "inline" : "attachment";
   return c.body(content, 200, {
     "Content-Type": mediaType,
     "Content-Disposition": `${disposition}; filename*=UTF-8''${encodeParameter(name)}`,
   });
-});
+}
 
 /** RFC 8187 allows fewer characters than a URL does. */
 const encodeParameter = (text: string) =>

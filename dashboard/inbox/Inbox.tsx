@@ -16,6 +16,7 @@ const kindNames: Record<Kind, string> = {
   blocked: "Blocked",
   review: "Reviews",
   mention: "Mentions",
+  messages: "Messages",
   lesson: "Lessons",
   promotion: "To promote",
 };

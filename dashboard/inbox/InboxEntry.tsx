@@ -65,6 +65,10 @@ function signalOf(item: InboxItem): Signal {
       return item.finish ? { aspect: "clear", word: "To review" } : { aspect: "caution", word: "Needs a decision" };
     case "lesson":
       return { aspect: "caution", word: item.agent ? `Lesson for ${item.agent}` : "Lesson" };
+    case "messages":
+      return item.state === "dead"
+        ? { aspect: "caution", word: "Dead letters" }
+        : { aspect: "moving", word: "Messages" };
     case "promotion":
       return { aspect: "moving", word: "Recurring lesson" };
     case "mention":

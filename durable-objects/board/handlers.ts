@@ -62,6 +62,7 @@ import { decideLesson, proposeLesson } from "./lessons/proposals.ts";
 import { requireLesson } from "./lessons/queries.ts";
 import { copyWorkspaceLessons } from "./lessons/sharing.ts";
 import { listLessons, showLesson } from "./lessons/views.ts";
+import { fileMessage } from "./messages/file.ts";
 import { getBoard, openBoard, updateBoard } from "./overview.ts";
 import { getPolicy, updatePolicy } from "./settings/settings.ts";
 import { inspectBoard } from "./status.ts";
@@ -220,6 +221,7 @@ export const handlers: Handlers<"board", LedgerContext> = {
   getGitHubWebhook,
   hearFromGitHub,
 
+  fileMessage,
   openTriage,
   noteOnTriage,
   deliverByCommand,

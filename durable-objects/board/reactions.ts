@@ -48,6 +48,7 @@ import { steerLiveRun } from "./ledger/lease.ts";
 import { cancelMootJobs, followRenumbering, followTicket } from "./ledger/premise.ts";
 import { stirQueue } from "./ledger/watch.ts";
 import { restoreUnpromoted, retirePromoted } from "./lessons/promotion.ts";
+import { tellOutcomes } from "./messages/outcomes.ts";
 import { countDenials } from "./suggestions/suggestions.ts";
 import { forgetReadMentions, noteMentions } from "./tickets/mentions.ts";
 import { askAboutRevision, dropNeedlessQuestions, sendBack } from "./workflow/approved.ts";
@@ -154,6 +155,7 @@ export function react(ctx: LedgerContext): void {
     const reacting = { ...ctx, actor: signalbox, causeSeq: event.seq, lineage: event.lineage };
     for (const reaction of (reactions[event.type] ?? []) as Reaction<EventType>[]) reaction(reacting, event);
   }
+  tellOutcomes(ctx);
   // The watch raises problems itself, and must not be woken by them. Reading changes nothing for it.
   if (ctx.events.some(({ type }) => !type.startsWith("problem.") && type !== "read.marked")) stirQueue(ctx);
 }

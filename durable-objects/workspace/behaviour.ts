@@ -5,7 +5,10 @@ import { iso } from "../../protocol/time.ts";
 import type { Behaviour, Context } from "../runtime/context.ts";
 import { post, readBacklog } from "../runtime/outbox.ts";
 import { allBoards } from "./boards.ts";
+import { readInbox } from "./inbox.ts";
 import { copyAllLessons, countSharedLesson, shareLessons, unshareLesson } from "./lessons.ts";
+import { forgetMessagesOf } from "./messages/decide.ts";
+import { messageHandlers } from "./messages/handlers.ts";
 import { boards, halt } from "./schema.ts";
 
 const HALTED = "workspace-halted";
@@ -31,7 +34,7 @@ export const workspaceBehaviour: Behaviour<"workspace", Context> = {
   handlers: {
     getWorkspace: (ctx) => ({ halt: readHalt(ctx) }),
 
-    inspectWorkspace: (ctx) => ({ status: readHalt(ctx), backlog: readBacklog(ctx) }),
+    inspectWorkspace: (ctx) => ({ status: { halt: readHalt(ctx), inbox: readInbox(ctx) }, backlog: readBacklog(ctx) }),
 
     haltWorkspace: (ctx, { reason }) =>
       setHalt(ctx, { source: "workspace", reason, by: authorOf(ctx.actor), since: iso(ctx.now), until: null }),
@@ -46,10 +49,13 @@ export const workspaceBehaviour: Behaviour<"workspace", Context> = {
     },
 
     leaveWorkspace(ctx, { slug }) {
+      forgetMessagesOf(ctx, slug);
       ctx.db.delete(boards).where(eq(boards.slug, slug)).run();
       for (const board of allBoards(ctx)) post(ctx, "forgetOtherBoard", { slug: board.slug, other: slug });
       return null;
     },
+
+    ...messageHandlers,
 
     shareLessons,
     unshareLesson,

@@ -4,9 +4,12 @@ import type { Idempotency } from "../../protocol/calls.ts";
 import type { NameInStore } from "../../protocol/operations.ts";
 import type { Bindings } from "../runtime/bindings.ts";
 import type { Context } from "../runtime/context.ts";
+import { dispatch } from "../runtime/dispatch.ts";
+import type { Errand } from "../runtime/errands.ts";
 import { StoreObject } from "../runtime/object.ts";
 import { isRead } from "../runtime/store.ts";
 import { workspaceBehaviour } from "./behaviour.ts";
+import { filingErrands } from "./messages/filing.ts";
 
 export class Workspace extends StoreObject<"workspace", Context> {
   constructor(state: DurableObjectState, env: Bindings) {
@@ -18,5 +21,12 @@ export class Workspace extends StoreObject<"workspace", Context> {
     const result = await super.call(name, input, actor, key);
     if (!isRead(name)) await this.finishErrands();
     return result;
+  }
+
+  protected override errands(ctx: Context): Errand<Context>[] {
+    return [
+      ...super.errands(ctx),
+      ...filingErrands(ctx, (order, actor) => dispatch(this.env, "fileMessage", order, actor)),
+    ];
   }
 }

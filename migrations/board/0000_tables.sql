@@ -411,6 +411,15 @@ CREATE INDEX `lessons_by_ticket` ON `lessons` (`ticket_id`) WHERE ticket_id is n
 CREATE INDEX `promoted_lessons` ON `lessons` (`promotion_ticket_id`) WHERE promotion_ticket_id is not null;--> statement-breakpoint
 CREATE INDEX `lessons_for_every_run` ON `lessons` (`recurrences`) WHERE always = 1 and state = 'accepted';--> statement-breakpoint
 CREATE INDEX `offered_lessons` ON `lessons` (`recurred_at`) WHERE recurrences >= 3 and state = 'accepted' and is_offer_answered = 0 and shared_key is null;--> statement-breakpoint
+CREATE TABLE `filed_messages` (
+	`message_id` integer PRIMARY KEY NOT NULL,
+	`ticket_id` integer NOT NULL,
+	`is_comment` integer NOT NULL,
+	`wants_outcomes` integer NOT NULL,
+	FOREIGN KEY (`ticket_id`) REFERENCES `tickets`(`id`) ON UPDATE no action ON DELETE cascade
+);
+--> statement-breakpoint
+CREATE INDEX `messages_by_ticket` ON `filed_messages` (`ticket_id`);--> statement-breakpoint
 CREATE TABLE `settings` (
 	`id` integer PRIMARY KEY NOT NULL,
 	`slug` text NOT NULL,

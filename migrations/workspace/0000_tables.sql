@@ -25,6 +25,84 @@ CREATE TABLE `outbox` (
 	`created_at` integer NOT NULL
 );
 --> statement-breakpoint
+CREATE TABLE `askers` (
+	`board` text NOT NULL,
+	`ticket_id` integer NOT NULL,
+	`source` text NOT NULL,
+	`sender` text NOT NULL,
+	`reply_to` text NOT NULL,
+	PRIMARY KEY(`board`, `ticket_id`, `source`),
+	FOREIGN KEY (`board`) REFERENCES `boards`(`slug`) ON UPDATE no action ON DELETE cascade
+);
+--> statement-breakpoint
+CREATE TABLE `full_shelves` (
+	`shelf` text PRIMARY KEY NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE `message_chunks` (
+	`file_id` integer NOT NULL,
+	`offset_bytes` integer NOT NULL,
+	`content` blob NOT NULL,
+	PRIMARY KEY(`file_id`, `offset_bytes`),
+	FOREIGN KEY (`file_id`) REFERENCES `message_files`(`id`) ON UPDATE no action ON DELETE cascade
+);
+--> statement-breakpoint
+CREATE TABLE `message_files` (
+	`id` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
+	`message_id` integer NOT NULL,
+	`name` text NOT NULL,
+	`size_bytes` integer NOT NULL,
+	FOREIGN KEY (`message_id`) REFERENCES `messages`(`id`) ON UPDATE no action ON DELETE cascade
+);
+--> statement-breakpoint
+CREATE INDEX `files_by_message` ON `message_files` (`message_id`);--> statement-breakpoint
+CREATE TABLE `message_rules` (
+	`board` text PRIMARY KEY NOT NULL,
+	`rules` text NOT NULL,
+	FOREIGN KEY (`board`) REFERENCES `boards`(`slug`) ON UPDATE no action ON DELETE cascade
+);
+--> statement-breakpoint
+CREATE TABLE `message_traffic` (
+	`source` text PRIMARY KEY NOT NULL,
+	`last_delivery` text,
+	`last_error` text
+);
+--> statement-breakpoint
+CREATE TABLE `messages` (
+	`id` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
+	`source` text NOT NULL,
+	`delivery_key` text NOT NULL,
+	`state` text NOT NULL,
+	`reason` text NOT NULL,
+	`board` text,
+	`ticket_id` integer,
+	`trusted` integer NOT NULL,
+	`unreadable` integer NOT NULL,
+	`held_bytes` integer NOT NULL,
+	`decided_by` text,
+	`assignee` text,
+	`attempts` integer DEFAULT 0 NOT NULL,
+	`next_attempt_at` integer NOT NULL,
+	`received_at` integer NOT NULL,
+	`ended_at` integer,
+	`sender` text NOT NULL,
+	`recipients` text NOT NULL,
+	`thread_keys` text NOT NULL,
+	`reply_to` text,
+	`subject` text NOT NULL,
+	`text` text NOT NULL
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `messages_deliveryKey_unique` ON `messages` (`delivery_key`);--> statement-breakpoint
+CREATE INDEX `messages_by_state` ON `messages` (`state`,`ended_at`);--> statement-breakpoint
+CREATE INDEX `messages_by_age` ON `messages` (`received_at`);--> statement-breakpoint
+CREATE TABLE `threads` (
+	`key` text PRIMARY KEY NOT NULL,
+	`board` text NOT NULL,
+	`ticket_id` integer,
+	FOREIGN KEY (`board`) REFERENCES `boards`(`slug`) ON UPDATE no action ON DELETE cascade
+);
+--> statement-breakpoint
 CREATE TABLE `boards` (
 	`slug` text PRIMARY KEY NOT NULL
 );

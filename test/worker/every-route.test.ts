@@ -95,6 +95,7 @@ describe("every route", { timeout: 300_000 }, () => {
       for (const token of outsiders) if ((await knock(route, slug, token)) === "admitted") admitted.add(route.name);
     }
     const ofTheirOwnBoards = ["raiseAlert", "acknowledgeAlert", "snoozeAlert", "resolveAlert"];
+    ofTheirOwnBoards.push("acceptMessage", "dismissMessage", "retryMessage");
     expect([...admitted].sort()).toEqual([...PERSONAL, ...ofTheirOwnBoards, "createSilence", "deleteSilence"].sort());
   });
 
@@ -216,7 +217,7 @@ describe("the documented roles", () => {
   test("keep access, policy, automations and secrets to admins", () => {
     const secret = /^\/(tokens|invitations|audit)|webhook/;
     const ruling =
-      /^\/(people|channels|alert-settings|boards(\/\{slug\}(\/(policy|members(\/\{name\})?|automations|github))?)?$)/;
+      /^\/(people|channels|alert-settings|boards(\/\{slug\}(\/(policy|message-rules|members(\/\{name\})?|automations|github))?)?$)/;
     const guarded = routes.filter((route) => secret.test(route.path) || (writes(route) && ruling.test(route.path)));
     expect(guarded.map(({ name }) => name)).toEqual(expect.arrayContaining(["updatePolicy", "getGitHubWebhook"]));
     expect(guarded.filter(({ roles }) => roles.join() !== "admin")).toEqual([]);

@@ -53,6 +53,11 @@ function ofItem(known: Known, item: InboxItem): Draft | null {
         reason: `A proposed lesson, dropped in ${distance(known, dueAt)} unless you answer`,
       };
     }
+    case "messages":
+      return {
+        ...{ ...about, occurrence: [item.state, since, item.count], section: "today" },
+        reason: `The oldest arrived ${distance(known, since)} ago`,
+      };
     case "promotion":
       return { ...about, occurrence: [item.lessonId], section: "week", reason: "A lesson that keeps recurring" };
     case "blocked":

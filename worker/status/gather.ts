@@ -28,7 +28,7 @@ export async function askStores(env: Bindings, actor: Actor) {
   }
 
   const entries = await visibleBoards(openDatabase(env.DB), actor);
-  const [halt, alerting, ...answers] = await Promise.all([
+  const [workspace, alerting, ...answers] = await Promise.all([
     ask("workspace", call("inspectWorkspace", {})),
     ask("alerts", call("inspectAlerts", {})),
     ...entries.map(async ({ slug, name, createdAt }) => {
@@ -41,6 +41,6 @@ export async function askStores(env: Bindings, actor: Actor) {
   ]);
 
   const boards = answers.map(({ inbox: _, ...board }) => board);
-  const facts = { at: iso(Date.now()), halt, alerting, boards, backlogs };
-  return { facts, silent, inbox: mergeInbox(alerting, answers) };
+  const facts = { at: iso(Date.now()), halt: workspace?.halt ?? null, alerting, boards, backlogs };
+  return { facts, silent, inbox: mergeInbox(alerting, answers, workspace?.inbox) };
 }

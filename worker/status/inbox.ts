@@ -4,16 +4,22 @@ import type { AlertingStatus } from "../../protocol/status.ts";
 import { excerpt } from "../../protocol/words.ts";
 
 /** What holds up work, or runs out, comes before what can wait. */
-const urgency = ["critical", "approval", "blocked", "warning", "review", "mention", "lesson", "promotion"];
+const urgency = ["critical", "approval", "blocked", "warning", "review", "mention", "messages", "lesson", "promotion"];
 const rankOf = (item: InboxItem) => urgency.indexOf(item.kind === "alert" ? item.severity : item.kind);
 
 /** One list from what each store said, if it answered. */
-export function mergeInbox(alerting: AlertingStatus | null, boards: { slug: string; inbox?: BoardInbox }[]): Inbox {
+export function mergeInbox(
+  alerting: AlertingStatus | null,
+  boards: { slug: string; inbox?: BoardInbox }[],
+  shared: InboxItem[] | undefined,
+): Inbox {
   const onBoards = boards.flatMap(({ inbox }) => inbox?.items ?? []);
   const unanswered = alerting?.alerts.filter(({ state, severity }) => state === "firing" && severity !== "info") ?? [];
-  const items = [...unanswered.filter((alert) => !isListed(alert, onBoards)).map(ofAlert), ...onBoards].sort(
-    (one, other) => rankOf(one) - rankOf(other) || one.since.localeCompare(other.since),
-  );
+  const items = [
+    ...unanswered.filter((alert) => !isListed(alert, onBoards)).map(ofAlert),
+    ...onBoards,
+    ...(shared ?? []),
+  ].sort((one, other) => rankOf(one) - rankOf(other) || one.since.localeCompare(other.since));
 
   const unlisted = [
     { board: null, count: (alerting?.unansweredAlerts ?? 0) - unanswered.length },
@@ -24,7 +30,7 @@ export function mergeInbox(alerting: AlertingStatus | null, boards: { slug: stri
     items,
     unlisted,
     total: unlisted.reduce((sum, { count }) => sum + count, items.length),
-    unreachable: alerting ? silentBoards : ["alerts", ...silentBoards],
+    unreachable: [...(alerting ? [] : ["alerts"]), ...(shared ? [] : ["workspace"]), ...silentBoards],
   };
 }
 

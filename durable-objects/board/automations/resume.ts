@@ -86,7 +86,8 @@ export function releaseHeld(ctx: LedgerContext, { data }: FreshEvent<"brake.rele
 
 /** A person's touch lets what is held on a ticket go on, unless they have decided otherwise about the ticket. */
 export function settleHeld(ctx: LedgerContext, event: FreshEvent): void {
-  const held = event.actor.kind === "person" && event.ticketId ? firingsWaitingFor(ctx, holdKey(event.ticketId)) : [];
+  const isTouch = event.actor.kind === "person" && !event.actor.byMessage;
+  const held = isTouch && event.ticketId ? firingsWaitingFor(ctx, holdKey(event.ticketId)) : [];
   const isOverruled = event.type === "ticket.changed" && (event.data.status || event.data.assignee);
   for (const firing of held) {
     if (isOverruled) end(ctx, firing, "cancelled");

@@ -7,6 +7,7 @@ import type { Input, Reply } from "../../../protocol/operations.ts";
 import { wholePage } from "../../../protocol/paging.ts";
 import { refuse } from "../../../protocol/refusal.ts";
 import { DAY, iso } from "../../../protocol/time.ts";
+import { inChunks, joinChunks } from "../../runtime/chunks.ts";
 import { isAmong } from "../../runtime/sql.ts";
 import type { BoardContext, FreshEvent } from "../context.ts";
 import { appendEvent } from "../events/events.ts";
@@ -14,9 +15,6 @@ import { readSettings } from "../settings/settings.ts";
 import { findComment } from "../tickets/comments.ts";
 import { findTicket, requireTicket } from "../tickets/read.ts";
 import { type AttachmentRow, attachments, attachmentChunks as chunks } from "./schema.ts";
-
-/** Cloudflare limits a row to 2 MB. */
-const CHUNK_BYTES = 1_000_000;
 
 /** Formats that cannot hold script. What an uploader says of a file's type is never repeated. */
 const rasterTypes = new Map([
@@ -71,9 +69,11 @@ function store(
     .values({ ticketId, name, sizeBytes: content.length, author: authorOf(ctx.actor), createdAt: ctx.now })
     .returning()
     .get();
-  for (let offsetBytes = 0; offsetBytes < content.length; offsetBytes += CHUNK_BYTES) {
-    const chunk = Buffer.from(content.subarray(offsetBytes, offsetBytes + CHUNK_BYTES));
-    ctx.db.insert(chunks).values({ attachmentId: row.id, offsetBytes, content: chunk }).run();
+  for (const chunk of inChunks(content)) {
+    ctx.db
+      .insert(chunks)
+      .values({ attachmentId: row.id, ...chunk })
+      .run();
   }
   return row;
 }
@@ -145,11 +145,8 @@ export function getAttachmentContent(
   { id }: Input<"getAttachmentContent">,
 ): Reply<"getAttachmentContent"> {
   const row = requireAttachment(ctx, id);
-  const content = new Uint8Array(row.sizeBytes);
-  for (const chunk of ctx.db.select().from(chunks).where(eq(chunks.attachmentId, id)).all()) {
-    content.set(chunk.content, chunk.offsetBytes);
-  }
-  return { ...show(row), content };
+  const stored = ctx.db.select().from(chunks).where(eq(chunks.attachmentId, id)).all();
+  return { ...show(row), content: joinChunks(stored, row.sizeBytes) };
 }
 
 export function deleteAttachment(ctx: BoardContext, { id }: Input<"deleteAttachment">): null {

@@ -128,7 +128,7 @@ export function uncountRun(ctx: BoardContext, job: JobRow): void {
 }
 
 export function forgiveRuns(ctx: BoardContext, { actor, ticketId }: FreshEvent): void {
-  if (actor.kind === "person" && ticketId !== null) capCount(ctx, ticketTally(ticketId), 0);
+  if (actor.kind === "person" && !actor.byMessage && ticketId !== null) capCount(ctx, ticketTally(ticketId), 0);
 }
 
 /** A release covers only as many Blocked tickets as there still are, so that the breaker can open again. */

@@ -1,0 +1,55 @@
+/** Tells the workspace what has become of a ticket that a message asked for, so that its sender can be told. */
+import { and, eq } from "drizzle-orm";
+import type { TicketOutcome } from "../../../protocol/messages.ts";
+import { post } from "../../runtime/outbox.ts";
+import { answersIn } from "../agents/answer.ts";
+import { aboutOf } from "../changes/queries.ts";
+import type { BoardContext, FreshEvent } from "../context.ts";
+import { findRun, isFree, requireJob } from "../ledger/queries.ts";
+import { readSettings } from "../settings/settings.ts";
+import { findTicket, roleOf } from "../tickets/read.ts";
+import type { TicketRow } from "../tickets/schema.ts";
+import { filedMessages } from "./schema.ts";
+
+/** After all reactions, so that a report and the moves that follow from it are one outcome. */
+export function tellOutcomes(ctx: BoardContext): void {
+  const telling = ctx.events.filter((event) => isMove(event) || event.type === "job.ended");
+  for (const [ticketId, events] of Map.groupBy(telling, (event) => event.ticketId)) {
+    const ticket = isFollowed(ctx, ticketId) && findTicket(ctx, ticketId);
+    const news = ticket && newsOf(ctx, ticket, events);
+    if (!ticket || !news) continue;
+    const outcome = { ...news, ticketId: ticket.id, title: ticket.title };
+    post(ctx, "hearOfOutcome", { slug: readSettings(ctx).slug, outcome });
+  }
+}
+
+const isMove = (event: FreshEvent) => event.type === "ticket.changed" && event.data.status !== undefined;
+
+function isFollowed({ db }: BoardContext, ticketId: number | null): boolean {
+  if (ticketId === null) return false;
+  const wantsThem = and(eq(filedMessages.ticketId, ticketId), eq(filedMessages.wantsOutcomes, true));
+  return db.select().from(filedMessages).where(wantsThem).get() !== undefined;
+}
+
+function newsOf(
+  ctx: BoardContext,
+  ticket: TicketRow,
+  events: FreshEvent[],
+): Pick<TicketOutcome, "kind" | "text"> | null {
+  const job = events
+    .flatMap((event) => (event.type === "job.ended" ? requireJob(ctx, event.data.jobId) : []))
+    .find(({ state }) => state !== "cancelled");
+  const run = job?.state === "succeeded" && !isFree(job) ? findRun(ctx, job.lastRunId) : undefined;
+  const answers = answersIn(run?.report?.responses);
+  if (run?.onlyAnswered) return { kind: "answer", text: answers.join("\n\n") };
+
+  const summary = job?.state === "failed" ? `The work stopped: ${job.endReason}.` : run?.summary;
+  const text = [summary, ...answers].filter(Boolean).join("\n\n");
+  const role = roleOf(ctx, ticket);
+  const isReport = job !== undefined && run !== undefined && !aboutOf(job);
+  if (role !== "review" && role !== "blocked" && role !== "done")
+    return isReport && answers.length > 0 ? { kind: "answer", text } : null;
+  if (events.some(isMove)) return { kind: role, text };
+  // Its agent may have moved it there earlier in the run, with nothing to say yet.
+  return isReport && text && job.agent === ticket.assignee ? { kind: "answer", text } : null;
+}
