@@ -38,6 +38,11 @@ export const webUrl = z
   .max(limits.urlChars)
   .refine((url) => !/^\w+:\/\/[^/?#]*@/.test(url), "Leave the user name and password out of the address");
 
+export const apiUrl = webUrl.regex(
+  /^(https:\/\/|http:\/\/(localhost|127\.0\.0\.1)[:/])[^?#]*$/i,
+  "Use an https:// address with no query, since the credential is sent there",
+);
+
 function isTimeZone(zone: string): boolean {
   try {
     return Boolean(new Intl.DateTimeFormat("en", { timeZone: zone }));

@@ -1,7 +1,7 @@
 /** A board's connection to GitHub. Without one, its forge is plain git. */
 import * as z from "zod";
 import { admins, nobody, people } from "./actors.ts";
-import { commit, id, nothing, onBoard, text, time, webUrl } from "./fields.ts";
+import { apiUrl, commit, id, nothing, onBoard, text, time } from "./fields.ts";
 import { operation } from "./operation.ts";
 
 export const GitHubCredential = z.discriminatedUnion("type", [
@@ -38,11 +38,6 @@ const repository = z
   .string()
   .trim()
   .regex(/^[\w-]{1,100}\/(?!\.+$)[\w.-]{1,100}$/, "Use owner/name, such as octocat/hello-world");
-
-const apiUrl = webUrl.regex(
-  /^(https:\/\/|http:\/\/(localhost|127\.0\.0\.1)[:/])[^?#]*$/i,
-  "Use an https:// address with no query, since the credential is sent there",
-);
 
 export const forgeOperations = {
   getGitHub: operation({

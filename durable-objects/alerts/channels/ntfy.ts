@@ -1,4 +1,5 @@
-import { fit, inJsonBytes, type Sender } from "./sender.ts";
+import { fit, inJsonBytes } from "../../runtime/fit.ts";
+import type { Sender } from "./sender.ts";
 
 /** ntfy turns a message of 4,096 bytes or more into an attachment. */
 const MESSAGE_BYTES = 4000;

@@ -1,4 +1,5 @@
-import { fit, markedTitle, type Sender } from "./sender.ts";
+import { fit } from "../../runtime/fit.ts";
+import { markedTitle, type Sender } from "./sender.ts";
 
 const TEXT_CHARS = 4096;
 

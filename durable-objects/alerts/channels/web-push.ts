@@ -1,6 +1,7 @@
 import { buildPushPayload } from "@block65/webcrypto-web-push";
 import { DAY, SECOND } from "../../../protocol/time.ts";
-import { fit, inJsonBytes, type Sender } from "./sender.ts";
+import { fit, inJsonBytes } from "../../runtime/fit.ts";
+import type { Sender } from "./sender.ts";
 
 export const webPush: Sender<"web-push"> = async ({ url: endpoint, keys }, notification, pushKeys) => {
   const { id, kind, url, alerts } = notification;
