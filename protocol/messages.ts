@@ -30,9 +30,11 @@ export const IncomingMessage = z.object({
   recipients: z.array(z.string()).describe("Email addresses, or a Slack channel's id"),
   subject: z.string().describe("When it is blank, the text's first line is the ticket's title"),
   text: z.string(),
+  replyText: z.string().optional().describe("The text without the history that it quotes, for a comment"),
   attachments: z.array(File),
   isAutomatic: z.boolean().describe("An auto-reply or a bounce"),
   board: z.string().nullable().describe("The board that the sender named"),
+  ticketId: id.optional().describe("The ticket that the sender named, which comes before its thread's"),
   replyTo: z.custom<ReplyTo>().nullable(),
   unreadable: z.string().optional().describe("Why it could not be read. Its one attachment is then the original"),
 });
@@ -141,6 +143,7 @@ export const messageOperations = {
     input: IncomingMessage,
     reply: Message.pick({ id: true, state: true, reason: true, board: true, trusted: true }).extend({
       isRepeat: z.boolean(),
+      isReply: z.boolean().describe("It joins a thread that was there before it"),
     }),
   }),
   noteMessageError: operation({
@@ -158,6 +161,7 @@ export const messageOperations = {
       ...onBoard,
       messageId: id,
       ticketId: id.nullable(),
+      needsTicket: z.boolean().describe("If that ticket does not exist, refuse, and make no other"),
       title: z.string(),
       body: z.string(),
       attachments: z.array(File),

@@ -76,6 +76,7 @@ CREATE TABLE `messages` (
 	`reason` text NOT NULL,
 	`board` text,
 	`ticket_id` integer,
+	`named_ticket_id` integer,
 	`trusted` integer NOT NULL,
 	`unreadable` integer NOT NULL,
 	`held_bytes` integer NOT NULL,
@@ -90,7 +91,8 @@ CREATE TABLE `messages` (
 	`thread_keys` text NOT NULL,
 	`reply_to` text,
 	`subject` text NOT NULL,
-	`text` text NOT NULL
+	`text` text NOT NULL,
+	`reply_text` text
 );
 --> statement-breakpoint
 CREATE UNIQUE INDEX `messages_deliveryKey_unique` ON `messages` (`delivery_key`);--> statement-breakpoint

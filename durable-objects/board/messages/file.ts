@@ -19,7 +19,7 @@ export function fileMessage(ctx: BoardContext, order: Order): Reply<"fileMessage
 
 function file(ctx: BoardContext, order: Order) {
   const { slug, messageId, title, body, assignee, attachments, wantsOutcomes } = order;
-  const thread = findTicket(ctx, order.ticketId);
+  const thread = order.needsTicket ? requireTicket(ctx, order.ticketId ?? 0) : findTicket(ctx, order.ticketId);
   const status = order.status ?? columnWithRole(ctx, assignee ? "todo" : "backlog").name;
   const { id } = thread ?? createTicket(ctx, { title, description: body, assignee, status });
   if (thread) addComment(ctx, id, body || title);

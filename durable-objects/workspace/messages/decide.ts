@@ -37,7 +37,13 @@ export function acceptMessage(ctx: Context, { id, assignee, ...input }: Input<"a
 export function dismissMessage(ctx: Context, { id }: Input<"dismissMessage">): Message {
   deleteFiles(ctx, filesOf(ctx, requireUndecided(ctx, id).id));
   const decision = { decidedBy: authorOf(ctx.actor), reason: `${ctx.actor.name} dismissed it.`, endedAt: ctx.now };
-  const dismissed = updateMessage(ctx, id, { ...decision, state: "dismissed", text: "", heldBytes: 0 });
+  const dismissed = updateMessage(ctx, id, {
+    ...decision,
+    state: "dismissed",
+    text: "",
+    replyText: null,
+    heldBytes: 0,
+  });
   noteRoom(ctx);
   return showMessage(ctx, dismissed);
 }

@@ -62,12 +62,14 @@ function prepare(ctx: Context, message: MessageRow): { order: Order; taken: File
   const { assignee, status } = message.decidedBy
     ? { assignee: message.assignee, status: null }
     : getMessageRules(ctx, { slug });
+  const ticketId = message.namedTicketId ?? (thread?.board === slug ? thread.ticketId : null);
+  const text = ticketId === null ? message.text : (message.replyText ?? message.text);
   const order = {
-    ...{ slug, messageId: message.id, assignee, status },
-    ticketId: thread?.board === slug ? thread.ticketId : null,
+    ...{ slug, messageId: message.id, assignee, status, ticketId },
+    needsTicket: message.namedTicketId !== null && !message.decidedBy,
     title: titleOf(message),
     body: bodyOf(
-      message,
+      { ...message, text },
       files.filter((file) => !taken.includes(file)),
     ),
     attachments: taken.map((file) => readFile(ctx, file)),

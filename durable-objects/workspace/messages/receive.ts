@@ -17,8 +17,8 @@ import { findThread, joinThread, keyOf } from "./threads.ts";
 import { tidy } from "./tidy.ts";
 import { noteTraffic } from "./traffic.ts";
 
-const receipt = ({ id, state, reason, board, trusted }: MessageRow, isRepeat: boolean) => {
-  return { id, state, reason, board, trusted, isRepeat };
+const receipt = ({ id, state, reason, board, trusted }: MessageRow, isRepeat: boolean, isReply: boolean) => {
+  return { id, state, reason, board, trusted, isRepeat, isReply };
 };
 
 export function receiveMessage(ctx: Context, incoming: IncomingMessage): Reply<"receiveMessage"> | Refusal {
@@ -29,7 +29,7 @@ export function receiveMessage(ctx: Context, incoming: IncomingMessage): Reply<"
     JSON.stringify([incoming.deliveryId, incoming.sender.address, incoming.sender.verified]),
   );
   const known = ctx.db.select().from(messages).where(eq(messages.deliveryKey, deliveryKey)).get();
-  if (known) return receipt(known, true);
+  if (known) return receipt(known, true, false);
 
   function turnAway(problem: ProblemName, why: string): Refusal {
     noteTraffic(ctx, source, "lastError", `A message was refused. ${why}`);
@@ -43,9 +43,10 @@ export function receiveMessage(ctx: Context, incoming: IncomingMessage): Reply<"
     );
   }
 
+  const thread = findThread(ctx, fields.threadKeys);
   const routed = route(incoming, {
     boards: rulesOfAllBoards(ctx),
-    threadBoard: findThread(ctx, fields.threadKeys)?.board,
+    threadBoard: thread?.board,
     trustedLately: countTrustedLately(ctx, fields.sender.address),
   });
   const verdict: Pick<MessageRow, "state" | "reason" | "board" | "trusted"> =
@@ -75,7 +76,7 @@ export function receiveMessage(ctx: Context, incoming: IncomingMessage): Reply<"
   const { id, board, state, reason } = message;
   if (state === "filing" && board) joinThread(ctx, message.threadKeys, { board, ticketId: null });
   noteTraffic(ctx, source, state === "dead" ? "lastError" : "lastDelivery", `Message ${id}: ${reason}`);
-  return receipt(message, false);
+  return receipt(message, false, thread !== undefined);
 }
 
 function countTrustedLately({ db, now }: Context, address: string): number {

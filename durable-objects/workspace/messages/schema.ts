@@ -27,6 +27,7 @@ export const messages = sqliteTable(
     reason: text().notNull(),
     board: text(),
     ticketId: integer(),
+    namedTicketId: integer(),
     trusted: integer({ mode: "boolean" }).notNull(),
     unreadable: integer({ mode: "boolean" }).notNull(),
     /** What it takes of the storage, as far as a person can free that. */
@@ -44,6 +45,8 @@ export const messages = sqliteTable(
     replyTo: text({ mode: "json" }).$type<ReplyTo>(),
     subject: text().notNull(),
     text: text().notNull(),
+    /** Null when it quotes no history. */
+    replyText: text(),
   },
   (table) => [index("messages_by_state").on(table.state, table.endedAt), index("messages_by_age").on(table.receivedAt)],
 );

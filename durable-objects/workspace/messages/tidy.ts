@@ -22,8 +22,11 @@ function fileName(given: string): string {
   return (shorten(name, limits.fileNameChars - EXTENSION_CHARS) + name.slice(-EXTENSION_CHARS)).toWellFormed();
 }
 
+const clean = (text: string) => text.toWellFormed().replaceAll("\0", "").replace(/\r\n?/g, "\n").trim();
+
 export function tidy({ source, sender, ...message }: IncomingMessage) {
-  const text = message.text.toWellFormed().replaceAll("\0", "").replace(/\r\n?/g, "\n").trim();
+  const text = clean(message.text);
+  const replyText = clean(message.replyText ?? text);
   const whole = text.length > limits.messageChars ? [{ name: WHOLE_TEXT, content: Buffer.from(text) }] : [];
   const files: MessageFile[] = [...whole, ...message.attachments]
     .filter(({ content }) => content.length > 0)
@@ -42,6 +45,8 @@ export function tidy({ source, sender, ...message }: IncomingMessage) {
     replyTo: message.replyTo,
     subject: oneLine(message.subject, limits.titleChars) || oneLine(text.split("\n", 1)[0] ?? "", limits.titleChars),
     text: shorten(text, limits.messageChars),
+    replyText: replyText === text ? null : shorten(replyText, limits.messageChars),
+    namedTicketId: message.ticketId,
   };
   return {
     fields,
