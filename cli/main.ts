@@ -11,6 +11,7 @@ import { addCycleCommands } from "./commands/cycles.ts";
 import { addDeployCommand } from "./commands/deploy.ts";
 import { addDoctorCommand } from "./commands/doctor.ts";
 import { addHaltCommands } from "./commands/halts.ts";
+import { addImportCommands } from "./commands/import.ts";
 import { addImproverCommands } from "./commands/improver.ts";
 import { addInboxCommand } from "./commands/inbox.ts";
 import { addInitCommand } from "./commands/init.ts";
@@ -42,6 +43,7 @@ const groups = {
     addServeCommand,
     addDeployCommand,
     addInitCommand,
+    addImportCommands,
     addDoctorCommand,
     addRunnerCommand,
     addServiceCommands,

@@ -71,7 +71,7 @@ async function boardOfRepository(api: Client, me: Me, attached: string | undefin
   return board.slug;
 }
 
-export function requireAdmin({ role }: Target, why: string): void {
+export function requireAdmin({ role }: Pick<Target, "role">, why: string): void {
   if (role === "admin") return;
   throw new CommandFailure(
     `${why}, and this token's role is ${role}. Log in as an admin, set SIGNALBOX_TOKEN to an admin's, or name the folder of a running serve with --data.`,

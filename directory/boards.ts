@@ -36,7 +36,7 @@ export async function createBoard(ctx: DirectoryContext, { name, repository, ...
     throw refuse("conflict", `There is already a board "${slug}". Give another slug.`, { errors });
   }
   // Recorded last: a board that is listed has its store, and has heard of the workspace's halt.
-  await ctx.call("openBoard", { slug, name, repository });
+  await ctx.call("openBoard", { slug, name, repository, origin: input.origin });
   await Promise.all((["openMonitors", "joinWorkspace", "meetBoard"] as const).map((name) => ctx.call(name, { slug })));
   ctx.stage(ctx.db.insert(boards).values({ slug, name, createdAt: ctx.now }));
   return ctx.call("getBoard", { slug });

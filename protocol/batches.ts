@@ -7,11 +7,13 @@ export function* inBatches<Item>(items: readonly Item[], maxItems = Number.POSIT
   let batch: Item[] = [];
   let bytes = 0;
   for (const item of items) {
+    const itemBytes = encoder.encode(JSON.stringify(item)).length;
+    if (batch.length >= maxItems || (batch.length > 0 && bytes + itemBytes > limits.requestBytes / 2)) {
+      yield batch;
+      [batch, bytes] = [[], 0];
+    }
     batch.push(item);
-    bytes += encoder.encode(JSON.stringify(item)).length;
-    if (batch.length < maxItems && bytes < limits.requestBytes / 2) continue;
-    yield batch;
-    [batch, bytes] = [[], 0];
+    bytes += itemBytes;
   }
   if (batch.length > 0) yield batch;
 }

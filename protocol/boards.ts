@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { admins, editors, nobody, people, readers } from "./actors.ts";
 import { color, id, idInUrl, line, name, nothing, onBoard, page, paging, slug, time, usd } from "./fields.ts";
+import { limits } from "./limits.ts";
 import { Member } from "./members.ts";
 import { operation } from "./operation.ts";
 import { Halt, Policy } from "./policy.ts";
@@ -30,6 +31,9 @@ export const BoardProblem = z.object({
 export type BoardProblem = z.infer<typeof BoardProblem>;
 
 const repository = line(500).describe("`host/owner/name` of the remote, or `root:<first commit>` without one");
+const origin = line(limits.titleChars).describe(
+  "Names the project that it is imported from. Only such a board takes an import",
+);
 
 export const BoardEntry = z.object({ slug: z.string(), name: z.string(), createdAt: time });
 export type BoardEntry = z.infer<typeof BoardEntry>;
@@ -64,7 +68,7 @@ export const boardOperations = {
     store: "directory",
     route: { method: "POST", path: "/boards", status: 201 },
     roles: admins,
-    input: z.object({ name, slug: slug.optional(), repository: repository.optional() }),
+    input: z.object({ name, slug: slug.optional(), repository: repository.optional(), origin: origin.optional() }),
     reply: Board,
     audited: true,
   }),
@@ -156,7 +160,7 @@ export const boardOperations = {
     summary: "Fill a new board's store",
     store: "board",
     roles: nobody,
-    input: z.object({ ...onBoard, name, repository: repository.optional() }),
+    input: z.object({ ...onBoard, name, repository: repository.optional(), origin: origin.optional() }),
     reply: Board,
   }),
   recordBoardName: operation({

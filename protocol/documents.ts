@@ -42,7 +42,7 @@ const fileName = line(limits.fileNameChars).refine(
 );
 const content = z.instanceof(Uint8Array);
 
-const file = { name: fileName, content: content.refine(({ length }) => length > 0, "Is empty") };
+export const file = { name: fileName, content: content.refine(({ length }) => length > 0, "Is empty") };
 
 const onTicket = { ...onBoard, id: idInUrl.describe("The ticket") };
 const onDocument = { ...onTicket, name: slug.describe("The document's name, such as plan or audit-report") };

@@ -29,6 +29,8 @@ export interface EventData {
   "comment.added": { commentId: number; note: boolean; mentions: string[] };
   /** A line of a ticket's history in the tool that it came from, under its author and time there. */
   "activity.imported": { text: string };
+  /** Likewise. It mentions nobody, and is news to nobody. */
+  "comment.imported": { commentId: number };
   /** The actor has read up to `seq`: one ticket, or with null all of them. It is on no ticket's timeline. */
   "read.marked": { ticketId: number | null; seq: number };
   "document.written": { name: string; revision: number };
@@ -45,7 +47,7 @@ export interface EventData {
   "run.ended": { jobId: number; runId: string; state: RunState; reason: string | null };
   "run.reported-late": { jobId: number; runId: string };
   "board.changed": {
-    what: "name" | "repository" | "forge" | "columns" | "labels" | "members" | "policy" | "automations";
+    what: "name" | "repository" | "forge" | "columns" | "labels" | "members" | "policy" | "automations" | "import";
     fields?: string[];
   };
   "board.halted": { source: string; reason: string };

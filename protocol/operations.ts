@@ -13,6 +13,7 @@ import { cycleOperations } from "./cycles.ts";
 import { documentOperations } from "./documents.ts";
 import { eventOperations } from "./events.ts";
 import { forgeOperations } from "./forges.ts";
+import { importOperations } from "./imports.ts";
 import { improverOperations } from "./improver.ts";
 import { inboxOperations } from "./inbox.ts";
 import { insightOperations } from "./insight.ts";
@@ -54,6 +55,7 @@ export const sections = {
   Cycles: cycleOperations,
   Lessons: lessonOperations,
   "The improver": improverOperations,
+  Imports: importOperations,
   Jobs: jobOperations,
   Runs: runOperations,
   Insight: insightOperations,

@@ -15,7 +15,7 @@ import { patternOf } from "./routes.ts";
 
 export const attachments = new Hono<App>();
 
-for (const name of ["createAttachment", "createLooseAttachment"] as const) {
+for (const name of ["createAttachment", "createLooseAttachment", "importFile"] as const) {
   attachments.post(patternOf(routes[name]), limitBody(limits.attachmentBytes), async (c) => {
     const actor = await authenticate(c);
     if (/^multipart\//i.test(c.req.header("Content-Type") ?? "")) {

@@ -13,6 +13,7 @@ import { authorize } from "./auth/authorize.ts";
 import { getSignInMethods } from "./auth/cloudflare-access.ts";
 import { asGuest } from "./auth/guests.ts";
 import { getBriefing } from "./briefing/gather.ts";
+import { checkImportedAutomations } from "./imports.ts";
 import { getInsight } from "./insight.ts";
 import { searchTickets } from "./search.ts";
 import { getStatus } from "./status/gather.ts";
@@ -46,6 +47,7 @@ export async function perform(env: Bindings, asker: Actor, name: RoutedName, fie
   if (name === "searchTickets") return searchTickets(env, actor, input as Input<typeof name>);
   if (name === "listPendingApprovals") return listPendingApprovals(env, actor);
   if (name === "getInsight") return getInsight(env, actor, input as Input<typeof name>);
+  if (name === "checkImportedAutomations") return checkImportedAutomations(input as Input<typeof name>);
   if (name === "settleDeadLetters") return settleDeadLetters(env, input as Input<typeof name>);
 
   if (actor.run && operation.store !== "board") await callerFor(env, actor)("checkLease", { slug: actor.board ?? "" });

@@ -22,6 +22,11 @@ export function BoardList({ status }: { status: Status }) {
         {status.boards.length === 0 ? (
           <Empty title="No boards yet">
             <p>{isAdmin ? "Make one for each repository." : "An admin can make one, or give you access to one."}</p>
+            {isAdmin && (
+              <p>
+                Or bring yours over with <code>signalbox import kittyclaw</code>.
+              </p>
+            )}
           </Empty>
         ) : (
           <table>

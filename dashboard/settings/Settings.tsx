@@ -4,6 +4,7 @@ import { Sections } from "../ui/Sections.tsx";
 import { Workflow } from "../workflow/Workflow.tsx";
 import { Columns } from "./Columns.tsx";
 import { General } from "./General.tsx";
+import { Import } from "./Import.tsx";
 import { Labels } from "./Labels.tsx";
 import { Members } from "./Members.tsx";
 import { PolicyForm } from "./PolicyForm.tsx";
@@ -16,6 +17,7 @@ const sections = [
   { path: "github", name: "GitHub", content: <GitHub /> },
   { path: "columns", name: "Columns", content: <Columns /> },
   { path: "labels", name: "Labels", content: <Labels /> },
+  { path: "import", name: "Import", content: <Import /> },
 ];
 
 export default function Settings({ section }: { section: string | undefined }) {

@@ -42,6 +42,11 @@ import {
 } from "./documents/documents.ts";
 import { getNotebook, putNotebook } from "./documents/notebooks.ts";
 import { pageOfEvents } from "./events/events.ts";
+import { beginImport, failImport, finishImport } from "./imports/course.ts";
+import { importFile } from "./imports/files.ts";
+import { importRecords } from "./imports/records.ts";
+import { importAutomations, importSetup } from "./imports/setup.ts";
+import { getImport, listImportedTickets } from "./imports/state.ts";
 import { nextTurn } from "./improver/turns.ts";
 import { getBoardInsight, readFigures } from "./insight/views.ts";
 import { releaseBrake } from "./ledger/brakes.ts";
@@ -220,6 +225,16 @@ export const handlers: Handlers<"board", LedgerContext> = {
   disconnectGitHub,
   getGitHubWebhook,
   hearFromGitHub,
+
+  getImport,
+  listImportedTickets,
+  beginImport,
+  importSetup,
+  importAutomations,
+  importFile,
+  importRecords,
+  finishImport,
+  failImport,
 
   fileMessage,
   openTriage,

@@ -3,6 +3,7 @@ import type { Input } from "../../protocol/operations.ts";
 import { iso } from "../../protocol/time.ts";
 import { createDefaultAutomations } from "./automations/set.ts";
 import { listProblems } from "./events/problems.ts";
+import { markAsImported } from "./imports/state.ts";
 import type { LedgerContext } from "./ledger/context.ts";
 import { listRunners } from "./ledger/runners.ts";
 import { countReadyJobs } from "./ledger/views.ts";
@@ -39,6 +40,7 @@ export function openBoard(ctx: LedgerContext, input: Input<"openBoard">): Board 
     createDefaultColumns(ctx);
     createDefaultMembers(ctx);
     createDefaultAutomations(ctx);
+    if (input.origin !== undefined) markAsImported(ctx, input.origin);
   }
   return getBoard(ctx);
 }

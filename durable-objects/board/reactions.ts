@@ -37,6 +37,8 @@ import { clearDoubts, reopenReverted, startWatch } from "./changes/watch.ts";
 import type { FreshEvent } from "./context.ts";
 import { followReopening, noteRejection, noteRemarks, noteVerdict } from "./cycles/kickbacks.ts";
 import { adoptAttachments } from "./documents/attachments.ts";
+import { releaseImport } from "./imports/hold.ts";
+import { followImportedName } from "./imports/state.ts";
 import { endTurn } from "./improver/turns.ts";
 import { countFailedChecks, countLateCost, countRun } from "./insight/runs.ts";
 import { countStepIns } from "./insight/step-ins.ts";
@@ -139,9 +141,9 @@ const reactions: { [Type in EventType]?: Reaction<Type>[] } = {
   "problem.raised": [forwardProblem, setOff],
   "problem.cleared": [forwardClearing],
   "board.halted": [forwardHalt],
-  "board.resumed": [forwardResume, clearDoubts, driveAll],
-  "label.renamed": [followRename],
-  "column.renamed": [followRename],
+  "board.resumed": [forwardResume, releaseImport, clearDoubts, driveAll],
+  "label.renamed": [followImportedName, followRename],
+  "column.renamed": [followImportedName, followRename],
   "column.deleted": [refuseIfNamed],
   "column.renumbered": [followRenumbering],
   "member.removed": [refuseIfNamed],

@@ -17,6 +17,8 @@ type Migrations = Parameters<typeof migrate>[1];
 
 /** Only one alarm runs at a time, so it waits no longer than this for a slow errand, which then goes on without it. */
 const PATIENCE_MS = 2 * SECOND;
+/** The platform throws on a date after 2189, and a ticket may be scheduled for any year. */
+const LATEST_ALARM = Date.UTC(2189, 0);
 
 const secureRandom = () => (crypto.getRandomValues(new Uint32Array(1))[0] ?? 0) / 2 ** 32;
 
@@ -96,7 +98,8 @@ export abstract class StoreObject<Name extends StoreName, Ctx extends Context> e
     const dueAt = this.#dueAt();
     if (dueAt === null) return;
     const armedFor = await this.ctx.storage.getAlarm();
-    if (armedFor === null || dueAt < armedFor) await this.ctx.storage.setAlarm(Math.max(dueAt, Date.now()));
+    const alarmAt = Math.min(Math.max(dueAt, Date.now()), LATEST_ALARM);
+    if (armedFor === null || dueAt < armedFor) await this.ctx.storage.setAlarm(alarmAt);
   }
 
   #dueAt(): number | null {

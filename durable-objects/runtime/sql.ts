@@ -1,4 +1,4 @@
-import { and, type Column, count, gte, lt, max, type SQL, sql } from "drizzle-orm";
+import { and, type Column, count, getTableName, gte, lt, max, type SQL, sql } from "drizzle-orm";
 import type { SQLiteColumn, SQLiteTable } from "drizzle-orm/sqlite-core";
 import type { Context } from "./context.ts";
 
@@ -20,3 +20,13 @@ export const highest = (db: Context["db"], ids: SQLiteColumn) =>
       .from(ids.table)
       .get()?.id ?? 0,
   );
+
+/** Of a table that never uses an id twice: the highest that it has given out, deleted rows included. */
+export const lastIdUsed = (db: Context["db"], table: SQLiteTable) =>
+  db.all<{ seq: number }>(sql`select seq from sqlite_sequence where name = ${getTableName(table)}`)[0]?.seq ?? 0;
+
+export function skipIdsUpTo(db: Context["db"], table: SQLiteTable, id: number): void {
+  if (id <= lastIdUsed(db, table)) return;
+  db.run(sql`delete from sqlite_sequence where name = ${getTableName(table)}`);
+  db.run(sql`insert into sqlite_sequence (name, seq) values (${getTableName(table)}, cast(${id} as integer))`);
+}

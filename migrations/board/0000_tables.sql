@@ -30,7 +30,8 @@ CREATE TABLE `automation_set` (
 	`id` integer PRIMARY KEY NOT NULL,
 	`revision` integer NOT NULL,
 	`automations` text NOT NULL,
-	`min_description_length` integer
+	`min_description_length` integer,
+	`is_dormant` integer DEFAULT false NOT NULL
 );
 --> statement-breakpoint
 CREATE TABLE `firings` (
@@ -239,6 +240,34 @@ CREATE TABLE `problems` (
 	`detail` text NOT NULL,
 	`ticket_id` integer,
 	`raised_at` integer NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE `imported_names` (
+	`key` text PRIMARY KEY NOT NULL,
+	`name` text NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE `imported_tickets` (
+	`id` integer PRIMARY KEY NOT NULL,
+	`digest` text NOT NULL,
+	`revision` integer NOT NULL,
+	`last_comment_id` integer NOT NULL,
+	`last_activity_id` integer NOT NULL,
+	`files` text NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE `imports` (
+	`id` integer PRIMARY KEY NOT NULL,
+	`origin` text NOT NULL,
+	`numbering` text DEFAULT '[]' NOT NULL,
+	`halt_reason` text DEFAULT '' NOT NULL,
+	`awaits_resume` integer DEFAULT false NOT NULL,
+	`has_run` integer DEFAULT false NOT NULL,
+	`defaults_revision` integer DEFAULT 1 NOT NULL,
+	`unfinished_since` integer,
+	`account` text,
+	`last_delivery` text,
+	`last_error` text
 );
 --> statement-breakpoint
 CREATE TABLE `improver_turns` (

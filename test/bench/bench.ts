@@ -2,9 +2,10 @@
 import { availableParallelism, cpus, loadavg } from "node:os";
 import { startControlPlane } from "../support/control-plane.ts";
 import type { Figure } from "./figure.ts";
+import { importing } from "./import.ts";
 import { recall } from "./recall.ts";
 
-const figures: Record<string, Figure> = { recall };
+const figures: Record<string, Figure> = { import: importing, recall };
 
 export async function main(names: string[]): Promise<void> {
   const unknown = names.find((name) => !Object.hasOwn(figures, name));

@@ -26,8 +26,8 @@ const MAX_STORED_BYTES = 1_800_000;
 
 interface Surroundings {
   now: number;
-  columns: ColumnRow[];
-  members: Member[];
+  columns: Pick<ColumnRow, "name">[];
+  members: Pick<Member, "name" | "kind">[];
   ids: unknown[];
   /** The workspace's boards, when the caller has looked them up. */
   boards: string[] | undefined;
@@ -57,7 +57,7 @@ export function checkSet(ctx: BoardContext, written: unknown[], boards?: string[
 
 const mistake = (field: string, message: string): FieldError => ({ field, message });
 
-function* mistakesIn(draft: Record<string, unknown>, board: Surroundings): Generator<FieldError> {
+export function* mistakesIn(draft: Record<string, unknown>, board: Surroundings): Generator<FieldError> {
   yield* findErrors(Automation, draft);
 
   const trigger = Trigger.safeParse(draft.trigger).data;

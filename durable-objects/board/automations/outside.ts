@@ -9,7 +9,7 @@ import { admits } from "./conditions.ts";
 import { fireIfFitting } from "./engine.ts";
 import { fire } from "./firings.ts";
 import { callFor, isAboutTickets } from "./occasion.ts";
-import { enabledAutomations, requireAutomation } from "./set.ts";
+import { enabledAutomations, isDormant, requireAutomation } from "./set.ts";
 import { readState, writeState } from "./states.ts";
 import { showFiring } from "./views.ts";
 
@@ -32,7 +32,8 @@ export function hearOfAlert(ctx: LedgerContext, { severity, title, body }: Input
 
 export function hearOfWebhook(ctx: LedgerContext, { id, payload }: Input<"hearOfWebhook">): Reply<"hearOfWebhook"> {
   const automation = requireWebhook(ctx, id);
-  return { fired: automation.enabled && fireIfFitting(ctx, callFor(ctx, automation, "webhook", payload)) };
+  const isListening = automation.enabled && !isDormant(ctx);
+  return { fired: isListening && fireIfFitting(ctx, callFor(ctx, automation, "webhook", payload)) };
 }
 
 function requireWebhook(ctx: BoardContext, id: string): Automation {

@@ -12,7 +12,7 @@ import { resetIdleness } from "./idleness.ts";
 import { applyToTicketsThere } from "./levels.ts";
 import { noticeOnBudget } from "./notices.ts";
 import { ensureSecret } from "./outside.ts";
-import { readSet, writeSet } from "./set.ts";
+import { isDormant, readSet, writeSet } from "./set.ts";
 import { forgetTrigger } from "./states.ts";
 import { resetTimer } from "./timers.ts";
 import { forgetWaiters } from "./waiters.ts";
@@ -86,8 +86,5 @@ function takeEffect(ctx: LedgerContext, before: Automation[], after: Automation[
 
   const changed = after.filter((automation) => rearmed.includes(automation) || differsIn(automation, "conditions"));
   forgetWaiters(ctx, [...removed, ...changed.map(({ id }) => id)]);
-  return applyToTicketsThere(
-    ctx,
-    changed.filter(({ enabled }) => enabled),
-  );
+  return applyToTicketsThere(ctx, isDormant(ctx) ? [] : changed.filter(({ enabled }) => enabled));
 }

@@ -13,6 +13,8 @@ export const automationSet = sqliteTable("automation_set", {
   revision: integer().notNull(),
   automations: text({ mode: "json" }).$type<Automation[]>().notNull(),
   minDescriptionLength: integer(),
+  /** No trigger fires, whatever is enabled. */
+  isDormant: integer({ mode: "boolean" }).notNull().default(false),
 });
 
 /** What a trigger remembers from one time to the next. */

@@ -8,7 +8,7 @@ import { defaultAutomations } from "./defaults.ts";
 import { type Reference, referencesIn, referencesOf } from "./references.ts";
 import { automationSet, firings } from "./schema.ts";
 
-export type AutomationSet = Omit<typeof automationSet.$inferSelect, "id">;
+export type AutomationSet = Omit<typeof automationSet.$inferSelect, "id" | "isDormant">;
 
 export function createDefaultAutomations({ db }: BoardContext): void {
   db.insert(automationSet).values({ revision: 1, automations: defaultAutomations() }).run();
@@ -19,7 +19,16 @@ export function readSet({ db }: BoardContext): AutomationSet {
   return { automations, revision, minDescriptionLength };
 }
 
-export const enabledAutomations = (ctx: BoardContext) => readSet(ctx).automations.filter(({ enabled }) => enabled);
+export const isDormant = ({ db }: BoardContext) =>
+  db.select({ isDormant: automationSet.isDormant }).from(automationSet).get()?.isDormant ?? false;
+
+export const setDormant = ({ db }: BoardContext, isDormant: boolean) =>
+  db.update(automationSet).set({ isDormant }).run();
+
+export function enabledAutomations({ db }: BoardContext): Automation[] {
+  const set = db.select().from(automationSet).get();
+  return set && !set.isDormant ? set.automations.filter(({ enabled }) => enabled) : [];
+}
 
 export function requireAutomation(ctx: BoardContext, id: string): Automation {
   const automation = readSet(ctx).automations.find((each) => each.id === id);

@@ -11,7 +11,7 @@ import { fireIfFitting } from "./engine.ts";
 import { isUnderWay } from "./firings.ts";
 import { callFor } from "./occasion.ts";
 import { triggerStates } from "./schema.ts";
-import { enabledAutomations, readSet } from "./set.ts";
+import { enabledAutomations, isDormant, readSet } from "./set.ts";
 import { readState, writeState } from "./states.ts";
 
 function nextTime(trigger: Trigger, now: number, lastDueAt = now): number | null {
@@ -23,7 +23,7 @@ function nextTime(trigger: Trigger, now: number, lastDueAt = now): number | null
 }
 
 export function resetTimer(ctx: BoardContext, { id, enabled, trigger }: Automation): void {
-  const dueAt = enabled ? nextTime(trigger, ctx.now) : null;
+  const dueAt = enabled && !isDormant(ctx) ? nextTime(trigger, ctx.now) : null;
   if (dueAt !== readState(ctx, id).dueAt) writeState(ctx, id, { dueAt });
 }
 

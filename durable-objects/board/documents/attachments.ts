@@ -42,7 +42,7 @@ export function listAttachments(ctx: BoardContext, { id }: Pick<Input<"listAttac
   return wholePage(ctx.db.select().from(attachments).where(onTicket).orderBy(attachments.id).all().map(show));
 }
 
-function requireRoomOnTicket(ctx: BoardContext, id: number): void {
+export function requireRoomOnTicket(ctx: BoardContext, id: number): void {
   if (listAttachments(ctx, { id }).items.length >= limits.attachmentsPerTicket) {
     throw refuse("conflict", `A ticket has at most ${limits.attachmentsPerTicket} attachments. Delete one first.`);
   }
@@ -58,7 +58,7 @@ function requireRoomOnBoard(ctx: BoardContext, sizeBytes: number): void {
   }
 }
 
-function store(
+export function storeAttachment(
   ctx: BoardContext,
   ticketId: number | null,
   { name, content }: Input<"createLooseAttachment">,
@@ -80,7 +80,7 @@ function store(
 
 export function createAttachment(ctx: BoardContext, input: Input<"createAttachment">): Attachment {
   requireRoomOnTicket(ctx, input.id);
-  const row = store(ctx, input.id, input);
+  const row = storeAttachment(ctx, input.id, input);
   appendEvent(ctx, "attachment.added", input.id, { attachmentId: row.id, name: row.name });
   return show(row);
 }
@@ -96,7 +96,7 @@ export function createLooseAttachment(ctx: BoardContext, input: Input<"createLoo
     const waiting = `This board has ${looseAttachments} uploads that no ticket links to, each kept for ${looseAttachmentDays} days`;
     throw refuse("conflict", `${waiting}. Attach the file to a ticket instead.`);
   }
-  return show(store(ctx, null, input));
+  return show(storeAttachment(ctx, null, input));
 }
 
 const linkedIn = (ctx: BoardContext, texts: string[]) =>

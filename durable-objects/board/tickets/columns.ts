@@ -50,7 +50,7 @@ export const roleOfStatus = (ctx: BoardContext, status: string | undefined) =>
 export const sendsBack = (from?: ColumnRole | null, to?: ColumnRole | null) =>
   (from === "review" || from === "done") && (to === "todo" || to === "in-progress");
 
-export const noSuchColumn = (all: ColumnRow[], name: string) =>
+export const noSuchColumn = (all: Pick<ColumnRow, "name">[], name: string) =>
   `There is no column "${name}". Use one of ${all.map((column) => column.name).join(", ")}`;
 
 export function columnNamed(ctx: BoardContext, status: string): ColumnRow {

@@ -79,7 +79,7 @@ export function steeringSince(ctx: BoardContext, ticketId: number, commentId: nu
 export function getTimeline(ctx: BoardContext, input: Input<"getTimeline">): Reply<"getTimeline"> {
   const page = pageOfEvents(ctx, input, requireTicket(ctx, input.id).id);
   const items = page.items.map((event): TimelineEntry => {
-    if (event.type !== "comment.added") return event;
+    if (event.type !== "comment.added" && event.type !== "comment.imported") return event;
     return { ...event, comment: findComment(ctx, event.data.commentId) };
   });
   return { ...page, items };

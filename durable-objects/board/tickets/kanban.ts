@@ -38,7 +38,7 @@ function eventsAfter(ctx: BoardContext, seq: number): BoardEvent[] | null {
   const { items, nextCursor } = pageOfEvents(ctx, { cursor: String(seq), limit: limits.kanbanEvents });
   const touchesAll = (event: BoardEvent) =>
     event.type.startsWith("column.") ||
-    (event.type === "board.changed" && event.data.what === "columns") ||
+    (event.type === "board.changed" && ["columns", "import"].includes(event.data.what)) ||
     (event.type === "read.marked" && event.data.ticketId === null && isOwn(ctx, event));
   return nextCursor !== null || items.some(touchesAll) ? null : items;
 }

@@ -6,15 +6,19 @@ import { findTicket } from "./read.ts";
 import { dependencies } from "./schema.ts";
 
 export function checkParent(ctx: BoardContext, id: number, parentId: number): void {
+  const fault = faultInParent(ctx, id, parentId);
+  if (fault) throw refuseField("parentId", fault);
+}
+
+export function faultInParent(ctx: BoardContext, id: number, parentId: number): string | null {
   let ancestor = findTicket(ctx, parentId);
-  if (!ancestor) throw refuseField("parentId", `There is no ticket #${parentId}`);
+  if (!ancestor) return `There is no ticket #${parentId}`;
   for (let depth = levelsBelow(ctx, id) + 1; ancestor; depth++) {
-    if (ancestor.id === id) throw refuseField("parentId", `That would make #${id} a sub-ticket of itself`);
-    if (depth > limits.subTicketDepth) {
-      throw refuseField("parentId", `Sub-tickets go at most ${limits.subTicketDepth} levels deep`);
-    }
+    if (ancestor.id === id) return `That would make #${id} a sub-ticket of itself`;
+    if (depth > limits.subTicketDepth) return `Sub-tickets go at most ${limits.subTicketDepth} levels deep`;
     ancestor = findTicket(ctx, ancestor.parentId);
   }
+  return null;
 }
 
 function levelsBelow({ db }: BoardContext, id: number): number {
