@@ -2,6 +2,7 @@ import * as z from "zod";
 import { admins, nobody, people } from "./actors.ts";
 import { Severity } from "./boards.ts";
 import {
+  clockTime,
   id,
   idInUrl,
   line,
@@ -64,8 +65,6 @@ const destinationFields = {
   command: z.string().optional().describe("command: its name in `.agents/signalbox.json`"),
 };
 const secretFields = ["url", "secret", "token", "chatId", "keys"];
-
-const clockTime = z.iso.time({ precision: -1 });
 
 export const QuietHours = z
   .object({

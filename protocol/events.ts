@@ -9,6 +9,7 @@ import { id, idInUrl, onBoard, page, paging, time } from "./fields.ts";
 import type { Cause, JobState } from "./jobs.ts";
 import type { LessonState, Setback } from "./lessons.ts";
 import { operation } from "./operation.ts";
+import type { PublicationState } from "./publishing.ts";
 import type { RunState } from "./runs.ts";
 import { Comment, type Priority } from "./tickets.ts";
 
@@ -74,6 +75,9 @@ export interface EventData {
   "lesson.decided": { lessonId: number; rule: string; runId: string | null; state: LessonState };
   /** Lessons were written, edited, imported, copied or deleted. */
   "lesson.changed": { lessonId: number | null };
+  /** An item of a publishing queue is to go out by a command on this board's runner. */
+  "publication.due": { publicationId: number; queue: string };
+  "publication.changed": { publicationId: number; queue: string; state: PublicationState; by: Author };
   "cycle.changed": { cycleId: number; state: CycleState };
   "brake.released": { key: string };
   "base.moved": { head: string; commits: BaseCommit[] };

@@ -29,6 +29,7 @@ export const slug = z
 
 export const id = z.int().positive();
 export const time = z.iso.datetime({ offset: true }).refine((text) => !text.startsWith("9999"), "Use an earlier year");
+export const clockTime = z.iso.time({ precision: -1 });
 export const usd = z.number().min(0).max(1_000_000);
 export const color = z.string().regex(/^#[0-9a-fA-F]{6}$/, "Use a colour such as #4a9eff");
 export const commit = z.string().regex(/^([0-9a-f]{40}|[0-9a-f]{64})$/, "Use a full commit hash");

@@ -51,6 +51,7 @@ export const Cause = z.object({
     "repair",
     "merge",
     "revert",
+    "publication",
   ]),
   by: z.string().describe("Who caused the event"),
   automationId: z.string().nullable(),

@@ -76,6 +76,13 @@ export const CommandBrief = z.object({
   command: z.string(),
   env: z.record(z.string(), z.string()).describe("Values reach the command as variables, never as part of its text"),
   timeLimitSeconds: z.int(),
+  release: z
+    .object({
+      queue: z.string(),
+      startWithinSeconds: z.number().describe("Any later, it would break the queue's rules"),
+    })
+    .optional()
+    .describe("Set when it publishes an item, and so is given the queue's keys"),
 });
 export type CommandBrief = z.infer<typeof CommandBrief>;
 
@@ -134,7 +141,12 @@ export const leaseOperations = {
     roles: nobody,
     reads: true,
     input: z.object(onBoard),
-    reply: z.object({ name: z.string(), boards: z.array(z.string()), depth: z.int() }),
+    reply: z.object({
+      name: z.string(),
+      boards: z.array(z.string()),
+      depth: z.int(),
+      job: z.object({ id, ticketId: id.nullable(), agent: z.string().nullable() }).optional(),
+    }),
   }),
   renewRun: operation({
     summary: "Extend a lease, store progress and fetch steering; 409 when the lease is lost or the run stopped",

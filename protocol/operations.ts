@@ -27,6 +27,7 @@ import { monitorOperations } from "./monitors.ts";
 import type { Operation, Route, StoreName } from "./operation.ts";
 import { peopleOperations } from "./people.ts";
 import { policyOperations } from "./policy.ts";
+import { publishingOperations } from "./publishing.ts";
 import { runnerOperations } from "./runners.ts";
 import { runOperations } from "./runs.ts";
 import { searchOperations } from "./search.ts";
@@ -50,6 +51,7 @@ export const sections = {
   "Policy and halts": policyOperations,
   Automations: automationOperations,
   Approvals: approvalOperations,
+  Publishing: publishingOperations,
   Workflow: workflowOperations,
   Steering: steeringOperations,
   Cycles: cycleOperations,

@@ -123,6 +123,11 @@ export const reasons = {
     cause: "the command failed",
     advice: "Read its output in the run's log, and correct it in `.agents/signalbox.json` on the default branch.",
   },
+  "too-late": {
+    outcome: "permanent",
+    cause: "the command could not be started in time",
+    advice: "It did not run. Its queue tries again when its rules allow.",
+  },
   "git-failed": {
     outcome: "retryable",
     cause: "git failed on the runner",

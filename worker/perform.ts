@@ -50,9 +50,15 @@ export async function perform(env: Bindings, asker: Actor, name: RoutedName, fie
   if (name === "checkImportedAutomations") return checkImportedAutomations(input as Input<typeof name>);
   if (name === "settleDeadLetters") return settleDeadLetters(env, input as Input<typeof name>);
 
-  if (actor.run && operation.store !== "board") await callerFor(env, actor)("checkLease", { slug: actor.board ?? "" });
+  const admitted = actor.run && operation.store !== "board" ? await underLease(env, actor) : actor;
   const idempotency = idempotencyKey === undefined ? undefined : toIdempotency(actor, name, input, idempotencyKey);
-  return unwrap(await dispatch(env, name, input, actor, idempotency));
+  return unwrap(await dispatch(env, name, input, admitted, idempotency));
+}
+
+/** Only an agent's own board can tell whether its lease is live, and who it is. */
+async function underLease(env: Bindings, agent: Actor): Promise<Actor> {
+  const { name, job } = await callerFor(env, agent)("checkLease", { slug: agent.board ?? "" });
+  return { ...agent, name, job };
 }
 
 function toIdempotency(actor: Actor, name: RoutedName, input: Record<string, unknown>, key: string) {

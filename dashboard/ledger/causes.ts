@@ -22,6 +22,7 @@ const causes: Record<Cause["kind"], (by: string) => string> = {
   repair: () => "A change needed repair",
   merge: () => "A change passed the gate",
   revert: () => "A change was to be reverted",
+  publication: () => "An approved item was due to go out",
 };
 
 export const describeCause = ({ kind, by }: Run["cause"]) => causes[kind]?.(by) ?? kind;

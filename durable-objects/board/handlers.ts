@@ -69,6 +69,8 @@ import { copyWorkspaceLessons } from "./lessons/sharing.ts";
 import { listLessons, showLesson } from "./lessons/views.ts";
 import { fileMessage } from "./messages/file.ts";
 import { getBoard, openBoard, updateBoard } from "./overview.ts";
+import { recallRelease, releaseByCommand } from "./publishing/command.ts";
+import { hearOfPublication } from "./publishing/news.ts";
 import { getPolicy, updatePolicy } from "./settings/settings.ts";
 import { inspectBoard } from "./status.ts";
 import { dismissSuggestion, grantSuggestion, listSuggestions } from "./suggestions/suggestions.ts";
@@ -240,6 +242,9 @@ export const handlers: Handlers<"board", LedgerContext> = {
   openTriage,
   noteOnTriage,
   deliverByCommand,
+  releaseByCommand,
+  recallRelease,
+  hearOfPublication,
   inspectBoard,
   searchBoard,
 

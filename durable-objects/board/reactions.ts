@@ -51,6 +51,8 @@ import { cancelMootJobs, followRenumbering, followTicket } from "./ledger/premis
 import { stirQueue } from "./ledger/watch.ts";
 import { restoreUnpromoted, retirePromoted } from "./lessons/promotion.ts";
 import { tellOutcomes } from "./messages/outcomes.ts";
+import { passOnRelease } from "./publishing/command.ts";
+import { tellQueuesOfHalt } from "./publishing/news.ts";
 import { countDenials } from "./suggestions/suggestions.ts";
 import { forgetReadMentions, noteMentions } from "./tickets/mentions.ts";
 import { askAboutRevision, dropNeedlessQuestions, sendBack } from "./workflow/approved.ts";
@@ -110,6 +112,7 @@ const reactions: { [Type in EventType]?: Reaction<Type>[] } = {
     askAboutJob,
     passOnDiagnosis,
     passOnDelivery,
+    passOnRelease,
     followJob,
     endTurn,
     setOff,
@@ -140,8 +143,8 @@ const reactions: { [Type in EventType]?: Reaction<Type>[] } = {
   "board.changed": [followAutonomy, followProtection, followPreviewPolicy, driveAll],
   "problem.raised": [forwardProblem, setOff],
   "problem.cleared": [forwardClearing],
-  "board.halted": [forwardHalt],
-  "board.resumed": [forwardResume, releaseImport, clearDoubts, driveAll],
+  "board.halted": [tellQueuesOfHalt, forwardHalt],
+  "board.resumed": [tellQueuesOfHalt, forwardResume, releaseImport, clearDoubts, driveAll],
   "label.renamed": [followImportedName, followRename],
   "column.renamed": [followImportedName, followRename],
   "column.deleted": [refuseIfNamed],

@@ -9,6 +9,10 @@ import { readInbox } from "./inbox.ts";
 import { copyAllLessons, countSharedLesson, shareLessons, unshareLesson } from "./lessons.ts";
 import { forgetMessagesOf } from "./messages/decide.ts";
 import { messageHandlers } from "./messages/handlers.ts";
+import { leaveQueues } from "./publishing/boards.ts";
+import { publishingHandlers } from "./publishing/handlers.ts";
+import { reportSilences } from "./publishing/quiet.ts";
+import { giveUpOnAnswers } from "./publishing/release.ts";
 import { boards, halt } from "./schema.ts";
 
 const HALTED = "workspace-halted";
@@ -30,7 +34,7 @@ function setHalt(ctx: Context, next: Halt | null) {
 
 export const workspaceBehaviour: Behaviour<"workspace", Context> = {
   extend: (ctx) => ctx,
-  chores: [],
+  chores: [giveUpOnAnswers, reportSilences],
   handlers: {
     getWorkspace: (ctx) => ({ halt: readHalt(ctx) }),
 
@@ -51,6 +55,7 @@ export const workspaceBehaviour: Behaviour<"workspace", Context> = {
     leaveWorkspace(ctx, { slug }) {
       forgetMessagesOf(ctx, slug);
       ctx.db.delete(boards).where(eq(boards.slug, slug)).run();
+      leaveQueues(ctx, slug);
       for (const board of allBoards(ctx)) post(ctx, "forgetOtherBoard", { slug: board.slug, other: slug });
       return null;
     },
@@ -60,6 +65,8 @@ export const workspaceBehaviour: Behaviour<"workspace", Context> = {
     shareLessons,
     unshareLesson,
     countSharedLesson,
+
+    ...publishingHandlers,
 
     spreadRevocation(ctx, { credentialIds }) {
       for (const { slug } of allBoards(ctx)) post(ctx, "closeSockets", { slug, credentialIds });

@@ -10,6 +10,7 @@ import { StoreObject } from "../runtime/object.ts";
 import { isRead } from "../runtime/store.ts";
 import { workspaceBehaviour } from "./behaviour.ts";
 import { filingErrands } from "./messages/filing.ts";
+import { releaseErrands } from "./publishing/errands.ts";
 
 export class Workspace extends StoreObject<"workspace", Context> {
   constructor(state: DurableObjectState, env: Bindings) {
@@ -27,6 +28,7 @@ export class Workspace extends StoreObject<"workspace", Context> {
     return [
       ...super.errands(ctx),
       ...filingErrands(ctx, (order, actor) => dispatch(this.env, "fileMessage", order, actor)),
+      ...releaseErrands(ctx, (work) => this.store.write(work)),
     ];
   }
 }

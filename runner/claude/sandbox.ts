@@ -3,7 +3,7 @@ import { join, relative, sep } from "node:path";
 import { execa } from "execa";
 import { limits } from "../../protocol/limits.ts";
 import type { RunnerDetails } from "../../protocol/runners.ts";
-import { claudeConfigDir, claudeConfigFile, type Environment, homeDir } from "../host/environment.ts";
+import { claudeConfigDir, claudeConfigFile, configHome, type Environment, homeDir } from "../host/environment.ts";
 import { statePaths } from "../state.ts";
 import { fit } from "../text.ts";
 
@@ -51,10 +51,9 @@ export async function detectSandbox(env: Environment): Promise<RunnerDetails["sa
 
 /** What agents may not read: the usual places for credentials, the runner's own, and `more`. */
 export function pathsToHide(env: Environment, stateDir: string, repositoryRoot: string, more: string[]): string[] {
-  const configHome = env.XDG_CONFIG_HOME ?? join(homeDir(env), ".config");
   return [
     ...credentialsInHome.map((path) => join(homeDir(env), path)),
-    ...credentialsInConfig.map((path) => join(configHome, path)),
+    ...credentialsInConfig.map((path) => join(configHome(env), path)),
     join(claudeConfigDir(env), ".credentials.json"),
     claudeConfigFile(env),
     join(repositoryRoot, ".git/config"),

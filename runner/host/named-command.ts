@@ -16,6 +16,10 @@ export interface Order {
   command: string;
   env: Record<string, string>;
   timeLimitSeconds: number;
+  /** Variables from this machine, which may have any name. */
+  keys?: Record<string, string>;
+  /** It is not started after this time. */
+  startBy?: number;
 }
 
 export interface Audience {
@@ -46,13 +50,15 @@ export async function runNamedCommand(
 ): Promise<CommandResult> {
   const config = await readConfig(clone, base);
   const script = findScript(config, order.command);
-  const granted = { ...desktopVariables(clone.checkout.env), ...requireOwnVariables(order.env) };
+  const granted = { ...desktopVariables(clone.checkout.env), ...order.keys, ...requireOwnVariables(order.env) };
 
   const name = `command-${randomUUID()}`;
   try {
     const plan = { name, branch: base.branch, commit: base.commit, author: order.command };
     const worktree = await createWorktree(clone, base, plan);
     for (const notice of (await copyIgnoredFiles(clone, worktree, config.copy, secrets)).notices) onNotice(notice);
+    if (Date.now() >= (order.startBy ?? Infinity))
+      throw new Failure("too-late", "Its time had passed before it could start.");
     return await runCommand(script, { ...worktree, granted, secrets, limitSeconds: order.timeLimitSeconds, onOutput });
   } finally {
     await remove(worktreeDir(clone, name));

@@ -14,6 +14,8 @@ type LeaseWith<Brief> = Omit<Lease, "brief"> & { brief: Brief };
 /** What a job of any kind works with. */
 export interface Run<Brief = Lease["brief"]> {
   lease: LeaseWith<Brief>;
+  /** By this machine's clock. */
+  claimedAt: number;
   keeper: Keeper;
   transcript: Transcript;
   secrets: Secrets;
@@ -41,6 +43,7 @@ export function startRun(
   job: (run: Run) => Promise<Work>,
 ): LiveRun {
   const { id, fence, leaseSeconds } = lease;
+  const claimedAt = Date.now();
   const secrets = createSecrets(clone.checkout.env);
   secrets.add([connection.token(), lease.token]);
   const transcript = createTranscript(secrets, {
@@ -55,7 +58,7 @@ export function startRun(
       // The claim's reply may be a repeat of an old one, so the lease is known to be live only after a renewal.
       await keeper.confirm();
       signal.throwIfAborted();
-      return await job({ lease, keeper, transcript, secrets, signal });
+      return await job({ lease, claimedAt, keeper, transcript, secrets, signal });
     } catch (error) {
       return { end: asFailure(error), costUsd: 0, denials: [] };
     }

@@ -11,6 +11,7 @@ export function waysToDeliver({ brief: { ticket, profile } }: AgentLease, attach
       profile.access !== "read-only" &&
       `To attach a file to the ticket, leave it directly in ${attachmentsDir}. Regular files of up to ${fileSize(limits.attachmentBytes)} are uploaded when your run ends.`,
     "When your instructions ask for a figure or a status that people should see at a glance, post it with `set_tile`.",
+    "To publish something, such as a post or a newsletter, find its queue with `list_publishing_queues` and use `submit_publication`. A person approves it later; `list_publications` says what became of it.",
     `Your notebook is kept between your runs, and people can read it. When you learn something that a later run will need, rewrite it with \`write_notebook\`, in at most ${limits.notebookChars} characters.`,
   ];
 }

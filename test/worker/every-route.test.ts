@@ -96,6 +96,7 @@ describe("every route", { timeout: 300_000 }, () => {
     }
     const ofTheirOwnBoards = ["raiseAlert", "acknowledgeAlert", "snoozeAlert", "resolveAlert"];
     ofTheirOwnBoards.push("acceptMessage", "dismissMessage", "retryMessage");
+    ofTheirOwnBoards.push("editPublication", "decidePublication", "withdrawPublication", "settlePublication");
     expect([...admitted].sort()).toEqual([...PERSONAL, ...ofTheirOwnBoards, "createSilence", "deleteSilence"].sort());
   });
 
@@ -209,6 +210,7 @@ describe("the documented roles", () => {
         "putNotebook",
         "matchLessons",
         "proposeLesson",
+        "submitPublication",
         ...ON_TILES,
       ].sort(),
     );
@@ -217,7 +219,7 @@ describe("the documented roles", () => {
   test("keep access, policy, automations and secrets to admins", () => {
     const secret = /^\/(tokens|invitations|audit)|webhook/;
     const ruling =
-      /^\/(people|channels|alert-settings|boards(\/\{slug\}(\/(policy|message-rules|members(\/\{name\})?|automations|github))?)?$)/;
+      /^\/(people|channels|queues|alert-settings|boards(\/\{slug\}(\/(policy|message-rules|members(\/\{name\})?|automations|github))?)?$)/;
     const guarded = routes.filter((route) => secret.test(route.path) || (writes(route) && ruling.test(route.path)));
     expect(guarded.map(({ name }) => name)).toEqual(expect.arrayContaining(["updatePolicy", "getGitHubWebhook"]));
     expect(guarded.filter(({ roles }) => roles.join() !== "admin")).toEqual([]);

@@ -1,9 +1,8 @@
 /** One attempt to hand a notification to a channel. Its error is shown to anyone, so it holds none of the secrets. */
 
 import type { Destination, Notification } from "../../../protocol/channels.ts";
-import { SECOND } from "../../../protocol/time.ts";
-import { shorten } from "../../../protocol/words.ts";
 import { readUpTo } from "../../runtime/body.ts";
+import { secondsIn, withoutSecrets } from "../../runtime/replies.ts";
 import { timeLimit } from "../../runtime/time-limit.ts";
 import { discord } from "./discord.ts";
 import { ntfy } from "./ntfy.ts";
@@ -55,19 +54,4 @@ function refusedBy(to: Remote, { status, headers }: Response, text: string): Att
     // Telegram and Discord say it in the body.
     retryAfterSeconds: secondsIn(headers.get("Retry-After") ?? /"retry_after": ?([\d.]+)/.exec(text)?.[1]),
   };
-}
-
-function secondsIn(retryAfter = ""): number | undefined {
-  const seconds = /^[\d.]+$/.test(retryAfter) ? Number(retryAfter) : (Date.parse(retryAfter) - Date.now()) / SECOND;
-  return seconds > 0 ? Math.ceil(seconds) : undefined;
-}
-
-/** Servers like to repeat the path that they were asked for. */
-function withoutSecrets({ type: _, url, ...rest }: Remote, text: string): string {
-  const { pathname, search } = new URL(url);
-  const secrets = [...(pathname + search).split(/[/?&=]/), ...Object.values(rest)];
-  const masked = secrets
-    .filter((secret) => typeof secret === "string" && secret.length > 3)
-    .reduce((text: string, secret) => text.replaceAll(String(secret), "…"), text);
-  return shorten(masked.replace(/[\s\0]+/g, " ").trim(), 200);
 }

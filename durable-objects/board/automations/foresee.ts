@@ -99,7 +99,8 @@ function jobsOf(ctx: LedgerContext, asItIs: TicketRow, { automation, occasion }:
         context: null,
         input: null,
       },
-      ...{ urgent: false, isRepair: false, expiresAt: null, attempts: 0, refunds: 0, fence: 0, delay: null },
+      ...{ urgent: false, isRepair: false, atMostOnce: false, expiresAt: null },
+      ...{ attempts: 0, refunds: 0, fence: 0, delay: null },
       ...{ lastRunId: null, preferredRunner: null, endReason: null, endedAt: null },
       ...{ readySince: ctx.now, nextAttemptAt: ctx.now, createdAt: ctx.now, ...placeInQueue({ agent }, ticket) },
     });

@@ -1,7 +1,9 @@
 /** Triggers that come from outside the board: a webhook, an alert, a person's button. */
+
 import type { Automation, Firing } from "../../../protocol/automations.ts";
 import type { Input, Reply } from "../../../protocol/operations.ts";
 import { refuse, refuseField } from "../../../protocol/refusal.ts";
+import { newWebhookSecret } from "../../runtime/webhooks.ts";
 import type { BoardContext } from "../context.ts";
 import type { LedgerContext } from "../ledger/context.ts";
 import { requireTicket } from "../tickets/read.ts";
@@ -48,14 +50,10 @@ export function getWebhook(ctx: BoardContext, { slug, id }: Input<"getWebhook">)
 }
 
 export function setWebhookSecret(ctx: BoardContext, input: Input<"setWebhookSecret">): Reply<"setWebhookSecret"> {
-  writeState(ctx, requireWebhook(ctx, input.id).id, { secret: input.secret ?? newSecret(ctx) });
+  writeState(ctx, requireWebhook(ctx, input.id).id, { secret: input.secret ?? newWebhookSecret(ctx) });
   return getWebhook(ctx, input);
 }
 
 export function ensureSecret(ctx: BoardContext, { id, trigger }: Automation): void {
-  if (trigger.type === "webhook" && !readState(ctx, id).secret) writeState(ctx, id, { secret: newSecret(ctx) });
+  if (trigger.type === "webhook" && !readState(ctx, id).secret) writeState(ctx, id, { secret: newWebhookSecret(ctx) });
 }
-
-/** In the form that Standard Webhooks libraries take. */
-const newSecret = ({ random }: BoardContext) =>
-  `whsec_${Buffer.from(Array.from({ length: 24 }, () => Math.floor(random() * 256))).toString("base64")}`;

@@ -53,8 +53,8 @@ export function admitAgent(ctx: LedgerContext, { id, fence }: NonNullable<Actor[
 
 /** Once `admitAgent` has let it in: who the agent is, for stores that cannot tell. */
 export function checkLease(ctx: LedgerContext): Reply<"checkLease"> {
-  const { name } = ctx.actor;
-  return { name, boards: profileOf(ctx, name).boards, depth: ctx.lineage.depth };
+  const { name, job } = ctx.actor;
+  return { name, job, boards: profileOf(ctx, name).boards, depth: ctx.lineage.depth };
 }
 
 export function storeProgress(

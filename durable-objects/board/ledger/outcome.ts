@@ -20,7 +20,7 @@ type NextStep = "succeed" | "fail" | "back-off" | "defer" | "refund";
 
 function nextStep(job: JobRow, run: RunRow, policy: Policy): NextStep {
   if (run.state === "succeeded") return "succeed";
-  if (job.urgent) return "fail";
+  if (job.urgent || job.atMostOnce) return "fail";
   if (run.state === "deferred") return "defer";
   // It ran into the end of a larger budget, not into its own.
   if (run.reason === "run-budget" && run.budgetUsd < policy.runBudgetUsd) return "defer";

@@ -11,7 +11,7 @@ import { type JobRow, jobs } from "./schema.ts";
 
 export interface Proposal
   extends Pick<JobRow, "kind" | "agent" | "causeKey">,
-    Partial<Pick<JobRow, "context" | "input" | "exclusion" | "urgent" | "isRepair" | "expiresAt">> {
+    Partial<Pick<JobRow, "context" | "input" | "exclusion" | "urgent" | "isRepair" | "atMostOnce" | "expiresAt">> {
   ticket?: TicketRow;
   cause: Omit<Cause, "ticketRevision">;
 }
@@ -26,7 +26,8 @@ export function placeInQueue(job: Pick<Proposal, "agent" | "urgent">, ticket?: T
 
 /** Triggers propose and the ledger decides: a cause that it has seen, or work that already waits, makes no new job. */
 export function proposeJob(ctx: LedgerContext, proposal: Proposal): JobRow {
-  const { kind, ticket, agent, causeKey, cause, context, input, exclusion, urgent, isRepair, expiresAt } = proposal;
+  const { kind, ticket, agent, causeKey, cause, context, input, exclusion, urgent, isRepair } = proposal;
+  const { atMostOnce, expiresAt } = proposal;
   const made = ctx.db.select().from(jobs).where(eq(jobs.causeKey, causeKey)).get();
   if (made) return made;
 
@@ -36,7 +37,7 @@ export function proposeJob(ctx: LedgerContext, proposal: Proposal): JobRow {
   const job = ctx.db
     .insert(jobs)
     .values({
-      ...{ kind, agent, causeKey, context, input, exclusion, urgent, isRepair, expiresAt },
+      ...{ kind, agent, causeKey, context, input, exclusion, urgent, isRepair, atMostOnce, expiresAt },
       ticketId: ticket?.id,
       state: "ready",
       cause: { ...cause, ticketRevision: ticket?.revision ?? null },

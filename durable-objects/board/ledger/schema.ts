@@ -52,6 +52,8 @@ export const jobs = sqliteTable(
     urgent: integer({ mode: "boolean" }).notNull().default(false),
     /** It mends or takes back what is broken, so it passes the halt after a regression and the Blocked breaker. */
     isRepair: integer({ mode: "boolean" }).notNull().default(false),
+    /** Doing it twice would do harm, so it gets one run however that ends. */
+    atMostOnce: integer({ mode: "boolean" }).notNull().default(false),
     /** It is cancelled if it has not started by then. */
     expiresAt: integer(),
     /** The ticket's priority (0 is critical) and position, copied so that one index gives the order of claims. */
