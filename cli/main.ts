@@ -1,3 +1,4 @@
+import { addPublicationCommands, addQueueCommands } from "./commands/publishing.ts";
 import { Command } from "commander";
 import manifest from "../package.json" with { type: "json" };
 import { addAgentCommands } from "./commands/agent.ts";
@@ -56,6 +57,8 @@ const groups = {
     addTicketCommands,
     addLogsCommand,
     addApprovalCommands,
+    addQueueCommands,
+    addPublicationCommands,
     addLessonCommands,
     addCycleCommands,
     addHaltCommands,

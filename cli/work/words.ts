@@ -8,6 +8,7 @@ const colours: Record<string, Colour> = {
   ...{ up: "green", approved: "green", accepted: "green", succeeded: "green", resolved: "green", running: "cyan" },
   ...{ late: "yellow", unknown: "yellow", pending: "yellow", proposed: "yellow", warning: "yellow", high: "yellow" },
   ...{ down: "red", firing: "red", failed: "red", rejected: "red", critical: "red", halted: "red" },
+  published: "green",
 };
 
 export const coloured = (word: string): Cell => ({ text: word, colour: colours[word] });

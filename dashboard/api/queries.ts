@@ -90,7 +90,7 @@ export function readAll<Name extends ListName>(name: Name, input: Request<Name>)
   });
 }
 
-const acrossBoards = new Set<unknown>(["getStatus", "searchTickets"] satisfies RoutedName[]);
+const acrossBoards = new Set<unknown>(["getStatus", "searchTickets", "listPublications"] satisfies RoutedName[]);
 
 /** Reads again what is on screen, and marks the rest as stale. With a slug, only the reads that show that board. */
 export async function refresh(slug?: string, names?: ReadonlySet<unknown>): Promise<void> {

@@ -26,6 +26,7 @@ const bySubject = new Map<string, RoutedName[]>([
   ["approval", [...ledger, "listApprovals", "getApproval"]],
   ["change", [...ledger, "getDiff", "getKanban", "listTickets", "getTicket", "getMonitor", "listMonitors"]],
   ["lesson", ["getTimeline", "listLessons", "getLesson", "listRuns", ...cycles]],
+  ["publication", ["getTimeline", "listPublications"]],
   ["cycle", cycles],
   ["brake", ledger],
   ["run", [...ledger, "listRuns", "getRun", "getBoardInsight", "getRunLog", "listRunners", "listSuggestions"]],

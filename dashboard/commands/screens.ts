@@ -2,6 +2,8 @@ type Screen = [title: string, path: string];
 
 const forEveryone: Screen[] = [
   ["Briefing", "/briefing"],
+  ["Publishing", "/publishing"],
+  ["Publishing › Calendar", "/publishing/calendar"],
   ["Alerts › Silences", "/alerts/silences"],
   ["Alerts › Routes", "/alerts/routes"],
   ["Alerts › Channels", "/alerts/channels"],

@@ -19,6 +19,7 @@ const BoardScreen = lazy(() => import("../board/BoardScreen.tsx"));
 const BriefingScreen = lazy(() => import("../briefing/BriefingScreen.tsx"));
 const Insight = lazy(() => import("../insight/WorkspaceInsight.tsx"));
 const LoginScreen = lazy(() => import("../sign-in/LoginScreen.tsx"));
+const PublishingScreen = lazy(() => import("../publishing/PublishingScreen.tsx"));
 const WorkspaceScreen = lazy(() => import("../workspace/WorkspaceScreen.tsx"));
 
 export function App() {
@@ -50,6 +51,7 @@ export function App() {
               <Route path="/insight">
                 <Insight />
               </Route>
+              <Route path="/publishing/:part?">{({ part }) => <PublishingScreen part={part} />}</Route>
               <Route path="/boards">
                 <Redirect to="/" replace />
               </Route>

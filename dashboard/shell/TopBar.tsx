@@ -10,6 +10,8 @@ const places = [
   { href: "/", name: "Home", badge: <InboxCount /> },
   { href: "/insight", name: "Insight" },
   { href: "/alerts", name: "Alerts" },
+  // A phone has no room for it, and gets there by the inbox or by Workspace.
+  { href: "/publishing", name: "Publishing", className: "wide-only" },
   { href: "/workspace", name: "Workspace" },
 ];
 
@@ -31,8 +33,8 @@ export function TopBar() {
         Signalbox
       </Link>
       <nav aria-label="Main">
-        {places.map(({ href, name, badge }) => (
-          <Link key={href} href={href} aria-current={href === place ? "true" : undefined}>
+        {places.map(({ href, name, badge, className }) => (
+          <Link key={href} href={href} className={className} aria-current={href === place ? "true" : undefined}>
             {name} {badge}
           </Link>
         ))}

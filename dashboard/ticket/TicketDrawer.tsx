@@ -13,6 +13,7 @@ import { Changes } from "../change/Changes.tsx";
 import { TicketCycles } from "../cycles/TicketCycles.tsx";
 import { Papers } from "../documents/Papers.tsx";
 import { ProposedOnTicket } from "../lessons/ProposedOnTicket.tsx";
+import { TicketPublications } from "../publishing/TicketPublications.tsx";
 import { currentJob, leadingRun } from "../runs/signals.ts";
 import { useMe } from "../shell/me.ts";
 import { Button } from "../ui/Button.tsx";
@@ -80,6 +81,7 @@ function TicketBody({ ticket }: { ticket: Ticket }) {
         {runs.data?.some(({ proposedLessonId }) => proposedLessonId !== null) && (
           <ProposedOnTicket ticketId={ticket.id} />
         )}
+        <TicketPublications ticketId={ticket.id} />
         <Changes ticket={ticket} job={job} />
         {ticket.closing && <Notice aspect="moving" title={`${closingWords(board, ticket)}.`} />}
         <EditableText ticket={ticket} field="description" />

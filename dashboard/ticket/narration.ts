@@ -24,6 +24,12 @@ const proposals: Partial<Record<Cause["kind"], string>> = {
   repair: "was asked to repair the change",
 };
 
+const fates: Partial<Record<EventData["publication.changed"]["state"], string>> = {
+  published: "went out",
+  unknown: "may or may not have gone out",
+  failed: "could not go out",
+};
+
 const verdicts = { approve: "approved", request_changes: "asked for changes to", none: "gave no verdict on" };
 
 /** An event as who did what, or null for one that says nothing beyond its neighbours. */
@@ -68,6 +74,12 @@ export function narrate(event: BoardEvent): { who: string; did: string } | null 
       return state === "expired"
         ? { who: "The lesson", did: `“${rule}” expired` }
         : by(`${state} the lesson “${rule}”`);
+    }
+    case "publication.changed": {
+      const { publicationId, queue, state, by } = event.data;
+      const item = `item ${publicationId} for ${queue}`;
+      if (by.kind === "system") return { who: `The ${item}`, did: fates[state] ?? `is ${state}` };
+      return { who: by.name, did: state === "pending" ? `put ${item} up for approval` : `marked ${item} as ${state}` };
     }
     case "brake.released":
       return by("released the brake");

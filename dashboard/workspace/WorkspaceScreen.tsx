@@ -1,4 +1,5 @@
 import "./workspace.css";
+import { Queues } from "../publishing/Queues.tsx";
 import { useMe } from "../shell/me.ts";
 import { Sections } from "../ui/Sections.tsx";
 import { Audit } from "./Audit.tsx";
@@ -9,6 +10,7 @@ import { Tokens } from "./Tokens.tsx";
 const forEveryone = [
   { path: "people", name: "People", content: <People /> },
   { path: "devices", name: "Devices", content: <Devices /> },
+  { path: "publishing", name: "Publishing", content: <Queues /> },
 ];
 const forAdmins = [
   ...forEveryone,

@@ -49,6 +49,14 @@ const deeds: { [Name in OperationName]?: string } = {
   fireAutomation: "ran an automation[: {id}]",
   setWebhookSecret: "set a webhook's secret[: {id}]",
 
+  createQueue: "added a publishing queue[: {name}]",
+  updateQueue: "changed a publishing queue[: {name}]",
+  deleteQueue: "removed a publishing queue[: {name}]",
+  editPublication: "edited a publication[: {id}]",
+  decidePublication: "answered a publication[ {id}][: {decision}]",
+  withdrawPublication: "withdrew a publication[: {id}]",
+  settlePublication: "settled a publication[ {id}][: {answer}]",
+
   createLesson: "wrote a lesson[: {rule}]",
   decideLesson: "decided on a lesson[: {decision}]",
   updateLesson: "changed a lesson[: {id}]",

@@ -12,7 +12,7 @@ beforeEach(() => runInDurableObject(workspace(), (object) => object.erase()));
 const read = ({ id }) => admin.getPublication({ id });
 const stateOf = async (item) => (await read(item)).state;
 const approve = ({ id, digest }, api = admin) => api.decidePublication({ id, digest, decision: "approved" });
-const answer = async (item, answer) => admin.settlePublication({ ...(await read(item)), answer });
+const answer = async (item, answer) => admin.settlePublication({ id: item.id, digest: (await read(item)).digest, answer });
 const openAlerts = async () => (await admin.listAlerts({ open: true })).items;
 
 async function newQueue(fields = {}, { byCommand = false } = {}) {
