@@ -34,6 +34,7 @@ function kindOf(item: InboxItem): Cell {
 function idOf(item: InboxItem): Cell {
   if (item.kind === "alert") return item.alertId;
   if (item.kind === "messages") return null;
+  if (item.kind === "publication") return item.publicationId;
   if ("lessonId" in item) return item.lessonId;
   return item.kind === "approval" ? item.approvalId : `#${item.ticketId}`;
 }

@@ -1,4 +1,3 @@
-import { addPublicationCommands, addQueueCommands } from "./commands/publishing.ts";
 import { Command } from "commander";
 import manifest from "../package.json" with { type: "json" };
 import { addAgentCommands } from "./commands/agent.ts";
@@ -22,6 +21,7 @@ import { addLoginCommands } from "./commands/login.ts";
 import { addLogsCommand } from "./commands/logs.ts";
 import { addMonitorCommands } from "./commands/monitors.ts";
 import { addPeopleCommands } from "./commands/people.ts";
+import { addPublicationCommands, addQueueCommands } from "./commands/publishing.ts";
 import { addRunnerCommand } from "./commands/runner.ts";
 import { addSearchCommand } from "./commands/search.ts";
 import { addServeCommand } from "./commands/serve.ts";

@@ -4,6 +4,7 @@ import { Severity } from "./boards.ts";
 import { commit, id, time } from "./fields.ts";
 import { Lesson } from "./lessons.ts";
 import { operation } from "./operation.ts";
+import { PublicationState } from "./publishing.ts";
 
 const item = z.object({
   board: z.string(),
@@ -38,6 +39,12 @@ export const InboxItem = z.discriminatedUnion("kind", [
     board: z.string().nullable(),
     state: z.enum(["waiting", "dead"]),
     count: z.int(),
+  }),
+  item.extend({
+    kind: z.literal("publication").describe("An item of a publishing queue, to approve or to settle"),
+    board: z.string().nullable(),
+    publicationId: id.nullable().describe("Null for the entry that stands for all those that are not listed"),
+    state: PublicationState,
   }),
   item.extend({
     kind: z.literal("promotion").describe("A lesson that keeps recurring"),

@@ -1,7 +1,17 @@
 import { Argument, type Command, Option } from "commander";
 import { limits } from "../../protocol/limits.ts";
 import { PublicationState } from "../../protocol/publishing.ts";
-import { boardOption, choiceOption, collect, connected, examples, limitOption, numberOf, onBoard, wholeNumber } from "../options.ts";
+import {
+  boardOption,
+  choiceOption,
+  collect,
+  connected,
+  examples,
+  limitOption,
+  numberOf,
+  onBoard,
+  wholeNumber,
+} from "../options.ts";
 
 export function addQueueCommands(program: Command): void {
   const queue = program.command("queue").alias("queues").description("keep the publishing queues");
@@ -17,7 +27,11 @@ export function addQueueCommands(program: Command): void {
       .option("--from <slug>", "a board that may submit; repeatable", collect)
       .addOption(new Option("--from-all", "every board may submit, as at first").conflicts("from"))
       .option("--max-chars <number>", "the longest content", wholeNumber(1, limits.publicationChars))
-      .option("--per-day <number>", "the most in a calendar day; 0 for no limit", wholeNumber(0, limits.publicationsKept))
+      .option(
+        "--per-day <number>",
+        "the most in a calendar day; 0 for no limit",
+        wholeNumber(0, limits.publicationsKept),
+      )
       .option("--gap <time>", "the least time between two, such as 90m")
       .option("--hours <from-to>", 'when it may release, such as 09:00-17:00, or "any"')
       .option("--time-zone <zone>", "of the day and the hours (at first: this machine's)")
@@ -63,7 +77,10 @@ export function addQueueCommands(program: Command): void {
 }
 
 export function addPublicationCommands(program: Command): void {
-  const publication = program.command("publication").alias("publications").description("submit and approve what is to be published");
+  const publication = program
+    .command("publication")
+    .alias("publications")
+    .description("submit and approve what is to be published");
   const load = () => import("../publishing/items.ts");
   const onItem = (verb: string, description: string) =>
     connected(publication.command(verb)).description(description).argument("<item>", "its number", numberOf);

@@ -49,12 +49,19 @@ function describe(item: Publication): string {
     Error: item.error,
     Digest: shortDigest(item),
   });
-  return paragraphs(`${heading(`Item ${id} for ${queue}`)}\n${summary}`, section("Title", revealed(title ?? "")), section("Content", revealed(content)));
+  return paragraphs(
+    `${heading(`Item ${id} for ${queue}`)}\n${summary}`,
+    section("Title", revealed(title ?? "")),
+    section("Content", revealed(content)),
+  );
 }
 
 function showState(item: Publication): void {
   const when = item.plannedAt && item.waitingFor ? `It goes out ${relative(item.plannedAt)}.` : "";
-  show(item, oneLine(`Item ${item.id} is ${item.state}. ${item.waitingFor ? `${item.waitingFor.message}.` : ""} ${when}`));
+  show(
+    item,
+    oneLine(`Item ${item.id} is ${item.state}. ${item.waitingFor ? `${item.waitingFor.message}.` : ""} ${when}`),
+  );
 }
 
 export async function view(id: number, flags: Place): Promise<void> {
@@ -83,7 +90,8 @@ async function digestAsRead(id: number, flags: AnswerFlags): Promise<string> {
   const item = await apiAt(flags).getPublication({ id });
   if (flags.digest === item.digest || flags.digest === shortDigest(item)) return item.digest;
   say(describe(item), "");
-  const opening = flags.digest === undefined ? "Nothing was done" : `That is not the digest of item ${id}, which may have changed`;
+  const opening =
+    flags.digest === undefined ? "Nothing was done" : `That is not the digest of item ${id}, which may have changed`;
   throw new CommandFailure(`${opening}. If this is what should go out, add --digest ${shortDigest(item)}.`);
 }
 

@@ -21,7 +21,17 @@ type Flags = Place &
 
 const happened = (entry: Traffic["lastError"]) => (entry ? `${relative(entry.at)}: ${entry.what}` : "None yet");
 
-function describe({ name, purpose, boards, maxChars, rules, paused, quietSeconds, destination, traffic }: Queue): string {
+function describe({
+  name,
+  purpose,
+  boards,
+  maxChars,
+  rules,
+  paused,
+  quietSeconds,
+  destination,
+  traffic,
+}: Queue): string {
   const summary = facts({
     For: purpose,
     "Goes to": describeDestination(destination),
@@ -82,7 +92,9 @@ export async function add(name: string, flags: Flags): Promise<void> {
 export async function set(name: string, flags: Flags): Promise<void> {
   const api = apiAt(flags);
   const stored = (await api.listQueues({})).items.find((queue) => queue.name === name.trim().toLowerCase());
-  showQueue(await api.updateQueue({ name, ...settingsIn(flags, stored?.rules ?? {}), destination: await destinationIn(flags) }));
+  showQueue(
+    await api.updateQueue({ name, ...settingsIn(flags, stored?.rules ?? {}), destination: await destinationIn(flags) }),
+  );
 }
 
 export const setPaused = async (paused: boolean, name: string, flags: Place) =>
@@ -94,7 +106,8 @@ export async function secret(name: string, flags: Place): Promise<void> {
 }
 
 export async function remove(name: string, flags: Place & { yes?: boolean }): Promise<void> {
-  if (!flags.yes) throw new CommandFailure(`This would delete the queue ${name}, and the record of what it published. Add --yes.`);
+  if (!flags.yes)
+    throw new CommandFailure(`This would delete the queue ${name}, and the record of what it published. Add --yes.`);
   await apiAt(flags).deleteQueue({ name });
   show({ name }, `Deleted the queue ${name}.`);
 }
@@ -102,7 +115,9 @@ export async function remove(name: string, flags: Place & { yes?: boolean }): Pr
 export async function calendar(queue: string | undefined, flags: Place & { pastDays?: number; timeZone?: string }) {
   const answer = await apiAt(flags).getCalendar({ queue, pastDays: flags.pastDays, timeZone: flags.timeZone });
   const entries = [
-    ...answer.days.flatMap(({ date, entries }) => entries.map((entry) => ({ ...entry, when: `${date} ${entry.clock}` }))),
+    ...answer.days.flatMap(({ date, entries }) =>
+      entries.map((entry) => ({ ...entry, when: `${date} ${entry.clock}` })),
+    ),
     ...answer.held.map((entry) => ({ ...entry, when: "held" })),
   ];
   const words = table(entries, {
@@ -113,5 +128,8 @@ export async function calendar(queue: string | undefined, flags: Place & { pastD
     waits: ({ waitingFor }) => waitingFor?.kind ?? "-",
     headline: ({ headline }) => headline,
   });
-  show(answer, entries.length > 0 ? `${words}\nTimes are in ${answer.timeZone}.` : "Nothing went out, and nothing is planned.");
+  show(
+    answer,
+    entries.length > 0 ? `${words}\nTimes are in ${answer.timeZone}.` : "Nothing went out, and nothing is planned.",
+  );
 }

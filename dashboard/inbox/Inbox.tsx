@@ -13,6 +13,7 @@ type Kind = InboxItem["kind"];
 const kindNames: Record<Kind, string> = {
   alert: "Alerts",
   approval: "Approvals",
+  publication: "Publishing",
   blocked: "Blocked",
   review: "Reviews",
   mention: "Mentions",

@@ -12,6 +12,7 @@ import { type Answer, answersTo } from "./answers.ts";
 import type { InboxRow } from "./rows.ts";
 
 const ApprovalInInbox = lazy(() => import("../approvals/ApprovalInInbox.tsx"));
+const PublicationInInbox = lazy(() => import("../publishing/PublicationInInbox.tsx"));
 
 interface InboxEntryProps {
   row: InboxRow;
@@ -37,8 +38,15 @@ export function InboxEntry({ row: { item, isGone }, boardName, hold }: InboxEntr
           {source && ` · ${source}`} · <Time at={item.since} />
         </p>
         {item.kind === "lesson" && <Reasons {...item} />}
-        {item.kind !== "approval" && item.kind !== "lesson" && <p className="soft small inbox-detail">{item.detail}</p>}
+        {!["approval", "lesson", "publication"].includes(item.kind) && (
+          <p className="soft small inbox-detail">{item.detail}</p>
+        )}
       </div>
+      {item.kind === "publication" && item.publicationId !== null && (
+        <Suspense fallback={<Loading />}>
+          <PublicationInInbox key={item.since} id={item.publicationId} hold={hold} />
+        </Suspense>
+      )}
       {item.kind === "approval" ? (
         <Suspense fallback={<Loading />}>
           <ApprovalInInbox slug={item.board} id={item.approvalId} hold={hold} />
@@ -58,6 +66,8 @@ function signalOf(item: InboxItem): Signal {
         : { aspect: "caution", word: "Warning" };
     case "approval":
       return { aspect: "caution", word: "Approval" };
+    case "publication":
+      return { aspect: item.state === "pending" ? "caution" : "stop", word: "Publishing" };
     case "blocked":
       return { aspect: "caution", word: "Blocked" };
     case "review":

@@ -8,8 +8,10 @@ import { toastError } from "../ui/toast.ts";
 type Answer = Pick<ButtonProps, "icon" | "look"> & { verb: string; send: () => Promise<unknown> };
 
 function answersTo({ id, digest, state }: Publication, note: string | undefined): Answer[] {
-  const decide = (decision: "approved" | "rejected") => () => change("decidePublication", { id, digest, decision, note });
-  const settle = (answer: "went-out" | "send-again" | "drop") => () => change("settlePublication", { id, digest, answer });
+  const decide = (decision: "approved" | "rejected") => () =>
+    change("decidePublication", { id, digest, decision, note });
+  const settle = (answer: "went-out" | "send-again" | "drop") => () =>
+    change("settlePublication", { id, digest, answer });
   const drop = { verb: "Drop", icon: X, look: "danger", send: settle("drop") } as const;
   const sendAgain = { verb: "Send again", icon: RotateCw, send: settle("send-again") };
   switch (state) {

@@ -44,7 +44,9 @@ export function CalendarView({ queue }: { queue: string | undefined }) {
           ))}
         </Group>
       ))}
-      {days.length + held.length === 0 && <Empty title="Nothing is planned">An item gets its time when it is approved.</Empty>}
+      {days.length + held.length === 0 && (
+        <Empty title="Nothing is planned">An item gets its time when it is approved.</Empty>
+      )}
     </>
   );
 }

@@ -72,7 +72,12 @@ function Wording({ item, content, setContent, maxChars }: WordingProps) {
         value={content}
         onChange={({ target }) => setContent(target.value)}
       />
-      <Input name="notBefore" label="Not before (optional)" type="datetime-local" defaultValue={start ? `${start.date}T${start.clock}` : ""} />
+      <Input
+        name="notBefore"
+        label="Not before (optional)"
+        type="datetime-local"
+        defaultValue={start ? `${start.date}T${start.clock}` : ""}
+      />
     </>
   );
 }

@@ -22,7 +22,9 @@ export function Waiting({ queue }: { queue: string | undefined }) {
     <>
       <Pending query={query} />
       {query.data && seen.length === 0 && (
-        <Empty title="Nothing waits for you">What an agent or a person submits stays here until someone approves it.</Empty>
+        <Empty title="Nothing waits for you">
+          What an agent or a person submits stays here until someone approves it.
+        </Empty>
       )}
       {seen.map((item) => (
         <Kept key={item.id} item={item} listed={query.data?.find(({ id }) => id === item.id)} />
@@ -40,7 +42,9 @@ export function History({ queue }: { queue: string | undefined }) {
   const query = useInfiniteQuery(readPages("listPublications", { queue }));
   return (
     <>
-      {query.data?.length === 0 && <Empty title="No items yet">Every item is listed here, whatever became of it.</Empty>}
+      {query.data?.length === 0 && (
+        <Empty title="No items yet">Every item is listed here, whatever became of it.</Empty>
+      )}
       <Group title="Newest first">
         {query.data?.map((item) => {
           const { aspect, word } = publicationSignal(item.state);
@@ -49,7 +53,15 @@ export function History({ queue }: { queue: string | undefined }) {
               {word} · {item.queue} · by {item.submittedBy.name} <Time at={item.createdAt} />
             </>
           );
-          return <Entry key={item.id} aspect={aspect} title={headlineOf(item)} detail={detail} href={publicationPath(item.id)} />;
+          return (
+            <Entry
+              key={item.id}
+              aspect={aspect}
+              title={headlineOf(item)}
+              detail={detail}
+              href={publicationPath(item.id)}
+            />
+          );
         })}
       </Group>
       <MorePages query={query} />

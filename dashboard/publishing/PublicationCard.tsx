@@ -33,7 +33,12 @@ export function PublicationCard({ item }: { item: Publication }) {
           </span>
         </div>
         <p className="soft small">
-          By {submittedBy.name} {board && ticketId ? <Link href={ticketPath(board, ticketId)}>{`${board} #${ticketId}`}</Link> : board && `on ${board}`}{" "}
+          By {submittedBy.name}{" "}
+          {board && ticketId ? (
+            <Link href={ticketPath(board, ticketId)}>{`${board} #${ticketId}`}</Link>
+          ) : (
+            board && `on ${board}`
+          )}{" "}
           <Time at={createdAt} /> · {plural(countChars(content), "character")}
           {state === "pending" && ` · goes to ${target}`}
           {notBefore && ` · not before ${inFull(notBefore)}`}

@@ -8,7 +8,7 @@ import { Verbatim } from "./Verbatim.tsx";
 
 /** An answer is about exact content, so the inbox shows all of it above the buttons. */
 export default function PublicationInInbox({ id, hold }: { id: number; hold: () => void }) {
-  const query = useQuery(read("getPublication", { id }));
+  const query = useQuery({ ...read("getPublication", { id }), refetchOnMount: "always" });
   const { canEdit } = useMe();
   const item = query.data;
   return (

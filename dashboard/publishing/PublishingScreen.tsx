@@ -34,7 +34,11 @@ export default function PublishingScreen({ part }: { part: string | undefined })
       <h1>Publishing</h1>
       <nav className="tabs" aria-label="Sections">
         {sections.map(({ path, name }) => (
-          <Link key={path} href={`/publishing${path}${location.search}`} aria-current={path === shown.path ? "page" : undefined}>
+          <Link
+            key={path}
+            href={`/publishing${path}${location.search}`}
+            aria-current={path === shown.path ? "page" : undefined}
+          >
             {name}
           </Link>
         ))}

@@ -4,12 +4,12 @@ import type { Queue, QueueDestination, QueueRules } from "../../protocol/publish
 import { describeDestination } from "../../protocol/publishing-words.ts";
 import { useBoardOptions } from "../alerts/Scope.tsx";
 import { change } from "../api/queries.ts";
+import { BoardAccess, readBoards } from "../boards/BoardAccess.tsx";
 import { Check } from "../ui/Check.tsx";
 import { Input, type Options, Select, TextArea } from "../ui/Field.tsx";
 import { type Fields, Form } from "../ui/Form.tsx";
 import { readSpan, Span } from "../ui/Span.tsx";
 import { deviceTimeZone, TimeZoneInput } from "../ui/TimeZoneInput.tsx";
-import { BoardAccess, readBoards } from "../boards/BoardAccess.tsx";
 
 const readSettings = (fields: Fields) => ({
   purpose: fields.text("purpose"),
@@ -20,7 +20,9 @@ const readSettings = (fields: Fields) => ({
     timeZone: fields.text("rules.timeZone"),
     maxPerDay: fields.numberOrNull("rules.maxPerDay"),
     minGapSeconds: readSpan(fields, "rules.minGapSeconds"),
-    hours: fields.text("hasHours") ? { from: fields.text("rules.hours.from"), to: fields.text("rules.hours.to") } : null,
+    hours: fields.text("hasHours")
+      ? { from: fields.text("rules.hours.from"), to: fields.text("rules.hours.to") }
+      : null,
   },
 });
 
@@ -40,12 +42,25 @@ export function QueueForm({ queue, close }: { queue?: Queue; close: () => void }
   return (
     <Form submit={queue ? "Save" : "Add queue"} onSubmit={(fields) => save(fields).then(close)} onCancel={close}>
       {!queue && <Input name="name" label="Name" placeholder="newsletter" autoCapitalize="none" required />}
-      <TextArea name="purpose" label="What it is for" hint="Agents read this before they submit." rows={2} defaultValue={queue?.purpose} />
+      <TextArea
+        name="purpose"
+        label="What it is for"
+        hint="Agents read this before they submit."
+        rows={2}
+        defaultValue={queue?.purpose}
+      />
       <BoardAccess boards={queue?.boards ?? null} />
       <DestinationFields stored={queue?.destination} />
       <RuleFields {...queue?.rules} />
       <div className="field-grid">
-        <Input name="maxChars" label="Longest content, in characters" type="number" min={1} required defaultValue={queue?.maxChars ?? limits.publicationChars} />
+        <Input
+          name="maxChars"
+          label="Longest content, in characters"
+          type="number"
+          min={1}
+          required
+          defaultValue={queue?.maxChars ?? limits.publicationChars}
+        />
         <Span name="quietSeconds" label="Alert after silence (0: never)" seconds={queue?.quietSeconds ?? 0} />
       </div>
     </Form>
@@ -69,7 +84,11 @@ function DestinationFields({ stored }: { stored?: Queue["destination"] }) {
       {type === "webhook" && (
         <div className="field-grid">
           <Input name="destination.url" label="Address" type="url" required />
-          <Input name="destination.secret" label="Signing secret (optional)" hint="Left empty, the queue has its own." />
+          <Input
+            name="destination.secret"
+            label="Signing secret (optional)"
+            hint="Left empty, the queue has its own."
+          />
         </div>
       )}
       {type === "command" && (
@@ -93,11 +112,23 @@ function RuleFields({ timeZone = deviceTimeZone(), maxPerDay, minGapSeconds = 0,
   return (
     <div className="stack subgroup">
       <div className="field-grid">
-        <Input name="rules.maxPerDay" label="Most in a calendar day" placeholder="No limit" type="number" min={1} defaultValue={maxPerDay ?? ""} />
+        <Input
+          name="rules.maxPerDay"
+          label="Most in a calendar day"
+          placeholder="No limit"
+          type="number"
+          min={1}
+          defaultValue={maxPerDay ?? ""}
+        />
         <Span name="rules.minGapSeconds" label="Minimum gap" seconds={minGapSeconds} />
         <TimeZoneInput name="rules.timeZone" defaultValue={timeZone} />
       </div>
-      <Check name="hasHours" label="Only at certain hours" checked={hasHours} onChange={({ target }) => setHasHours(target.checked)} />
+      <Check
+        name="hasHours"
+        label="Only at certain hours"
+        checked={hasHours}
+        onChange={({ target }) => setHasHours(target.checked)}
+      />
       {hasHours && (
         <div className="field-grid compact">
           <Input name="rules.hours.from" label="From" type="time" defaultValue={hours?.from ?? "09:00"} required />

@@ -80,7 +80,10 @@ function Controls({ queue }: { queue: Queue }) {
         action={() => change("updateQueue", { name, paused: !paused })}
       />
       {destination.type === "webhook" && (
-        <DialogButton title="Signing secret" button={{ look: "quiet", icon: KeyRound, label: `Show the secret of ${name}` }}>
+        <DialogButton
+          title="Signing secret"
+          button={{ look: "quiet", icon: KeyRound, label: `Show the secret of ${name}` }}
+        >
           {() => <Secret name={name} />}
         </DialogButton>
       )}

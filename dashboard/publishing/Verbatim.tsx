@@ -3,7 +3,6 @@ import type { Publication } from "../../protocol/publishing.ts";
 import { splitAtUnseen } from "../../protocol/publishing-words.ts";
 
 function Revealed({ text }: { text: string }) {
-  // biome-ignore lint/suspicious/noArrayIndexKey: a piece of text has only its place to be known by
   return splitAtUnseen(text).map((piece, index) => (index % 2 === 0 ? piece : <mark key={index}>{piece}</mark>));
 }
 

@@ -37,4 +37,3 @@ export function PersonFields({ person, isOwner }: { person?: Person; isOwner?: b
     </>
   );
 }
-

@@ -58,6 +58,16 @@ function ofItem(known: Known, item: InboxItem): Draft | null {
         ...{ ...about, occurrence: [item.state, since, item.count], section: "today" },
         reason: `The oldest arrived ${distance(known, since)} ago`,
       };
+    case "publication":
+      if (item.publicationId === null) return null;
+      return {
+        ...{
+          ...about,
+          occurrence: [item.publicationId, since],
+          section: item.state === "pending" ? "today" : "urgent",
+        },
+        reason: `Has waited ${distance(known, since)} for an answer`,
+      };
     case "promotion":
       return { ...about, occurrence: [item.lessonId], section: "week", reason: "A lesson that keeps recurring" };
     case "blocked":

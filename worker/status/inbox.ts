@@ -4,7 +4,18 @@ import type { AlertingStatus } from "../../protocol/status.ts";
 import { excerpt } from "../../protocol/words.ts";
 
 /** What holds up work, or runs out, comes before what can wait. */
-const urgency = ["critical", "approval", "blocked", "warning", "review", "mention", "messages", "lesson", "promotion"];
+const urgency = [
+  "critical",
+  "approval",
+  "publication",
+  "blocked",
+  "warning",
+  "review",
+  "mention",
+  "messages",
+  "lesson",
+  "promotion",
+];
 const rankOf = (item: InboxItem) => urgency.indexOf(item.kind === "alert" ? item.severity : item.kind);
 
 /** One list from what each store said, if it answered. */
@@ -13,13 +24,11 @@ export function mergeInbox(
   boards: { slug: string; inbox?: BoardInbox }[],
   shared: InboxItem[] | undefined,
 ): Inbox {
-  const onBoards = boards.flatMap(({ inbox }) => inbox?.items ?? []);
+  const waiting = [...boards.flatMap(({ inbox }) => inbox?.items ?? []), ...(shared ?? [])];
   const unanswered = alerting?.alerts.filter(({ state, severity }) => state === "firing" && severity !== "info") ?? [];
-  const items = [
-    ...unanswered.filter((alert) => !isListed(alert, onBoards)).map(ofAlert),
-    ...onBoards,
-    ...(shared ?? []),
-  ].sort((one, other) => rankOf(one) - rankOf(other) || one.since.localeCompare(other.since));
+  const items = [...unanswered.filter((alert) => !isListed(alert, waiting)).map(ofAlert), ...waiting].sort(
+    (one, other) => rankOf(one) - rankOf(other) || one.since.localeCompare(other.since),
+  );
 
   const unlisted = [
     { board: null, count: (alerting?.unansweredAlerts ?? 0) - unanswered.length },
@@ -34,9 +43,13 @@ export function mergeInbox(
   };
 }
 
-/** A failed job both blocks its ticket and raises an alert. That is one thing, and dealing with the ticket ends both. */
-const isListed = ({ source, url }: Alert, items: InboxItem[]) =>
-  source === "board" && items.some(({ kind, path }) => kind === "blocked" && path === url);
+/** A failed job or release both waits for a person and raises an alert. That is one thing, and an answer ends both. */
+const isListed = ({ source, key, url }: Alert, items: InboxItem[]) =>
+  items.some(
+    ({ kind, path }) =>
+      path === url &&
+      (kind === "blocked" ? source === "board" : kind === "publication" && key.startsWith("publication-")),
+  );
 
 export const detailOf = ({ triage, body }: Alert) =>
   excerpt(triage?.diagnosis ? `Diagnosis: ${triage.diagnosis}` : body);

@@ -49,6 +49,12 @@ export function move(
 export const reopen = (ctx: Context, item: PublicationRow, changes: Partial<PublicationRow> = {}) =>
   move(ctx, item, "pending", { decidedBy: null, note: null, approvedAt: null, ...changes });
 
+/** What a person is asked of an item that needs an answer. */
+export function describeQuestion({ id, queue, state }: PublicationRow): string {
+  if (state === "pending") return `Publish item ${id} to ${queue}?`;
+  return state === "unknown" ? `Did item ${id} go out to ${queue}?` : `Item ${id} could not go out to ${queue}`;
+}
+
 /** The news goes where that of a board's approvals does. */
 export function askForApproval(ctx: Context, item: PublicationRow): void {
   const title = shorten(`Publish to ${item.queue}? ${headlineOf(item)}`, limits.titleChars);
@@ -71,8 +77,8 @@ export function tellTicket(ctx: Context, { id, board, ticketId, queue, state, no
 }
 
 function reportTrouble(ctx: Context, item: PublicationRow): void {
-  const { id, queue, board, state, error } = item;
-  const title = state === "unknown" ? `Did item ${id} go out to ${queue}?` : `Item ${id} could not go out to ${queue}`;
+  const { id, board, error } = item;
+  const title = describeQuestion(item);
   const body = `${error}. It is not sent again unless you say so.\n\n${headlineOf(item)}`;
   const about = { board, key: troubleKey(item), url: publicationPath(id) };
   post(ctx, "reportAlerts", {

@@ -12,13 +12,16 @@ beforeEach(() => runInDurableObject(workspace(), (object) => object.erase()));
 const read = ({ id }) => admin.getPublication({ id });
 const stateOf = async (item) => (await read(item)).state;
 const approve = ({ id, digest }, api = admin) => api.decidePublication({ id, digest, decision: "approved" });
-const answer = async (item, answer) => admin.settlePublication({ id: item.id, digest: (await read(item)).digest, answer });
+const answer = async (item, answer) =>
+  admin.settlePublication({ id: item.id, digest: (await read(item)).digest, answer });
 const openAlerts = async () => (await admin.listAlerts({ open: true })).items;
 
 async function newQueue(fields = {}, { byCommand = false } = {}) {
   const board = await newBoard({ leaseSeconds: 60, backoffSeconds: 0 });
   const site = newReceiver();
-  const destination = byCommand ? { type: "command", board: board.slug, command: "post" } : { type: "webhook", url: site.url };
+  const destination = byCommand
+    ? { type: "command", board: board.slug, command: "post" }
+    : { type: "webhook", url: site.url };
   await admin.createQueue({ name: "social", destination, ...fields });
   const submit = (content, more = {}) => board.submitPublication({ queue: "social", content, ...more });
   async function release(content, more = {}) {
@@ -39,13 +42,18 @@ describe("approval", () => {
     expect((await refusalOf(approve(item, clientFor(token)))).name).toBe("forbidden");
     await wait(86_400, board);
     expect(site.attempts).toBe(0);
-    expect(phone.heard[0]).toMatchObject({ title: expect.stringContaining("Publish to social?"), url: expect.stringContaining(`/publishing/${item.id}`) });
+    expect(phone.heard[0]).toMatchObject({
+      title: expect.stringContaining("Publish to social?"),
+      url: expect.stringContaining(`/publishing/${item.id}`),
+    });
 
     site.answer = () => new Response("Bad gateway", { status: 502 });
     await approve(item);
     await wait(86_400, board);
     expect([site.attempts, await stateOf(item)]).toEqual([1, "unknown"]);
-    expect(await openAlerts()).toContainEqual(expect.objectContaining({ title: `Did item ${item.id} go out to social?` }));
+    expect(await openAlerts()).toContainEqual(
+      expect.objectContaining({ title: `Did item ${item.id} go out to social?` }),
+    );
 
     site.answer = undefined;
     await answer(item, "send-again");
@@ -73,7 +81,10 @@ describe("approval", () => {
   test("a new destination gets no old approval, while a new secret changes nothing", async () => {
     const { site, submit } = await newQueue({ paused: true });
     const [approved, pending] = [await approve(await submit("One")), await submit("Two")];
-    await admin.updateQueue({ name: "social", destination: { type: "webhook", url: site.url, secret: "a-new-signing-secret" } });
+    await admin.updateQueue({
+      name: "social",
+      destination: { type: "webhook", url: site.url, secret: "a-new-signing-secret" },
+    });
     expect(await stateOf(approved)).toBe("approved");
 
     const elsewhere = newReceiver();
@@ -118,7 +129,9 @@ describe("approval", () => {
     await admin.deleteBoard({ slug: board.slug });
     const successor = await newBoard({}, { slug: board.slug });
     expect(await read(planned)).toMatchObject({ state: "withdrawn", board: null });
-    expect((await refusalOf(successor.submitPublication({ queue: "social", content: "x" }))).detail).toContain("No queue");
+    expect((await refusalOf(successor.submitPublication({ queue: "social", content: "x" }))).detail).toContain(
+      "No queue",
+    );
   });
 });
 
@@ -127,8 +140,11 @@ describe("an agent", () => {
     const { board } = await newQueue({ maxChars: 10 });
     const ticket = await board.todo();
     const first = await board.take();
-    const submit = ({ token }, content, more = {}) => board.as(token).submitPublication({ queue: "social", content, ...more });
-    expect((await refusalOf(submit(first, "🚂".repeat(11)))).detail).toContain("11 characters, and social takes up to 10");
+    const submit = ({ token }, content, more = {}) =>
+      board.as(token).submitPublication({ queue: "social", content, ...more });
+    expect((await refusalOf(submit(first, "🚂".repeat(11)))).detail).toContain(
+      "11 characters, and social takes up to 10",
+    );
     const item = await submit(first, "All aboard");
     expect(item).toMatchObject({ ticketId: ticket.id, submittedBy: { kind: "agent", name: "programmer" } });
 
@@ -141,9 +157,15 @@ describe("an agent", () => {
 
     await admin.decidePublication({ ...item, decision: "rejected", note: "Too breezy" });
     expect(await submit(second, "All aboard")).toMatchObject({ id: item.id, state: "rejected", note: "Too breezy" });
-    expect((await clientFor(second.token).listPublications({ state: "rejected" })).items).toMatchObject([{ note: "Too breezy" }]);
+    expect((await clientFor(second.token).listPublications({ state: "rejected" })).items).toMatchObject([
+      { note: "Too breezy" },
+    ]);
     expect((await board.commentsOn(ticket)).at(-1).body).toContain("Too breezy");
-    expect((await board.eventsOfType("publication.changed")).map(({ data }) => data.state)).toEqual(["pending", "pending", "rejected"]);
+    expect((await board.eventsOfType("publication.changed")).map(({ data }) => data.state)).toEqual([
+      "pending",
+      "pending",
+      "rejected",
+    ]);
   });
 
   test("cannot fill a queue with more than a person could answer", async () => {
@@ -161,7 +183,8 @@ describe("the rules", () => {
     const { board, release, sent } = await newQueue({ rules });
     await release("Monday");
     const next = await release("Tuesday");
-    const calendar = async () => (await admin.getCalendar({})).days.map(({ date, entries: [{ clock, state }] }) => `${date} ${clock} ${state}`);
+    const calendar = async () =>
+      (await admin.getCalendar({})).days.map(({ date, entries: [{ clock, state }] }) => `${date} ${clock} ${state}`);
     expect(await calendar()).toEqual(["2041-03-04 13:43 published", "2041-03-05 13:00 approved"]);
     expect((await read(next)).waitingFor.kind).toBe("daily-limit");
 
@@ -207,7 +230,8 @@ describe("a webhook", () => {
     [429, "failed", limits.releaseAttempts],
   ])("that answers %i leaves the item %s, after %i attempts", async ([status, state, attempts]) => {
     const { site, release } = await newQueue();
-    site.answer = (request) => new Response(`${request.redirect} at /a-secret-path`, { status, headers: { Location: site.url } });
+    site.answer = (request) =>
+      new Response(`${request.redirect} at /a-secret-path`, { status, headers: { Location: site.url } });
     const item = await release("Hello");
     for (let hour = 0; hour < 12; hour++) await wait(3600);
     expect([await stateOf(item), site.attempts]).toEqual([state, attempts]);
@@ -245,7 +269,10 @@ describe("a command", () => {
   });
 
   test("that no runner takes within the hours waits for the next ones, and can be called back", async () => {
-    const { board, release } = await newQueue({ rules: { hours: { from: "08:00", to: "09:01" } } }, { byCommand: true });
+    const { board, release } = await newQueue(
+      { rules: { hours: { from: "08:00", to: "09:01" } } },
+      { byCommand: true },
+    );
     const item = await release("In time");
     await wait(60, board);
     expect(await take(board)).toBeNull();

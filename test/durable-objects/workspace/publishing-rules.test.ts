@@ -1,9 +1,9 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { openUntil, plan } from "../../durable-objects/workspace/publishing/rules.ts";
-import { QueueRules } from "../../protocol/publishing.ts";
-import { revealed } from "../../protocol/publishing-words.ts";
-import { iso, MINUTE, SECOND } from "../../protocol/time.ts";
+import { openUntil, plan } from "../../../durable-objects/workspace/publishing/rules.ts";
+import { QueueRules } from "../../../protocol/publishing.ts";
+import { revealed } from "../../../protocol/publishing-words.ts";
+import { iso, MINUTE, SECOND } from "../../../protocol/time.ts";
 
 /** Every generated time lies on this grid, so trying each of its points is trying everything. */
 const STEP = 15 * MINUTE;
@@ -31,7 +31,8 @@ function isAllowed({ timeZone, minGapSeconds, maxPerDay, hours }, past, at) {
   const wall = (time) => clocks.get(timeZone).format(time).split(", ");
   const [date, clock] = wall(at);
   if (minGapSeconds > 0 && past.some(({ endedAt }) => at - endedAt < minGapSeconds * SECOND)) return false;
-  if (hours && [hours.from <= clock, clock < hours.to].filter(Boolean).length < (hours.from < hours.to ? 2 : 1)) return false;
+  if (hours && [hours.from <= clock, clock < hours.to].filter(Boolean).length < (hours.from < hours.to ? 2 : 1))
+    return false;
   return maxPerDay === null || past.filter(({ startedAt }) => wall(startedAt)[0] === date).length < maxPerDay;
 }
 
@@ -57,7 +58,10 @@ const situations = fc
     leadMs: steps(-8, 150),
     gapMs: fc.oneof(fc.constant(0), steps(1, 110)),
     maxPerDay: fc.option(fc.integer({ min: 1, max: 3 }), { freq: 3 }),
-    hours: fc.option(fc.record({ from: clock, to: clock }).filter(({ from, to }) => from !== to), { freq: 4 }),
+    hours: fc.option(
+      fc.record({ from: clock, to: clock }).filter(({ from, to }) => from !== to),
+      { freq: 4 },
+    ),
     past: fc.array(fc.record({ agoMs: steps(2, 250), tookMs: steps(0, 2) }), { maxLength: 4 }),
     delays: fc.array(fc.option(steps(-10, 200), { freq: 2 }), { minLength: 1, maxLength: 5 }),
   })
@@ -106,7 +110,9 @@ test("hours that a clock change skips open when the clock jumps, and each slot n
 });
 
 test("what a reader would not see is named, and emoji and ordinary letters are left alone", () => {
-  expect(revealed("a\u200bb\u202ec\u00a0d\re\u{e0041}\u3164")).toBe("a⟨U+200B⟩b⟨U+202E⟩c⟨U+00A0⟩d⟨U+000D⟩e⟨U+E0041⟩⟨U+3164⟩");
+  expect(revealed("a\u200bb\u202ec\u00a0d\re\u{e0041}\u3164")).toBe(
+    "a⟨U+200B⟩b⟨U+202E⟩c⟨U+00A0⟩d⟨U+000D⟩e⟨U+E0041⟩⟨U+3164⟩",
+  );
   const plain = "Café 東京 👩🏽‍🚀 ❤️ 1️⃣\n  مرحبا";
   expect(revealed(plain)).toBe(plain);
   expect(revealed("😀\ufe01\u{e0100}")).toBe("😀⟨U+FE01⟩⟨U+E0100⟩");
