@@ -3,9 +3,10 @@ import { cloudflareTest, readD1Migrations } from "@cloudflare/vitest-plugin";
 import { defineConfig } from "vitest/config";
 
 const inWorkerd = ["test/worker/**/*.test.ts", "test/durable-objects/**/*.test.ts"];
-/** What `npm test` leaves to `npm run test:e2e`: the browser, the built command, and most runs of the real `claude`. */
+/** What `npm test` leaves to `npm run test:e2e`: the browser, the built command, issues at GitHub's pace, and most runs of the real `claude`. */
 const endToEnd = [
   "test/{e2e,cli}/**/*.test.ts",
+  "test/forges/github-issues.test.ts",
   "test/runner/{alerts,crew,faults,improver,kittyclaw,lessons,limits,outcomes,papers,review,safety,steering}.test.ts",
 ];
 /** Every file in workerd loads the Worker afresh, and these are hundreds of modules unless they are bundled first. */

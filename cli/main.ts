@@ -16,6 +16,7 @@ import { addImproverCommands } from "./commands/improver.ts";
 import { addInboxCommand } from "./commands/inbox.ts";
 import { addInitCommand } from "./commands/init.ts";
 import { addInsightCommand } from "./commands/insight.ts";
+import { addIssueCommands } from "./commands/issues.ts";
 import { addLessonCommands } from "./commands/lessons.ts";
 import { addLoginCommands } from "./commands/login.ts";
 import { addLogsCommand } from "./commands/logs.ts";
@@ -66,6 +67,7 @@ const groups = {
     addSnapshotCommands,
     addAutomationCommands,
     addWorkflowCommands,
+    addIssueCommands,
     addAgentCommands,
     addImproverCommands,
     addCheckPageCommand,

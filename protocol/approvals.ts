@@ -13,7 +13,7 @@ export const Approval = z.object({
   id,
   board: z.string(),
   subject: z
-    .object({ kind: z.enum(["run", "step", "document"]), key: z.string() })
+    .object({ kind: z.enum(["run", "step", "document", "post"]), key: z.string() })
     .describe("What waits for the answer"),
   ticketId: id.nullable(),
   title: z.string(),

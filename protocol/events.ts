@@ -48,7 +48,17 @@ export interface EventData {
   "run.ended": { jobId: number; runId: string; state: RunState; reason: string | null };
   "run.reported-late": { jobId: number; runId: string };
   "board.changed": {
-    what: "name" | "repository" | "forge" | "columns" | "labels" | "members" | "policy" | "automations" | "import";
+    what:
+      | "name"
+      | "repository"
+      | "forge"
+      | "issues"
+      | "columns"
+      | "labels"
+      | "members"
+      | "policy"
+      | "automations"
+      | "import";
     fields?: string[];
   };
   "board.halted": { source: string; reason: string };
@@ -78,6 +88,8 @@ export interface EventData {
   /** An item of a publishing queue is to go out by a command on this board's runner. */
   "publication.due": { publicationId: number; queue: string };
   "publication.changed": { publicationId: number; queue: string; state: PublicationState; by: Author };
+  /** With `did`, the actor did that to the ticket's GitHub issue. Without, its held comments or its error changed. */
+  "issue.updated": { number: number; did?: "labelled" | "unlabelled" | "closed" };
   "cycle.changed": { cycleId: number; state: CycleState };
   "brake.released": { key: string };
   "base.moved": { head: string; commits: BaseCommit[] };

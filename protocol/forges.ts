@@ -90,10 +90,10 @@ export const forgeOperations = {
   }),
 
   hearFromGitHub: operation({
-    summary: "Take a hint that a pull request or a commit is worth reading again",
+    summary: "Take a hint that a pull request, a commit or an issue is worth reading again",
     store: "board",
     roles: nobody,
-    input: z.object({ ...onBoard, number: id.optional(), commit: commit.optional() }),
+    input: z.object({ ...onBoard, number: id.optional(), commit: commit.optional(), issue: id.optional() }),
     reply: nothing,
   }),
 };

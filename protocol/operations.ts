@@ -17,6 +17,7 @@ import { importOperations } from "./imports.ts";
 import { improverOperations } from "./improver.ts";
 import { inboxOperations } from "./inbox.ts";
 import { insightOperations } from "./insight.ts";
+import { issueOperations } from "./issues.ts";
 import { jobOperations } from "./jobs.ts";
 import { leaseOperations } from "./leases.ts";
 import { lessonOperations } from "./lessons.ts";
@@ -66,6 +67,7 @@ export const sections = {
   Runners: runnerOperations,
   Changes: changeOperations,
   GitHub: forgeOperations,
+  "GitHub issues": issueOperations,
   "Default branch": baseOperations,
   Status: statusOperations,
   Inbox: inboxOperations,

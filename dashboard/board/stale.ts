@@ -27,6 +27,7 @@ const bySubject = new Map<string, RoutedName[]>([
   ["change", [...ledger, "getDiff", "getKanban", "listTickets", "getTicket", "getMonitor", "listMonitors"]],
   ["lesson", ["getTimeline", "listLessons", "getLesson", "listRuns", ...cycles]],
   ["publication", ["getTimeline", "listPublications"]],
+  ["issue", ["getTicketIssue", "getGitHubIssues", "getTimeline"]],
   ["cycle", cycles],
   ["brake", ledger],
   ["run", [...ledger, "listRuns", "getRun", "getBoardInsight", "getRunLog", "listRunners", "listSuggestions"]],

@@ -7,6 +7,7 @@ import { Pending } from "../ui/Pending.tsx";
 import { SectionHead } from "../ui/Sections.tsx";
 import { ConnectForm } from "./ConnectForm.tsx";
 import { Connection } from "./Connection.tsx";
+import { Issues } from "./Issues.tsx";
 import { Previews } from "./Previews.tsx";
 import { Webhook } from "./Webhook.tsx";
 
@@ -25,9 +26,10 @@ export function GitHub() {
       <SectionHead title="GitHub">
         {connection
           ? "Each change is a pull request. The gate reads its CI, and merges go through GitHub."
-          : "This board uses plain git, which needs no account. Connect it to have pull requests, CI at the gate, and review comments that reach the agent."}
+          : "This board uses plain git, which needs no account. Connect it to have pull requests, CI at the gate, review comments that reach the agent, and issues that become tickets."}
       </SectionHead>
       {connection && <Connection connection={connection} />}
+      {connection && <Issues />}
       {connection && isAdmin && <Webhook heardAt={connection.heardAt} />}
       {!connection && (
         <section className="panel padded" aria-label="Connect">

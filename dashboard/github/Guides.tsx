@@ -7,6 +7,7 @@ const NEW_APP = `https://github.com/settings/apps/new?${new URLSearchParams({
   webhook_active: "false",
   contents: "write",
   pull_requests: "write",
+  issues: "write",
   checks: "read",
   statuses: "read",
   actions: "read",
@@ -35,8 +36,9 @@ export function AppGuide() {
         <a href={NEW_APP} target="_blank" rel="noreferrer">
           Register an App
         </a>
-        , under the organization if that owns the repository. It needs to read and write <b>Contents</b> and{" "}
-        <b>Pull requests</b>, and to read <b>Checks</b>, <b>Commit statuses</b>, <b>Actions</b> and <b>Deployments</b>.
+        , under the organization if that owns the repository. It needs to read and write <b>Contents</b>, <b>Issues</b>{" "}
+        and <b>Pull requests</b>, and to read <b>Checks</b>, <b>Commit statuses</b>, <b>Actions</b> and{" "}
+        <b>Deployments</b>.
       </li>
       <li>On its page, choose Install App, and install it on the repository.</li>
       <li>Generate a private key there, and paste it below with the App ID.</li>

@@ -15,7 +15,7 @@ export function Webhook({ heardAt }: { heardAt: string | null }) {
   return (
     <section className="panel padded stack" aria-label="Webhook">
       <SectionHead title="Webhook" action={action}>
-        Optional. With it, news arrives at once; without it, in up to ten minutes.{" "}
+        Optional. With it, news arrives at once; without it, in up to 15 minutes.{" "}
         {heardAt ? (
           <>
             The last delivery came <Time at={heardAt} />.
@@ -44,7 +44,7 @@ function Steps() {
       </li>
       <li>
         Select the events Check runs, Deployment statuses, Pull requests, Pull request reviews, Pull request review
-        comments and Statuses.
+        comments and Statuses. To take work from issues, also select Issues and Issue comments.
       </li>
     </ol>
   );

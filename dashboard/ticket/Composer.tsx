@@ -5,6 +5,7 @@ import type { Ticket } from "../../protocol/tickets.ts";
 import { change } from "../api/queries.ts";
 import { useBoard } from "../board/context.ts";
 import { useCommands } from "../commands/registry.ts";
+import { useIssueOf } from "../github/TicketIssue.tsx";
 import { MarkdownArea } from "../markdown/MarkdownArea.tsx";
 import { useDraft } from "../ui/draft.ts";
 import { Form } from "../ui/Form.tsx";
@@ -23,6 +24,7 @@ export function Composer({ ticket, job }: { ticket: Ticket; job: Job | undefined
   const [body, keepBody, forgetSent] = useDraft(`${board.slug}/${ticket.id}/comment`);
   const [note, setNote] = useState(false);
   const { effect, words } = useForecast(ticket.id, body ?? "");
+  const issue = useIssueOf(ticket.id);
   const box = useRef<HTMLDivElement>(null);
   const write = () => box.current?.querySelector("textarea")?.focus();
   useCommands("Ticket", [{ title: "Write a comment", key: "m", action: write }], box);
@@ -37,8 +39,9 @@ export function Composer({ ticket, job }: { ticket: Ticket; job: Job | undefined
     <>
       <p className="soft small grow composer-effect" aria-live="polite">
         {note ? "Starts and steers nothing." : words}
+        {issue?.active && (note ? " Stays off GitHub." : ` Posted on GitHub issue #${issue.number}.`)}
       </p>
-      {(note || !effect || doesSomething(effect)) && (
+      {(note || issue?.active || !effect || doesSomething(effect)) && (
         <label className="check small">
           <input type="checkbox" checked={note} onChange={({ target }) => setNote(target.checked)} />
           Just a note

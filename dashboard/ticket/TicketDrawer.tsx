@@ -12,6 +12,7 @@ import { useBoard } from "../board/context.ts";
 import { Changes } from "../change/Changes.tsx";
 import { TicketCycles } from "../cycles/TicketCycles.tsx";
 import { Papers } from "../documents/Papers.tsx";
+import { TicketIssue } from "../github/TicketIssue.tsx";
 import { ProposedOnTicket } from "../lessons/ProposedOnTicket.tsx";
 import { TicketPublications } from "../publishing/TicketPublications.tsx";
 import { currentJob, leadingRun } from "../runs/signals.ts";
@@ -85,6 +86,7 @@ function TicketBody({ ticket }: { ticket: Ticket }) {
         <Changes ticket={ticket} job={job} />
         {ticket.closing && <Notice aspect="moving" title={`${closingWords(board, ticket)}.`} />}
         <EditableText ticket={ticket} field="description" />
+        <TicketIssue ticketId={ticket.id} />
         {(canEdit || ticket.acceptanceCriteria) && (
           <section aria-label="Acceptance criteria">
             <h3>Acceptance criteria</h3>

@@ -29,6 +29,7 @@ const fates: Partial<Record<EventData["publication.changed"]["state"], string>> 
   unknown: "may or may not have gone out",
   failed: "could not go out",
 };
+const issueActs = { labelled: "labelled", unlabelled: "took the label off", closed: "closed" };
 
 const verdicts = { approve: "approved", request_changes: "asked for changes to", none: "gave no verdict on" };
 
@@ -81,6 +82,8 @@ export function narrate(event: BoardEvent): { who: string; did: string } | null 
       if (by.kind === "system") return { who: `The ${item}`, did: fates[state] ?? `is ${state}` };
       return { who: by.name, did: state === "pending" ? `put ${item} up for approval` : `marked ${item} as ${state}` };
     }
+    case "issue.updated":
+      return by(event.data.did ? `${issueActs[event.data.did]} GitHub issue #${event.data.number}` : "");
     case "brake.released":
       return by("released the brake");
     case "change.pushed":

@@ -70,6 +70,8 @@ const deeds: { [Name in OperationName]?: string } = {
   revertChange: "asked for a revert[ of change {id}]",
   connectGitHub: "connected GitHub[: {repository}]",
   disconnectGitHub: "disconnected GitHub",
+  updateGitHubIssues: "changed the settings for GitHub issues",
+  acceptHeldComment: "passed on a held comment from GitHub[ to ticket {id}]",
 
   acknowledgeAlert: "acknowledged an alert[: {id}]",
   snoozeAlert: "snoozed an alert[: {id}]",

@@ -49,6 +49,8 @@ import { importAutomations, importSetup } from "./imports/setup.ts";
 import { getImport, listImportedTickets } from "./imports/state.ts";
 import { nextTurn } from "./improver/turns.ts";
 import { getBoardInsight, readFigures } from "./insight/views.ts";
+import { acceptHeldComment, dismissHeldComment, getTicketIssue } from "./issues/held.ts";
+import { checkGitHubIssues, getGitHubIssues, hearOfIssue, updateGitHubIssues } from "./issues/settings.ts";
 import { releaseBrake } from "./ledger/brakes.ts";
 import { claim } from "./ledger/claim.ts";
 import { completeRun } from "./ledger/complete.ts";
@@ -226,7 +228,16 @@ export const handlers: Handlers<"board", LedgerContext> = {
   testGitHub,
   disconnectGitHub,
   getGitHubWebhook,
-  hearFromGitHub,
+  hearFromGitHub(ctx, hint) {
+    if (hint.issue) hearOfIssue(ctx, hint.issue);
+    return hearFromGitHub(ctx, hint);
+  },
+  getGitHubIssues,
+  updateGitHubIssues,
+  checkGitHubIssues,
+  getTicketIssue,
+  acceptHeldComment,
+  dismissHeldComment,
 
   getImport,
   listImportedTickets,

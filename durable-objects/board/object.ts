@@ -11,6 +11,8 @@ import { automationErrands } from "./automations/errands.ts";
 import { boardBehaviour } from "./behaviour.ts";
 import { gitHubErrands } from "./changes/forges/github/errands.ts";
 import { previewErrands } from "./changes/previews/errands.ts";
+import { callForPoll } from "./issues/links.ts";
+import { issueTrips } from "./issues/trips.ts";
 import type { LedgerContext } from "./ledger/context.ts";
 import { holdsLease } from "./ledger/lease.ts";
 import { findRun } from "./ledger/queries.ts";
@@ -36,8 +38,19 @@ export class Board extends StoreObject<"board", LedgerContext> {
     return super.call(name, { ...input, boards }, actor, key);
   }
 
+  /** Catching up on issues rides on the sweep, so that a board which follows them needs no alarm while it is idle. */
+  override sweep() {
+    this.store.write(callForPoll);
+    return super.sweep();
+  }
+
   protected override errands(ctx: LedgerContext): Errand<LedgerContext>[] {
-    return [...super.errands(ctx), ...automationErrands(ctx, this.env), ...gitHubErrands(ctx), ...previewErrands(ctx)];
+    return [
+      ...super.errands(ctx),
+      ...automationErrands(ctx, this.env),
+      ...gitHubErrands(ctx, issueTrips),
+      ...previewErrands(ctx),
+    ];
   }
 
   /** Opens a socket. Only the Worker can reach this, and it has checked the credential that it names. */

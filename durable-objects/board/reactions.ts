@@ -43,6 +43,16 @@ import { endTurn } from "./improver/turns.ts";
 import { countFailedChecks, countLateCost, countRun } from "./insight/runs.ts";
 import { countStepIns } from "./insight/step-ins.ts";
 import { followCycle } from "./insight/tickets.ts";
+import {
+  followAnswer,
+  followStage,
+  postComment,
+  postDocument,
+  postLesson,
+  postOutcome,
+  unlinkDeleted,
+} from "./issues/posts.ts";
+import { followConnection } from "./issues/settings.ts";
 import { followBlocked, forgiveRuns } from "./ledger/brakes.ts";
 import type { LedgerContext } from "./ledger/context.ts";
 import { clearFailure } from "./ledger/ending.ts";
@@ -81,6 +91,7 @@ const reactions: { [Type in EventType]?: Reaction<Type>[] } = {
     askAgain,
     setOff,
     driveChange,
+    followStage,
   ],
   "ticket.deleted": [
     cancelMootJobs,
@@ -91,6 +102,7 @@ const reactions: { [Type in EventType]?: Reaction<Type>[] } = {
     askAgain,
     setOff,
     closeWithTicket,
+    unlinkDeleted,
   ],
   "read.marked": [forgetReadMentions],
   "comment.added": [
@@ -101,9 +113,10 @@ const reactions: { [Type in EventType]?: Reaction<Type>[] } = {
     returnToStage,
     setOff,
     replyToUnknownNumbers,
+    postComment,
   ],
-  "document.written": [askAboutRevision, askAgain],
-  "document.deleted": [dropNeedlessQuestions, askAgain],
+  "document.written": [askAboutRevision, askAgain, postDocument],
+  "document.deleted": [dropNeedlessQuestions, askAgain, postDocument],
   "job.proposed": [cancelMootJobs, clearFailure, askAboutJob, followRetry],
   "job.extended": [askAboutJob],
   "job.retried": onTouch,
@@ -137,10 +150,12 @@ const reactions: { [Type in EventType]?: Reaction<Type>[] } = {
   "change.reverted": [restoreUnpromoted, startWatch, reopenReverted, driveChange],
   "change.watched": [driveChange],
   "approval.asked": [forwardQuestion],
-  "approval.ended": [noteRejection, forgiveRuns, stopIfRefused, resumeAfterAnswer, sendBack],
-  "lesson.proposed": [forwardLesson],
+  "approval.ended": [noteRejection, forgiveRuns, stopIfRefused, resumeAfterAnswer, sendBack, followAnswer],
+  "lesson.proposed": [forwardLesson, postLesson],
+  "lesson.decided": [postOutcome],
+  "lesson.changed": [postOutcome],
   "brake.released": [releaseHeld],
-  "board.changed": [followAutonomy, followProtection, followPreviewPolicy, driveAll],
+  "board.changed": [followAutonomy, followProtection, followPreviewPolicy, driveAll, followConnection],
   "problem.raised": [forwardProblem, setOff],
   "problem.cleared": [forwardClearing],
   "board.halted": [tellQueuesOfHalt, forwardHalt],

@@ -288,6 +288,78 @@ CREATE TABLE `day_figures` (
 	`figures` text NOT NULL
 );
 --> statement-breakpoint
+CREATE TABLE `github_held_comments` (
+	`id` integer PRIMARY KEY NOT NULL,
+	`number` integer NOT NULL,
+	`login` text NOT NULL,
+	`body` text NOT NULL,
+	`url` text NOT NULL,
+	`created_at` integer NOT NULL
+);
+--> statement-breakpoint
+CREATE INDEX `github_held_by_issue` ON `github_held_comments` (`number`);--> statement-breakpoint
+CREATE TABLE `github_issues` (
+	`number` integer PRIMARY KEY NOT NULL,
+	`url` text NOT NULL,
+	`ticket_id` integer,
+	`labelled_at` integer,
+	`text_digest` text,
+	`stamp` text,
+	`heard_event_id` integer DEFAULT 0 NOT NULL,
+	`heard_comment_id` integer DEFAULT 0 NOT NULL,
+	`heard_comment_at` integer DEFAULT 0 NOT NULL,
+	`stage_label` text,
+	`is_finished` integer DEFAULT false,
+	`due_at` integer,
+	`calls` integer DEFAULT 0 NOT NULL,
+	`failures` integer DEFAULT 0 NOT NULL,
+	`error` text,
+	`memory` text DEFAULT '{}' NOT NULL
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `github_issues_by_ticket` ON `github_issues` (`ticket_id`) WHERE ticket_id is not null;--> statement-breakpoint
+CREATE INDEX `due_github_issues` ON `github_issues` (`due_at`) WHERE due_at is not null;--> statement-breakpoint
+CREATE INDEX `failing_github_issues` ON `github_issues` (`number`) WHERE error is not null;--> statement-breakpoint
+CREATE TABLE `github_issue_posts` (
+	`id` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
+	`number` integer NOT NULL,
+	`key` text NOT NULL,
+	`topic` text NOT NULL,
+	`body` text NOT NULL,
+	`state` text NOT NULL,
+	`comment_id` integer,
+	`lesson` text,
+	`outcome` text,
+	`objection` text,
+	`ignored` text DEFAULT '[]' NOT NULL,
+	`due_at` integer,
+	`quiet` integer DEFAULT 0 NOT NULL,
+	`memory` text DEFAULT '{}' NOT NULL
+);
+--> statement-breakpoint
+CREATE INDEX `github_posts_by_issue` ON `github_issue_posts` (`number`);--> statement-breakpoint
+CREATE INDEX `due_github_posts` ON `github_issue_posts` (`due_at`) WHERE due_at is not null;--> statement-breakpoint
+CREATE TABLE `github_issue_trackers` (
+	`id` integer PRIMARY KEY NOT NULL,
+	`enabled` integer NOT NULL,
+	`label` text NOT NULL,
+	`assignee` text,
+	`column_id` integer NOT NULL,
+	`allowed` text NOT NULL,
+	`approval` text NOT NULL,
+	`address` text,
+	`started_at` integer DEFAULT 0 NOT NULL,
+	`since` integer DEFAULT 0 NOT NULL,
+	`page` integer DEFAULT 1 NOT NULL,
+	`due_at` integer,
+	`calls` integer DEFAULT 0 NOT NULL,
+	`failures` integer DEFAULT 0 NOT NULL,
+	`checked_at` integer,
+	`memory` text DEFAULT '{}' NOT NULL,
+	`last_delivery` text,
+	`last_error` text
+);
+--> statement-breakpoint
 CREATE TABLE `days` (
 	`day` integer PRIMARY KEY NOT NULL,
 	`runs` integer NOT NULL,
@@ -317,6 +389,7 @@ CREATE TABLE `jobs` (
 	`exclusion` text,
 	`urgent` integer DEFAULT false NOT NULL,
 	`is_repair` integer DEFAULT false NOT NULL,
+	`at_most_once` integer DEFAULT false NOT NULL,
 	`expires_at` integer,
 	`rank` integer NOT NULL,
 	`position` real NOT NULL,

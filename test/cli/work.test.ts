@@ -2,6 +2,7 @@ import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { execa } from "execa";
 import { afterAll, beforeAll, expect } from "vitest";
+import { startStandIn } from "../forges/github/stand-in.ts";
 import { claudePath } from "../support/claude.ts";
 import { type ControlPlane, startControlPlane } from "../support/control-plane.ts";
 import { createRepository, git } from "../support/repository.ts";
@@ -134,6 +135,22 @@ test("the workflow is switched on and off", async ({ machine }) => {
   expect((await run(["workflow", "on", "--board", slug])).stdout).toMatch(/is on .*Spec +spec-writer +spec /s);
   expect(await json(["workflow", "off", "--board", slug])).toMatchObject({ enabled: false, stages: [{}, {}] });
   expect((await run(["workflow", "show", "--board", slug])).stdout).toBe("The workflow is off on the board planned.");
+});
+
+test("GitHub issues are switched on, set up and switched off", async ({ machine }) => {
+  const { slug } = await plane.api.createBoard({ name: "Tracked" });
+  const { run, json } = onPlane(machine);
+  const on = ["issues", "on", "--board", slug, "--allowed", "@Writer, maintainer", "--approval", "Always"];
+  expect((await run(on)).stderr).toContain("Connect this board to GitHub first");
+
+  const github = await startStandIn("");
+  await plane.api.connectGitHub({ slug, ...github.connection });
+  expect((await run(on)).stdout).toMatch(/are on .*claude:work.*writer, maintainer.*always/s);
+  expect((await run(["issues", "check", "--board", slug])).exitCode).toBe(0);
+  expect(await json(["issues", "off", "--board", slug])).toMatchObject({
+    settings: { enabled: false, approval: "always" },
+  });
+  await github.close();
 });
 
 test("approvals are answered, and a resume that leaves a board halted says so", async ({ machine }) => {

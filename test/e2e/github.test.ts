@@ -1,6 +1,7 @@
 import { rm } from "node:fs/promises";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { no, TOKEN } from "../forges/github/operations.ts";
+import { no } from "../forges/github/answers.ts";
+import { TOKEN } from "../forges/github/operations.ts";
 import { startStandIn } from "../forges/github/stand-in.ts";
 import { button, desktop, eventually, noBrowser, phone, useDashboard } from "../support/browser.ts";
 import { createRepository, makeTempDir } from "../support/repository.ts";
@@ -45,7 +46,7 @@ describe.skipIf(noBrowser)("GitHub in a browser", () => {
 
     const preview = async () => (await api.getPolicy({ slug })).preview;
     await page.getByLabel("Where a change's preview is").selectOption("deployments");
-    await button(page, "Save").click();
+    await button(page.getByRole("region", { name: "Previews" }), "Save").click();
     await eventually(preview).toBe("deployments");
 
     await button(page, "Disconnect").click();

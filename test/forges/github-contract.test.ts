@@ -1,6 +1,6 @@
 import { afterAll, expect } from "vitest";
 import { forgeContract } from "./contract.ts";
-import { loseAnswer } from "./github/operations.ts";
+import { loseAnswer } from "./github/answers.ts";
 import { deliver, type StandIn, startStandIn } from "./github/stand-in.ts";
 
 const standIns: StandIn[] = [];

@@ -3,8 +3,9 @@ import { afterAll, beforeAll, describe, test } from "vitest";
 import { type ControlPlane, startControlPlane } from "../support/control-plane.ts";
 import { git } from "../support/repository.ts";
 import { startSampleSite } from "../support/sample-site.ts";
+import { loseAnswer, no } from "./github/answers.ts";
 import { describeOperation } from "./github/description.ts";
-import { INSTALLATION_TOKEN, loseAnswer, no, TOKEN } from "./github/operations.ts";
+import { INSTALLATION_TOKEN, TOKEN } from "./github/operations.ts";
 import { createRig } from "./github/rig.ts";
 import { deliver } from "./github/stand-in.ts";
 

@@ -13,6 +13,7 @@ import { requireBoard } from "../perform.ts";
 
 const Delivery = z.object({
   pull_request: z.object({ number: id }).optional(),
+  issue: z.object({ number: id, pull_request: z.unknown().optional() }).optional(),
   check_run: z.object({ head_sha: commit }).optional(),
   deployment: z.object({ sha: commit }).optional(),
   sha: commit.optional(),
@@ -28,10 +29,11 @@ export async function receiveFromGitHub(c: Context<App, "/:slug">): Promise<Resp
     throw refuse("unauthenticated", "X-Hub-Signature-256 does not match. The board's GitHub settings have the secret.");
   }
 
-  const { pull_request, check_run, deployment, sha } = validate(Delivery, payloadOf(body.toString()));
+  const { pull_request, issue, check_run, deployment, sha } = validate(Delivery, payloadOf(body.toString()));
   await call("hearFromGitHub", {
     slug,
     number: pull_request?.number,
+    issue: issue?.pull_request ? undefined : issue?.number,
     commit: check_run?.head_sha ?? deployment?.sha ?? sha,
   });
   return c.body(null, 204);

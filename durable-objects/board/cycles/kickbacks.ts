@@ -42,7 +42,8 @@ export function noteRemarks(ctx: BoardContext, { ticketId, data }: FreshEvent<"c
 }
 
 export function noteRejection(ctx: BoardContext, { ticketId, data }: FreshEvent<"approval.ended">): void {
-  if (data.state !== "rejected") return;
+  // Keeping words off an issue says nothing against the work.
+  if (data.state !== "rejected" || data.subject.kind === "post") return;
   const { note, decidedBy, document } = requireApproval(ctx, data.approvalId);
   const writer = allStages(ctx).find((stage) => stage.document === document?.name)?.writer;
   if (note?.trim() && decidedBy) kickBack(ctx, ticketId, { kind: "approval", by: decidedBy, text: note }, writer);

@@ -11,6 +11,7 @@ interface Schema {
   items?: Schema;
   anyOf?: Schema[];
   oneOf?: Schema[];
+  allOf?: Schema[];
 }
 type Content = { content?: { "application/json"?: { schema: Schema } } };
 interface Operation {
@@ -50,7 +51,10 @@ function resolve(node: unknown): unknown {
 /** Adds the blandest value for each required field that is not given. */
 function complete(schema: Schema, given?: unknown): unknown {
   if (given === null || (given === undefined && schema.nullable)) return null;
-  const [variant] = schema.anyOf ?? schema.oneOf ?? [];
+  if (schema.allOf) return complete(schema.allOf[0], given);
+  const variants = schema.anyOf ?? schema.oneOf ?? [];
+  const fits = ({ properties = {} }: Schema) => Object.keys(given ?? {}).every((name) => name in properties);
+  const variant = variants.find(fits) ?? variants[0];
   if (variant && !schema.properties) return complete(variant, given);
   if (schema.type === "array") return ((given ?? []) as unknown[]).map((item) => complete(schema.items ?? {}, item));
   if (!schema.properties)
@@ -87,7 +91,8 @@ export function describeOperation(id: string) {
     properties: Object.fromEntries(parameters.map(({ name, schema }) => [name, schema])),
     required: parameters.filter(({ required }) => required).map(({ name }) => name),
   });
-  const bodySchema = closed(requestBody?.content?.["application/json"]?.schema ?? {});
+  const described = requestBody?.content?.["application/json"]?.schema ?? {};
+  const bodySchema = described.oneOf ? described : closed(described);
 
   return {
     method: found.method.toUpperCase(),

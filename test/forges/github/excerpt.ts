@@ -5,7 +5,9 @@
 import { readFileSync, writeFileSync } from "node:fs";
 
 const whole = JSON.parse(readFileSync(process.argv[2], "utf8"));
-const standIn = readFileSync(new URL("operations.ts", import.meta.url), "utf8");
+const standIn = ["operations.ts", "issues.ts"]
+  .map((file) => readFileSync(new URL(file, import.meta.url), "utf8"))
+  .join();
 const prose = new Set(["description", "summary", "title", "example", "examples", "externalDocs"]);
 const components = {};
 

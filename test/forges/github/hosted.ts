@@ -6,6 +6,7 @@ import { git } from "../../support/repository.ts";
 export interface HostedPull {
   number: number;
   title: string;
+  body?: string;
   branch: string;
   target: string;
   state: "open" | "closed";

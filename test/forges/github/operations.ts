@@ -1,15 +1,11 @@
 /** What the stand-in answers, by GitHub's id for each operation. The description fills in the fields left out. */
+import { type Answer, type Fields, no, ok, pageOf } from "./answers.ts";
 import { type HostedPull, hostRepository } from "./hosted.ts";
+import { hostIssues, issueOperationsOn } from "./issues.ts";
 
 export const REPOSITORY = "acme/shop";
 export const TOKEN = "ghp_madeUpForTheStandIn";
 export const INSTALLATION_TOKEN = "ghs_7_madeUpForTheStandIn";
-
-export interface Answer {
-  status: number;
-  body?: unknown;
-  headers?: Record<string, string>;
-}
 
 export interface CheckRun {
   name: string;
@@ -28,13 +24,15 @@ interface Said {
 export function createWorld(bare: string) {
   return {
     ...hostRepository(bare),
+    issues: hostIssues(),
+    isPrivate: true,
     checkRuns: {} as Record<string, CheckRun[]>,
     statuses: {} as Record<string, { context: string; state: string; description?: string }[]>,
     deployments: [] as { sha: string; state: string; url: string }[],
     reviews: [] as (Said & { state: string })[],
     comments: [] as (Said & { pull_request_review_id: number; path: string; line: number })[],
     collaborators: {} as Record<string, string>,
-    appPermissions: { contents: "write", pull_requests: "write" },
+    appPermissions: { contents: "write", pull_requests: "write" } as Fields,
     allowsMergeCommits: true,
     /** While set, no pull request is known to be mergeable or not. */
     isComputing: false,
@@ -45,28 +43,11 @@ export function createWorld(bare: string) {
 }
 export type World = ReturnType<typeof createWorld>;
 
-type Fields = Record<string, string>;
-
-const ok = (body: unknown, status = 200): Answer => ({ status, body });
-export const no = (status: number, message: string, headers?: Fields): Answer => ({
-  status,
-  body: { message },
-  headers,
-});
-
-/** GitHub does it, and its answer never arrives. */
-export const loseAnswer = (act: () => Promise<Answer>) => act().then(() => no(502, "Bad Gateway"));
-
-function pageOf<Item extends object>(items: Item[], { page = "1", per_page = "30" }: Fields) {
-  const numbered = items.map((item, index) => ({ id: index + 1, ...item }));
-  return numbered.slice((Number(page) - 1) * Number(per_page), Number(page) * Number(per_page));
-}
-
 export function operationsOn(
   world: World,
   origin: string,
 ): Record<string, (asked: Fields) => Answer | Promise<Answer>> {
-  const repo = { id: 1, full_name: REPOSITORY, default_branch: "main" };
+  const repo = { id: 1, full_name: REPOSITORY, default_branch: "main", has_issues: true };
 
   const inBrief = ({ number, title, state, branch, head, target, mergeCommit }: HostedPull) => ({
     ...{ number, title, state, node_id: `PR_${number}`, html_url: `${origin}/${REPOSITORY}/pull/${number}` },
@@ -88,8 +69,14 @@ export function operationsOn(
   };
 
   return {
+    ...issueOperationsOn(world.issues, `${origin}/${REPOSITORY}`),
     "repos/get": () =>
-      ok({ ...repo, private: true, allow_merge_commit: world.allowsMergeCommits, permissions: { push: true } }),
+      ok({
+        ...repo,
+        private: world.isPrivate,
+        allow_merge_commit: world.allowsMergeCommits,
+        permissions: { push: true },
+      }),
     "apps/get-repo-installation": () => ok({ id: 42 }),
     "apps/create-installation-access-token": () =>
       ok(
@@ -111,10 +98,10 @@ export function operationsOn(
         ["all", pull.state].includes(state) && (!head || head === `acme:${pull.branch}`);
       return ok(world.pulls.filter(matches).map(inBrief).reverse());
     },
-    async "pulls/create"({ head, base, title }) {
+    async "pulls/create"({ head, base, title, body }) {
       const isTaken = world.pulls.some(({ branch, state }) => branch === head && state === "open");
       if (isTaken || !(await world.tipOf(head))) return no(422, "Validation Failed");
-      return ok(await inFull(await world.open(head, title, base)), 201);
+      return ok(await inFull(Object.assign(await world.open(head, title, base), { body })), 201);
     },
     "pulls/get": onPull(async (pull) => ok(await inFull(pull))),
     "pulls/update": onPull(async (pull, { title = pull.title, state = pull.state }) =>

@@ -4,17 +4,10 @@ import { once } from "node:events";
 import { createServer, type IncomingMessage } from "node:http";
 import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
+import { type Answer, no } from "./answers.ts";
 import { describeOperation } from "./description.ts";
-import {
-  type Answer,
-  createWorld,
-  INSTALLATION_TOKEN,
-  no,
-  operationsOn,
-  REPOSITORY,
-  revertPullRequest,
-  TOKEN,
-} from "./operations.ts";
+import { readNode } from "./issues.ts";
+import { createWorld, INSTALLATION_TOKEN, operationsOn, REPOSITORY, revertPullRequest, TOKEN } from "./operations.ts";
 
 export type StandIn = Awaited<ReturnType<typeof startStandIn>>;
 
@@ -50,8 +43,12 @@ export async function startStandIn(bare: string, appKey?: KeyObject) {
       if (request.headers.authorization) throw new Error("The host of the logs was sent the credential");
       return { status: 200, body: world.logs[Number(pathname.slice("/logs/".length))] };
     }
-    if (pathname === "/api/graphql")
-      return answer("graphql", request, () => revertPullRequest(world, body.variables.input));
+    if (pathname === "/api/graphql") {
+      const { id, input } = body.variables;
+      return answer("graphql", request, async () =>
+        id ? readNode(world.issues, id) : revertPullRequest(world, input),
+      );
+    }
 
     for (const [id, operation] of described) {
       const found = operation.method === request.method && operation.pattern.exec(pathname.replace(/^\/api\/v3/, ""));

@@ -13,24 +13,47 @@ import { changesIn, requireChange } from "../../queries.ts";
 import { GitHub } from "./client.ts";
 import { findConnection } from "./forge.ts";
 import { recordVisit } from "./record.ts";
-import { type Connection, connections, type PullRow, pulls } from "./schema.ts";
+import { type Connection, connections, type Memory, type PullRow, pulls } from "./schema.ts";
 import { tryConnection } from "./trial.ts";
 import { visit } from "./visit.ts";
 
 const VISIT_SECONDS = 30;
 const PULL_TITLE_CHARS = 256;
 
-type Outcome = (ctx: LedgerContext) => void;
+export type Outcome = (ctx: LedgerContext) => void;
 
-export function gitHubErrands(ctx: LedgerContext): Errand<LedgerContext>[] {
+/** One thing to ask or tell GitHub. */
+export interface Trip {
+  dueAt: number;
+  memory: Memory;
+  make(github: GitHub): Promise<Outcome>;
+}
+
+/** What `board/issues/`, which stands above this folder, does on the same connection. */
+export interface IssueTrips {
+  areOn(ctx: LedgerContext): boolean;
+  numberOf(ctx: LedgerContext, ticketId: number): number | undefined;
+  next(ctx: LedgerContext): Trip[];
+}
+
+export function gitHubErrands(ctx: LedgerContext, issues: IssueTrips): Errand<LedgerContext>[] {
   const connection = findConnection(ctx);
-  if (!connection) return [];
-  const isTesting = connection.findings === null;
-  const row = isTesting ? undefined : nextToVisit(ctx);
-  if (!isTesting && !row) return [];
+  const trip = connection && nextTrip(ctx, connection, issues);
+  if (!connection || !trip) return [];
 
-  const dueAt = Math.max(row?.dueAt ?? 0, connection.visitedAt + SECOND, connection.limitedUntil);
-  return [{ key: "github", dueAt, run: () => go(ctx, connection, row) }];
+  const dueAt = Math.max(trip.dueAt, connection.visitedAt + SECOND, connection.limitedUntil);
+  return [{ key: "github", dueAt, run: () => go(connection, trip) }];
+}
+
+function nextTrip(ctx: LedgerContext, connection: Connection, issues: IssueTrips): Trip | undefined {
+  if (connection.findings === null) return { dueAt: 0, memory: {}, make: (github) => test(ctx, github, issues) };
+  const trips = issues.next(ctx);
+  const row = nextToVisit(ctx);
+  if (row) {
+    const { dueAt, memory } = row;
+    trips.unshift({ dueAt, memory, make: (github) => visitAbout(ctx, github, connection, row, issues) });
+  }
+  return trips.sort((one, other) => one.dueAt - other.dueAt)[0];
 }
 
 /** A revert waits for a person's halt, as it does on a runner. */
@@ -40,10 +63,10 @@ function nextToVisit(ctx: LedgerContext): PullRow | undefined {
   return ctx.db.select().from(pulls).where(notInArray(pulls.changeId, held)).orderBy(pulls.dueAt).limit(1).get();
 }
 
-async function go(ctx: LedgerContext, connection: Connection, row: PullRow | undefined): Promise<Outcome> {
+async function go(connection: Connection, trip: Trip): Promise<Outcome> {
   using limit = timeLimit(VISIT_SECONDS);
-  const github = new GitHub(connection, row?.memory ?? {}, limit.signal);
-  const record = await (row ? visitAbout(ctx, github, connection, row) : test(ctx, github));
+  const github = new GitHub(connection, trip.memory, limit.signal);
+  const record = await trip.make(github);
 
   return (ctx) => {
     const { installation, limitedUntil } = github;
@@ -54,12 +77,22 @@ async function go(ctx: LedgerContext, connection: Connection, row: PullRow | und
   };
 }
 
-async function test(ctx: LedgerContext, github: GitHub): Promise<Outcome> {
-  const findings = await tryConnection(github, readSettings(ctx).repository);
-  return ({ db }) => db.update(connections).set({ findings }).run();
+async function test(ctx: LedgerContext, github: GitHub, issues: IssueTrips): Promise<Outcome> {
+  const withIssues = issues.areOn(ctx);
+  const findings = await tryConnection(github, readSettings(ctx).repository, withIssues);
+  return (ctx) => {
+    // Switching issues on asks for a test that covers them.
+    if (issues.areOn(ctx) === withIssues) ctx.db.update(connections).set({ findings }).run();
+  };
 }
 
-async function visitAbout(ctx: LedgerContext, github: GitHub, { origin }: Connection, row: PullRow): Promise<Outcome> {
+async function visitAbout(
+  ctx: LedgerContext,
+  github: GitHub,
+  { origin }: Connection,
+  row: PullRow,
+  issues: IssueTrips,
+): Promise<Outcome> {
   const change = requireChange(ctx, row.changeId);
   // It has been merged some other way, such as by a push.
   if (change.state === "merged" || change.state === "reverted") {
@@ -68,6 +101,7 @@ async function visitAbout(ctx: LedgerContext, github: GitHub, { origin }: Connec
   const purpose = {
     ...{ change, row, circumstances: circumstancesOf(ctx, change) },
     title: shorten(findTicket(ctx, change.ticketId)?.title ?? change.branch, PULL_TITLE_CHARS),
+    issueNumber: issues.numberOf(ctx, change.ticketId),
     ticketUrl: `${origin}/boards/${readSettings(ctx).slug}/tickets/${change.ticketId}`,
   };
   const news = await visit(github, purpose);

@@ -22,7 +22,7 @@ const MAX_FAILURES = 6;
 /** About an hour's worth, in which CI or a person is likely to answer. */
 const BRISK_POLLS = 60;
 
-const pollDelayMs = (quiet: number) => Math.min(SECOND * 2 ** quiet, quiet < BRISK_POLLS ? MINUTE : 10 * MINUTE);
+export const pollDelayMs = (quiet: number) => Math.min(SECOND * 2 ** quiet, quiet < BRISK_POLLS ? MINUTE : 10 * MINUTE);
 
 export function recordVisit(ctx: LedgerContext, purpose: Purpose, told: News, memory: Memory): void {
   const { change: then, row } = purpose;

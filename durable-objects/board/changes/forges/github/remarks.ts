@@ -61,7 +61,8 @@ export async function readRemarks(github: GitHub, pull_number: number, heard: st
   };
 }
 
-async function mayWrite(github: GitHub, username: string): Promise<boolean> {
+/** Triage rights come as "read", and a maintainer's as "write". */
+export async function mayWrite(github: GitHub, username: string): Promise<boolean> {
   try {
     const { data } = await github.rest.repos.getCollaboratorPermissionLevel({ ...github.repo, username });
     return data.permission === "admin" || data.permission === "write";

@@ -6,10 +6,10 @@ import { type GitHub, statusOf } from "./client.ts";
 const FIND = "find the repository";
 
 /** `attached` is the repository that the board's runners work in, as host/owner/name. */
-export async function tryConnection(github: GitHub, attached: string | null): Promise<Finding[]> {
+export async function tryConnection(github: GitHub, attached: string | null, withIssues: boolean): Promise<Finding[]> {
   try {
     await github.signIn();
-    return await tryEach(github, attached);
+    return await tryEach(github, attached, withIssues);
   } catch (error) {
     const unseen =
       "GitHub shows this credential no such repository. Check the name, and that the App is installed on it or the token's owner has access";
@@ -17,7 +17,7 @@ export async function tryConnection(github: GitHub, attached: string | null): Pr
   }
 }
 
-async function tryEach(github: GitHub, attached: string | null): Promise<Finding[]> {
+async function tryEach(github: GitHub, attached: string | null, withIssues: boolean): Promise<Finding[]> {
   const { rest, installation } = github;
   const { data: repository, headers } = await rest.repos.get(github.repo);
   const one = { ...github.repo, per_page: 1 };
@@ -33,6 +33,7 @@ async function tryEach(github: GitHub, attached: string | null): Promise<Finding
   const writes = [
     ["open pull requests", "pull_requests", "Pull requests"],
     ["merge and revert", "contents", "Contents"],
+    ...(withIssues ? [["comment on, label and close issues", "issues", "Issues"] as const] : []),
   ] as const;
   for (const [what, key, permission] of writes) {
     const ofApp = installation?.permissions[key] === "write" ? null : `The App needs ${permission}: read and write`;
@@ -47,6 +48,9 @@ async function tryEach(github: GitHub, attached: string | null): Promise<Finding
     ["read the logs of failed jobs", needs("Actions"), () => rest.actions.listWorkflowRunsForRepo(one)],
     ["find previews among deployments", needs("Deployments"), () => rest.repos.listDeployments(one)],
   ];
+  if (withIssues && repository.has_issues)
+    reads.push(["read issues", needs("Issues"), () => rest.issues.listForRepo(one)]);
+  else if (withIssues) findings.push({ what: "read issues", missing: "The repository has its issues switched off" });
   for (const [what, remedy, ask] of reads) {
     const whyNot = (error: unknown) =>
       statusOf(error) === 403 && github.isRefusal(error) ? remedy : github.explain(error);

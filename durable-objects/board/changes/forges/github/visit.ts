@@ -22,6 +22,8 @@ export interface Purpose {
   circumstances: Circumstances;
   title: string;
   ticketUrl: string;
+  /** The issue that the ticket came from. */
+  issueNumber: number | undefined;
 }
 
 export interface Reading {
@@ -56,9 +58,11 @@ export async function visit(github: GitHub, purpose: Purpose): Promise<News> {
 }
 
 async function follow(github: GitHub, purpose: Purpose): Promise<News> {
-  const { change, row, circumstances, title, ticketUrl } = purpose;
+  const { change, row, circumstances, title, ticketUrl, issueNumber } = purpose;
   if (!change.pull?.number) {
-    const body = `Signalbox checks, reviews and merges this from [its ticket](${ticketUrl}). Review comments from people with write access go to the agent.`;
+    // Without a closing keyword: the issue is closed when its ticket is done.
+    const origin = issueNumber ? `For #${issueNumber}. ` : "";
+    const body = `${origin}Signalbox checks, reviews and merges this from [its ticket](${ticketUrl}). Review comments from people with write access go to the agent.`;
     const { number, html_url } = (await findPull(github, change)) ?? (await openPull(github, change, { title, body }));
     return { kind: "written", number, url: html_url };
   }
