@@ -105,6 +105,53 @@ CREATE TABLE `threads` (
 	FOREIGN KEY (`board`) REFERENCES `boards`(`slug`) ON UPDATE no action ON DELETE cascade
 );
 --> statement-breakpoint
+CREATE TABLE `halted_boards` (
+	`slug` text PRIMARY KEY NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE `publications` (
+	`id` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
+	`queue` text NOT NULL,
+	`board` text,
+	`ticket_id` integer,
+	`run` text,
+	`key` text NOT NULL,
+	`not_before` integer,
+	`state` text NOT NULL,
+	`question` integer DEFAULT 0 NOT NULL,
+	`submitted_by` text NOT NULL,
+	`decided_by` text,
+	`note` text,
+	`approved_at` integer,
+	`attempts` integer DEFAULT 0 NOT NULL,
+	`failures` integer DEFAULT 0 NOT NULL,
+	`error` text,
+	`job` text,
+	`released_at` integer,
+	`answer_by` integer,
+	`recalled_as` text,
+	`created_at` integer NOT NULL,
+	`since` integer NOT NULL,
+	`title` text,
+	`content` text NOT NULL
+);
+--> statement-breakpoint
+CREATE INDEX `publications_by_state` ON `publications` (`state`,`queue`);--> statement-breakpoint
+CREATE TABLE `queues` (
+	`name` text PRIMARY KEY NOT NULL,
+	`purpose` text NOT NULL,
+	`boards` text,
+	`max_chars` integer NOT NULL,
+	`destination` text NOT NULL,
+	`rules` text NOT NULL,
+	`paused` integer NOT NULL,
+	`retry_at` integer,
+	`quiet_seconds` integer,
+	`quiet_since` integer,
+	`last_delivery` text,
+	`last_error` text
+);
+--> statement-breakpoint
 CREATE TABLE `boards` (
 	`slug` text PRIMARY KEY NOT NULL
 );
