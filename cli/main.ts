@@ -20,6 +20,7 @@ import { addIssueCommands } from "./commands/issues.ts";
 import { addLessonCommands } from "./commands/lessons.ts";
 import { addLoginCommands } from "./commands/login.ts";
 import { addLogsCommand } from "./commands/logs.ts";
+import { addMessageCommands, addSenderCommands } from "./commands/messages.ts";
 import { addMonitorCommands } from "./commands/monitors.ts";
 import { addPeopleCommands } from "./commands/people.ts";
 import { addPublicationCommands, addQueueCommands } from "./commands/publishing.ts";
@@ -60,6 +61,8 @@ const groups = {
     addApprovalCommands,
     addQueueCommands,
     addPublicationCommands,
+    addMessageCommands,
+    addSenderCommands,
     addLessonCommands,
     addCycleCommands,
     addHaltCommands,

@@ -72,6 +72,8 @@ export interface EventData {
   "runner.changed": { name: string };
   "problem.raised": { key: string; severity: Severity; title: string; detail: string };
   "alert.received": { about: "triage" | "delivery" };
+  /** The classifier is asked for the board of an incoming message. */
+  "message.unrouted": { messageId: number };
   "problem.cleared": { key: string };
   /** For a trigger that no other event of the board stands for, such as a timer. */
   "automation.triggered": { automationId: string; cause: Cause["kind"] };

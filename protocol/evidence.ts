@@ -1,6 +1,6 @@
 /** What a runner is asked to do with a change, with no model involved, and what it answers. */
 import * as z from "zod";
-import { commit, line, text } from "./fields.ts";
+import { commit, line, slug, text } from "./fields.ts";
 import { limits } from "./limits.ts";
 
 const paths = z.array(text(1000)).max(limits.pathsListed);
@@ -64,9 +64,10 @@ export const MergeResult = z.discriminatedUnion("kind", [
 ]);
 export type MergeResult = z.infer<typeof MergeResult>;
 
-/** How a check or merge job that succeeded came out. Failing checks are a result, and no failure of the job. */
+/** How a check, merge or classify job that succeeded came out. Failing checks are a result, and no failure of the job. */
 export const JobResult = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("checked"), evidence: Evidence, diff: Diff }),
   ...MergeResult.options,
+  z.object({ kind: z.literal("classified"), board: slug.nullable() }),
 ]);
 export type JobResult = z.infer<typeof JobResult>;

@@ -52,6 +52,7 @@ export const Cause = z.object({
     "merge",
     "revert",
     "publication",
+    "message",
   ]),
   by: z.string().describe("Who caused the event"),
   automationId: z.string().nullable(),

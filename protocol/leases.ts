@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { nobody, runners } from "./actors.ts";
 import { Review } from "./changes.ts";
+import { ClassifyBrief } from "./classifier.ts";
 import { DocumentRevision, Notebook } from "./documents.ts";
 import { CheckBrief, Evidence, JobResult, MergeBrief } from "./evidence.ts";
 import { commit, id, name, onBoard, orAbsent, text, time, usd } from "./fields.ts";
@@ -102,7 +103,7 @@ export const Lease = z.object({
     attempt: z.int(),
     createdAt: time,
   }),
-  brief: z.discriminatedUnion("kind", [AgentBrief, CommandBrief, CheckBrief, MergeBrief]),
+  brief: z.discriminatedUnion("kind", [AgentBrief, CommandBrief, CheckBrief, MergeBrief, ClassifyBrief]),
 });
 export type Lease = z.infer<typeof Lease>;
 
@@ -169,7 +170,7 @@ export const leaseOperations = {
       report: orAbsent(Report),
       denials: z.array(Denial).max(limits.reportItems).optional(),
       change: Push.optional(),
-      result: JobResult.optional().describe("Of a check or a merge"),
+      result: JobResult.optional().describe("Of a check, a merge or a classification"),
       costUsd: usd
         .nullish()
         .describe("This run's own. null means unknown, which charges the reservation; left out, it is 0"),

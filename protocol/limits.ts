@@ -50,6 +50,7 @@ export const limits = {
   heldMessageBytes: 100_000_000,
   messageDays: 30,
   messagesKept: 5_000,
+  dailyClassifications: 1_000,
   threadKeysKept: 50_000,
   briefingItemsPerKind: 20,
   briefingMarks: 5_000,

@@ -116,7 +116,7 @@ export const messageOperations = {
     audited: true,
   }),
   dismissMessage: operation({
-    summary: "Discard a message that waits or is a dead letter, with its text and its files",
+    summary: "Discard a message that waits or is a dead letter, or the files that a filed one has left",
     store: "workspace",
     route: { method: "POST", path: "/messages/{id}/dismiss" },
     roles: editors,

@@ -9,6 +9,7 @@ import { boardOperations } from "./boards.ts";
 import { briefingOperations } from "./briefing.ts";
 import { changeOperations } from "./changes.ts";
 import { channelOperations } from "./channels.ts";
+import { classifierOperations } from "./classifier.ts";
 import { cycleOperations } from "./cycles.ts";
 import { documentOperations } from "./documents.ts";
 import { eventOperations } from "./events.ts";
@@ -73,6 +74,7 @@ export const sections = {
   Inbox: inboxOperations,
   Messages: messageOperations,
   Senders: senderOperations,
+  "The classifier": classifierOperations,
   Briefing: briefingOperations,
   Search: searchOperations,
   Alerts: alertOperations,

@@ -1,7 +1,7 @@
 /** Whose messages a board trusts, which are addressed to it, and what becomes of them. */
 import * as z from "zod";
-import { admins, people } from "./actors.ts";
-import { name, onBoard, slug, text } from "./fields.ts";
+import { admins, nobody, people } from "./actors.ts";
+import { name, nothing, onBoard, slug, text } from "./fields.ts";
 import { limits } from "./limits.ts";
 import { operation } from "./operation.ts";
 
@@ -56,5 +56,13 @@ export const senderOperations = {
     reply: MessageRules,
     versioned: true,
     audited: true,
+  }),
+  checkFiling: operation({
+    summary: "Refuse an assignee or a column that the board does not have",
+    store: "board",
+    roles: nobody,
+    reads: true,
+    input: fields.pick({ assignee: true, status: true }).partial().extend(onBoard),
+    reply: nothing,
   }),
 };

@@ -14,6 +14,7 @@ import { stayAwake } from "./host/awake.ts";
 import type { Environment } from "./host/environment.ts";
 import { runAgent } from "./jobs/agent.ts";
 import { runCheckJob } from "./jobs/check.ts";
+import { runClassifyJob } from "./jobs/classify.ts";
 import { runCommandJob } from "./jobs/command.ts";
 import type { Host } from "./jobs/host.ts";
 import { runMergeJob } from "./jobs/merge.ts";
@@ -166,6 +167,7 @@ function runJob(run: Run, host: Host): Promise<Work> {
   if (brief.kind === "command") return runCommandJob(withBrief(brief), host);
   if (brief.kind === "check") return runCheckJob(withBrief(brief), host);
   if (brief.kind === "merge") return runMergeJob(withBrief(brief), host);
+  if (brief.kind === "classify") return runClassifyJob(withBrief(brief), host);
   return runAgent(withBrief(brief), host);
 }
 

@@ -4,6 +4,7 @@ const forEveryone: Screen[] = [
   ["Briefing", "/briefing"],
   ["Publishing", "/publishing"],
   ["Publishing › Calendar", "/publishing/calendar"],
+  ["Messages", "/messages"],
   ["Alerts › Silences", "/alerts/silences"],
   ["Alerts › Routes", "/alerts/routes"],
   ["Alerts › Channels", "/alerts/channels"],

@@ -86,7 +86,9 @@ export function Inbox({ status, isStale, rows, hold, release }: InboxRows & { st
         )}
         {rows.length + total + unreachable.length === 0 && (
           <Empty title={isStale ? "Nothing needed you when this was last checked" : "Nothing needs you"}>
-            <p>Alerts, approvals, blocked tickets, reviews, mentions and lessons from every board arrive here.</p>
+            <p>
+              Alerts, approvals, blocked tickets, reviews, mentions, messages and lessons from every board arrive here.
+            </p>
           </Empty>
         )}
       </div>

@@ -10,6 +10,7 @@ const causes: Record<Cause["kind"], (by: string) => string> = {
   retry: (by) => `${by} asked for a run`,
   "by-hand": (by) => `${by} ran it by hand`,
   alert: () => "An alert came",
+  message: () => "A message fitted no board",
   woke: () => "The ticket's time came",
   "sub-tickets": () => "Sub-tickets changed",
   "job-ended": () => "Another job ended",

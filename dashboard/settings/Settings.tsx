@@ -1,5 +1,6 @@
 import { useBoard } from "../board/context.ts";
 import { GitHub } from "../github/GitHub.tsx";
+import { MessageRules } from "../messages/MessageRules.tsx";
 import { Sections } from "../ui/Sections.tsx";
 import { Workflow } from "../workflow/Workflow.tsx";
 import { Columns } from "./Columns.tsx";
@@ -15,6 +16,7 @@ const sections = [
   { path: "policy", name: "Policy", content: <PolicyForm /> },
   { path: "workflow", name: "Workflow", content: <Workflow /> },
   { path: "github", name: "GitHub", content: <GitHub /> },
+  { path: "messages", name: "Messages", content: <MessageRules /> },
   { path: "columns", name: "Columns", content: <Columns /> },
   { path: "labels", name: "Labels", content: <Labels /> },
   { path: "import", name: "Import", content: <Import /> },

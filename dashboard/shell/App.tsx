@@ -18,6 +18,7 @@ const SearchScreen = lazy(() => import("../search/SearchScreen.tsx"));
 const BoardScreen = lazy(() => import("../board/BoardScreen.tsx"));
 const BriefingScreen = lazy(() => import("../briefing/BriefingScreen.tsx"));
 const Insight = lazy(() => import("../insight/WorkspaceInsight.tsx"));
+const MessagesScreen = lazy(() => import("../messages/MessagesScreen.tsx"));
 const LoginScreen = lazy(() => import("../sign-in/LoginScreen.tsx"));
 const PublishingScreen = lazy(() => import("../publishing/PublishingScreen.tsx"));
 const WorkspaceScreen = lazy(() => import("../workspace/WorkspaceScreen.tsx"));
@@ -41,6 +42,9 @@ export function App() {
               </Route>
               <Route path="/alerts/*?">
                 <AlertsScreen />
+              </Route>
+              <Route path="/messages/*?">
+                <MessagesScreen />
               </Route>
               <Route path="/search">
                 <SearchScreen />

@@ -10,8 +10,9 @@ const places = [
   { href: "/", name: "Home", badge: <InboxCount /> },
   { href: "/insight", name: "Insight" },
   { href: "/alerts", name: "Alerts" },
-  // A phone has no room for it, and gets there by the inbox or by Workspace.
+  // A phone has no room for these, and gets there by the inbox or by Workspace.
   { href: "/publishing", name: "Publishing", className: "wide-only" },
+  { href: "/messages", name: "Messages", className: "wide-only" },
   { href: "/workspace", name: "Workspace" },
 ];
 

@@ -57,6 +57,12 @@ const deeds: { [Name in OperationName]?: string } = {
   withdrawPublication: "withdrew a publication[: {id}]",
   settlePublication: "settled a publication[ {id}][: {answer}]",
 
+  updateMessageRules: "changed a board's senders or recipients",
+  acceptMessage: "accepted a message[: {id}]",
+  dismissMessage: "dismissed a message[: {id}]",
+  retryMessage: "retried a message[: {id}]",
+  updateClassifier: "changed the classifier",
+
   createLesson: "wrote a lesson[: {rule}]",
   decideLesson: "decided on a lesson[: {decision}]",
   updateLesson: "changed a lesson[: {id}]",

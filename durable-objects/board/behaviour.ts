@@ -15,6 +15,7 @@ import { liftEndedHalts } from "./ledger/halts.ts";
 import { admitAgent, expireLeases } from "./ledger/lease.ts";
 import { watchQueue } from "./ledger/watch.ts";
 import { expireProposals } from "./lessons/proposals.ts";
+import { classifyJobs, refuseClassifier } from "./messages/classify.ts";
 import { react } from "./reactions.ts";
 import { readSettings } from "./settings/settings.ts";
 import { wakeScheduledTickets } from "./tickets/schedule.ts";
@@ -28,6 +29,7 @@ export interface Audience {
 const kinds = {
   agent: agentJobs,
   command: commandJobs,
+  classify: classifyJobs,
   check: { ...checkJobs, succeed: takeResult },
   merge: { ...mergeJobs, succeed: takeResult },
 };
@@ -53,6 +55,7 @@ export function boardBehaviour({ connectedRunners, tell }: Audience): Behaviour<
     admit(ctx, name) {
       if (name !== "openBoard") readSettings(ctx);
       if (ctx.actor.run) admitAgent(ctx, ctx.actor.run);
+      refuseClassifier(ctx);
       confineImprover(ctx, name);
     },
     settle: react,

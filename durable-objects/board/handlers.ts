@@ -69,7 +69,8 @@ import { decideLesson, proposeLesson } from "./lessons/proposals.ts";
 import { requireLesson } from "./lessons/queries.ts";
 import { copyWorkspaceLessons } from "./lessons/sharing.ts";
 import { listLessons, showLesson } from "./lessons/views.ts";
-import { fileMessage } from "./messages/file.ts";
+import { classifyMessage } from "./messages/classify.ts";
+import { checkFiling, fileMessage } from "./messages/file.ts";
 import { getBoard, openBoard, updateBoard } from "./overview.ts";
 import { recallRelease, releaseByCommand } from "./publishing/command.ts";
 import { hearOfPublication } from "./publishing/news.ts";
@@ -250,6 +251,8 @@ export const handlers: Handlers<"board", LedgerContext> = {
   failImport,
 
   fileMessage,
+  checkFiling,
+  classifyMessage,
   openTriage,
   noteOnTriage,
   deliverByCommand,

@@ -60,6 +60,7 @@ import { steerLiveRun } from "./ledger/lease.ts";
 import { cancelMootJobs, followRenumbering, followTicket } from "./ledger/premise.ts";
 import { stirQueue } from "./ledger/watch.ts";
 import { restoreUnpromoted, retirePromoted } from "./lessons/promotion.ts";
+import { passOnClassification } from "./messages/classify.ts";
 import { tellOutcomes } from "./messages/outcomes.ts";
 import { passOnRelease } from "./publishing/command.ts";
 import { tellQueuesOfHalt } from "./publishing/news.ts";
@@ -126,6 +127,7 @@ const reactions: { [Type in EventType]?: Reaction<Type>[] } = {
     passOnDiagnosis,
     passOnDelivery,
     passOnRelease,
+    passOnClassification,
     followJob,
     endTurn,
     setOff,

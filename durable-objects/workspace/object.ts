@@ -19,6 +19,10 @@ export class Workspace extends StoreObject<"workspace", Context> {
 
   /** Answers only after trying the boards, so that a halt or a revocation is in force when the caller hears of it. */
   override async call(name: NameInStore<"workspace">, input: object, actor: Actor, key?: Idempotency) {
+    // Only the board knows its members and its columns.
+    const check = name === "updateMessageRules" && (await dispatch(this.env, "checkFiling", input, actor));
+    if (check && !check.ok) return check;
+
     const result = await super.call(name, input, actor, key);
     if (!isRead(name)) await this.finishErrands();
     return result;

@@ -12,7 +12,7 @@ import { type LiveRun, type Run, resumeDelivery, startRun } from "./run.ts";
 const POLL_WITH_DOORBELL_MS = 15 * 60_000;
 const POLL_WITHOUT_DOORBELL_MS = 5000;
 /** Each kind has its own, apart from the agents', so that neither an alert nor a revert waits for slower work. */
-const OTHER_SLOTS = { command: 4, check: 2, merge: 1 };
+const OTHER_SLOTS = { command: 4, check: 2, merge: 1, classify: 1 };
 /** Beyond the commands', so that an alert never waits for an automation's command either. */
 const ALERT_SLOTS = 1;
 
@@ -51,7 +51,7 @@ export async function workBoard(
       .finally(() => {
         live.delete(run.id);
         ring();
-        if (run.job?.kind !== "command" && run.job?.kind !== "check") onMayHavePushed();
+        if (!run.job || run.job.kind === "agent" || run.job.kind === "merge") onMayHavePushed();
       });
     live.set(run.id, { ...run, done });
   }

@@ -20,7 +20,7 @@ export interface Work {
   costUsd: number | null;
   denials: Denial[];
   move?: Move;
-  /** Of a check or a merge, masked and within its limits. */
+  /** Of a check, a merge or a classification, masked and within its limits. */
   result?: JobResult;
 }
 

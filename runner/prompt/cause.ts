@@ -56,6 +56,6 @@ function whatHappened({ job, brief: { cause, ticket, comments } }: AgentLease): 
       return "This ticket's change needs a verdict before it can be merged.";
     default:
       // These causes make no agent's job, so only a newer control plane gets here.
-      return `The board names the cause ${JSON.stringify(cause.kind satisfies "check" | "merge" | "revert" | "publication")}.`;
+      return `The board names the cause ${JSON.stringify(cause.kind satisfies "check" | "merge" | "revert" | "publication" | "message")}.`;
   }
 }

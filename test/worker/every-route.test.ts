@@ -219,7 +219,7 @@ describe("the documented roles", () => {
   test("keep access, policy, automations and secrets to admins", () => {
     const secret = /^\/(tokens|invitations|audit)|webhook/;
     const ruling =
-      /^\/(people|channels|queues|alert-settings|boards(\/\{slug\}(\/(policy|message-rules|members(\/\{name\})?|automations|github(\/issues)?))?)?$)/;
+      /^\/(people|channels|queues|message-classifier|alert-settings|boards(\/\{slug\}(\/(policy|message-rules|members(\/\{name\})?|automations|github(\/issues)?))?)?$)/;
     const guarded = routes.filter((route) => secret.test(route.path) || (writes(route) && ruling.test(route.path)));
     expect(guarded.map(({ name }) => name)).toEqual(expect.arrayContaining(["updatePolicy", "getGitHubWebhook"]));
     expect(guarded.filter(({ roles }) => roles.join() !== "admin")).toEqual([]);

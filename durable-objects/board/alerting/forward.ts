@@ -9,7 +9,7 @@ import { requireApproval } from "../approvals/approvals.ts";
 import { aboutOf, requireChange } from "../changes/queries.ts";
 import type { FreshEvent } from "../context.ts";
 import type { LedgerContext } from "../ledger/context.ts";
-import { findRun, isFree, requireJob } from "../ledger/queries.ts";
+import { findRun, requireJob } from "../ledger/queries.ts";
 import { requireLesson } from "../lessons/queries.ts";
 import { readSettings } from "../settings/settings.ts";
 import { isAgent, profileOf } from "../tickets/members.ts";
@@ -71,7 +71,7 @@ export function forwardResume(ctx: LedgerContext, { data }: FreshEvent<"board.re
 /** An agent's job that succeeded may have left something for a person. One that failed is a problem, and goes that way. */
 export function forwardHandOver(ctx: LedgerContext, { ticketId, data }: FreshEvent<"job.ended">): void {
   const job = requireJob(ctx, data.jobId);
-  if (data.state !== "succeeded" || isFree(job) || triageOn(ctx, ticketId)) return;
+  if (data.state !== "succeeded" || job.kind !== "agent" || triageOn(ctx, ticketId)) return;
   const ticket = findTicket(ctx, ticketId);
   const role = ticket && roleOf(ctx, ticket);
   const run = findRun(ctx, job.lastRunId);

@@ -20,7 +20,8 @@ type Checked = Extract<JobResult, { kind: "checked" }>;
 const NO_RESULT = { kind: "refused", why: "The runner gave no result" } as const;
 
 /** Called as a check or merge job succeeds, since a diff is too large to keep on every run. */
-export function takeResult(ctx: LedgerContext, job: JobRow, run: RunRow, result: JobResult = NO_RESULT): void {
+export function takeResult(ctx: LedgerContext, job: JobRow, run: RunRow, given?: JobResult): void {
+  const result = !given || given.kind === "classified" ? NO_RESULT : given;
   const change = changeOf(ctx, job);
   const task = aboutOf(job)?.task;
   if (result.kind !== "checked") (task === "revert" ? hearOfRevert : hearOfMerge)(ctx, change, result);

@@ -71,7 +71,7 @@ function canTakeOn(job: JobRow, { kind, ticket, agent, cause, input }: Proposal)
   // A review ends in a verdict, and answers no comment.
   if (job.cause.kind === "review" && cause.commentId !== undefined) return false;
   if (!ticket && job.cause.automationId !== cause.automationId) return false;
-  if (isFree(job)) return isDeepStrictEqual(job.input, input);
+  if (kind !== "agent") return isDeepStrictEqual(job.input, input);
   return (joined(job.cause.detail, cause.detail)?.length ?? 0) <= limits.summaryChars;
 }
 

@@ -1,9 +1,11 @@
 import { eq } from "drizzle-orm";
 import type { Input, Reply } from "../../../protocol/operations.ts";
+import { refuseField } from "../../../protocol/refusal.ts";
 import type { BoardContext } from "../context.ts";
 import { createAttachment } from "../documents/attachments.ts";
-import { columnWithRole } from "../tickets/columns.ts";
+import { columnNamed, columnWithRole } from "../tickets/columns.ts";
 import { addComment } from "../tickets/comments.ts";
+import { allMembers, findMember, noSuchMember } from "../tickets/members.ts";
 import { findTicket, requireTicket } from "../tickets/read.ts";
 import { createTicket } from "../tickets/write.ts";
 import { filedMessages } from "./schema.ts";
@@ -27,4 +29,10 @@ function file(ctx: BoardContext, order: Order) {
 
   const filed = { messageId, ticketId: id, isComment: thread !== undefined, wantsOutcomes };
   return ctx.db.insert(filedMessages).values(filed).returning().get();
+}
+
+export function checkFiling(ctx: BoardContext, { assignee, status }: Input<"checkFiling">): null {
+  if (assignee && !findMember(ctx, assignee)) throw refuseField("assignee", noSuchMember(allMembers(ctx), assignee));
+  if (status) columnNamed(ctx, status);
+  return null;
 }

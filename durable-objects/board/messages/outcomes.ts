@@ -23,7 +23,11 @@ export function tellOutcomes(ctx: BoardContext): void {
   }
 }
 
-const isMove = (event: FreshEvent) => event.type === "ticket.changed" && event.data.status !== undefined;
+/** An agent's move of its own ticket is told when its run ends, with its report. */
+function isMove(event: FreshEvent): boolean {
+  const isMidRun = event.actor.run !== undefined && event.actor.job?.ticketId === event.ticketId;
+  return event.type === "ticket.changed" && event.data.status !== undefined && !isMidRun;
+}
 
 function isFollowed({ db }: BoardContext, ticketId: number | null): boolean {
   if (ticketId === null) return false;
@@ -41,15 +45,13 @@ function newsOf(
     .find(({ state }) => state !== "cancelled");
   const run = job?.state === "succeeded" && !isFree(job) ? findRun(ctx, job.lastRunId) : undefined;
   const answers = answersIn(run?.report?.responses);
-  if (run?.onlyAnswered) return { kind: "answer", text: answers.join("\n\n") };
 
-  const summary = job?.state === "failed" ? `The work stopped: ${job.endReason}.` : run?.summary;
-  const text = [summary, ...answers].filter(Boolean).join("\n\n");
   const role = roleOf(ctx, ticket);
-  const isReport = job !== undefined && run !== undefined && !aboutOf(job);
-  if (role !== "review" && role !== "blocked" && role !== "done")
-    return isReport && answers.length > 0 ? { kind: "answer", text } : null;
-  if (events.some(isMove)) return { kind: role, text };
-  // Its agent may have moved it there earlier in the run, with nothing to say yet.
-  return isReport && text && job.agent === ticket.assignee ? { kind: "answer", text } : null;
+  const isHandedIn = job !== undefined && job.agent !== null && job.agent === ticket.assignee && !aboutOf(job);
+  const hasArrived = (isHandedIn || events.some(isMove)) && !run?.onlyAnswered;
+  if (hasArrived && (role === "review" || role === "blocked" || role === "done")) {
+    const summary = job?.state === "failed" ? `The work stopped: ${job.endReason}.` : run?.summary;
+    return { kind: role, text: [summary, ...answers].filter(Boolean).join("\n\n") };
+  }
+  return answers.length > 0 ? { kind: "answer", text: answers.join("\n\n") } : null;
 }

@@ -1,4 +1,5 @@
 /** What a person does with a message that waits, or with a dead letter. */
+
 import { and, eq, inArray } from "drizzle-orm";
 import { requireAccess } from "../../../protocol/actors.ts";
 import { authorOf } from "../../../protocol/calls.ts";
@@ -6,7 +7,8 @@ import type { Message } from "../../../protocol/messages.ts";
 import type { Input } from "../../../protocol/operations.ts";
 import { refuse, refuseField } from "../../../protocol/refusal.ts";
 import type { Context } from "../../runtime/context.ts";
-import { allBoards } from "../boards.ts";
+import { hasBoard } from "../boards.ts";
+import { stopClassifierOn } from "./classifier.ts";
 import { deleteFiles, filesOf } from "./files.ts";
 import { noteRoom } from "./room.ts";
 import { isListed } from "./route.ts";
@@ -28,24 +30,26 @@ export function acceptMessage(ctx: Context, { id, assignee, ...input }: Input<"a
   const board = input.board ?? message.board;
   if (board === null) throw refuseField("board", "This message is filed under no board. Choose one");
   requireAccess(ctx.actor, board);
-  if (!allBoards(ctx).some(({ slug }) => slug === board)) throw refuseField("board", `There is no board "${board}"`);
+  if (!hasBoard(ctx, board)) throw refuseField("board", `There is no board "${board}"`);
 
-  const decision = { board, assignee: assignee ?? null, decidedBy: authorOf(ctx.actor) };
+  // A ticket's number means something else on another board.
+  const namedTicketId = board === message.board ? message.namedTicketId : null;
+  const decision = { board, namedTicketId, assignee: assignee ?? null, decidedBy: authorOf(ctx.actor) };
   return sendOff(ctx, id, { ...decision, trusted: false, reason: `${ctx.actor.name} accepted it.` });
 }
 
+/** Of a message that has been filed, there is nothing to discard but the files that its ticket did not take. */
 export function dismissMessage(ctx: Context, { id }: Input<"dismissMessage">): Message {
-  deleteFiles(ctx, filesOf(ctx, requireUndecided(ctx, id).id));
-  const decision = { decidedBy: authorOf(ctx.actor), reason: `${ctx.actor.name} dismissed it.`, endedAt: ctx.now };
-  const dismissed = updateMessage(ctx, id, {
-    ...decision,
-    state: "dismissed",
-    text: "",
-    replyText: null,
-    heldBytes: 0,
-  });
+  const { state, heldBytes } = requireMessage(ctx, id);
+  if (state !== "filed" || heldBytes === null) {
+    requireUndecided(ctx, id);
+    const decision = { decidedBy: authorOf(ctx.actor), reason: `${ctx.actor.name} dismissed it.`, endedAt: ctx.now };
+    updateMessage(ctx, id, { ...decision, state: "dismissed", text: "", replyText: null });
+  }
+  deleteFiles(ctx, filesOf(ctx, id));
+  const emptied = updateMessage(ctx, id, { heldBytes: null });
   noteRoom(ctx);
-  return showMessage(ctx, dismissed);
+  return showMessage(ctx, emptied);
 }
 
 /** A retry lends no trust: a message goes on only as accepted before, or from a sender who is still on the list. */
@@ -63,6 +67,7 @@ export function retryMessage(ctx: Context, { id }: Input<"retryMessage">): Messa
 
 /** The board's rules and threads go with its row. What it never got stays, for those who see every board. */
 export function forgetMessagesOf(ctx: Context, slug: string): void {
+  stopClassifierOn(ctx, slug);
   const isIn = (...states: MessageRow["state"][]) => and(eq(messages.board, slug), inArray(messages.state, states));
   const orphaned = { board: null, reason: `Its board, ${slug}, was deleted.` };
   ctx.db.delete(messages).where(isIn("filed", "dismissed")).run();

@@ -81,7 +81,7 @@ function prepare(ctx: Context, message: MessageRow): { order: Order; taken: File
 function recordFiled(ctx: Context, message: MessageRow, order: Order, taken: FileRow[], filed: Reply<"fileMessage">) {
   const { ticketId, title, isComment } = filed;
   deleteFiles(ctx, taken);
-  const heldBytes = filesOf(ctx, message.id).reduce((sum, { sizeBytes }) => sum + sizeBytes, 0);
+  const heldBytes = filesOf(ctx, message.id).reduce((sum, { sizeBytes }) => sum + sizeBytes, 0) || null;
   updateMessage(ctx, message.id, { state: "filed", ticketId, heldBytes, endedAt: ctx.now });
   joinThread(ctx, message.threadKeys, { board: order.slug, ticketId }, order.ticketId);
   rememberAsker(ctx, message, {

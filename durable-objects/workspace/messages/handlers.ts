@@ -1,5 +1,6 @@
 import type { Input } from "../../../protocol/operations.ts";
 import type { Context } from "../../runtime/context.ts";
+import { getClassifier, hearOfClassification, updateClassifier } from "./classifier.ts";
 import { acceptMessage, dismissMessage, retryMessage } from "./decide.ts";
 import { hearOfOutcome } from "./outcomes.ts";
 import { receiveMessage } from "./receive.ts";
@@ -22,4 +23,8 @@ export const messageHandlers = {
 
   getMessageRules,
   updateMessageRules,
+
+  getClassifier,
+  updateClassifier,
+  hearOfClassification,
 };

@@ -1,4 +1,5 @@
 /** The one way in. A message is stored whole, with its files, before its source hears anything, or not at all. */
+
 import { and, eq, gt, sql } from "drizzle-orm";
 import { limits } from "../../../protocol/limits.ts";
 import type { IncomingMessage } from "../../../protocol/messages.ts";
@@ -8,6 +9,7 @@ import { HOUR } from "../../../protocol/time.ts";
 import { fileSize, shorten } from "../../../protocol/words.ts";
 import type { Context } from "../../runtime/context.ts";
 import { countRows } from "../../runtime/sql.ts";
+import { askClassifier } from "./classifier.ts";
 import { storeFile } from "./files.ts";
 import { claimRoom, forgetOldMessages } from "./room.ts";
 import { route } from "./route.ts";
@@ -53,11 +55,11 @@ export function receiveMessage(ctx: Context, incoming: IncomingMessage): Reply<"
     unreadable === undefined
       ? { ...routed, state: routed.trusted ? "filing" : "waiting" }
       : { ...routed, state: "dead", reason: shorten(`It could not be read: ${unreadable}`, limits.reasonChars) };
+  forgetOldMessages(ctx);
   if (!claimRoom(ctx, verdict.trusted, sizeBytes)) {
     return turnAway("unavailable", "Too many messages wait to be read here. Send it again later.");
   }
 
-  forgetOldMessages(ctx);
   const times = { receivedAt: ctx.now, nextAttemptAt: ctx.now };
   const message = ctx.db
     .insert(messages)
@@ -75,6 +77,7 @@ export function receiveMessage(ctx: Context, incoming: IncomingMessage): Reply<"
 
   const { id, board, state, reason } = message;
   if (state === "filing" && board) joinThread(ctx, message.threadKeys, { board, ticketId: null });
+  if (state === "waiting" && !board && !incoming.isAutomatic) askClassifier(ctx, message);
   noteTraffic(ctx, source, state === "dead" ? "lastError" : "lastDelivery", `Message ${id}: ${reason}`);
   return receipt(message, false, thread !== undefined);
 }

@@ -2,7 +2,7 @@
  * What is stored is bounded, and nothing that waits for a person is ever thrown away to make room: the newcomer is
  * refused instead. Strangers and listed senders have a shelf each, so that the first cannot crowd out the second.
  */
-import { and, count, eq, inArray, lt, sql } from "drizzle-orm";
+import { and, count, eq, inArray, isNotNull, lt, sql } from "drizzle-orm";
 import { limits } from "../../../protocol/limits.ts";
 import { DAY } from "../../../protocol/time.ts";
 import type { Context } from "../../runtime/context.ts";
@@ -16,11 +16,10 @@ const shelfOf = (trusted: boolean): Shelf => (trusted ? "trusted" : "untrusted")
 const alertKey = (shelf: Shelf) => `messages-full:${shelf}`;
 
 function fits({ db }: Context, shelf: Shelf, more: { messages: number; bytes: number }): boolean {
-  const isOpen = inArray(messages.state, ["waiting", "filing", "dead"]);
   const held = db
     .select({ messages: count(), bytes: sql<number>`total(${messages.heldBytes})` })
     .from(messages)
-    .where(and(isOpen, eq(messages.trusted, shelf === "trusted")))
+    .where(and(isNotNull(messages.heldBytes), eq(messages.trusted, shelf === "trusted")))
     .get() ?? { messages: 0, bytes: 0 };
   return held.messages + more.messages <= limits.heldMessages && held.bytes + more.bytes <= limits.heldMessageBytes;
 }

@@ -1,5 +1,7 @@
+import { sql } from "drizzle-orm";
 import { blob, index, integer, primaryKey, sqliteTable, text } from "drizzle-orm/sqlite-core";
 import type { Author } from "../../../protocol/actors.ts";
+import type { ClassifierSettings } from "../../../protocol/classifier.ts";
 import type { MessageSource, MessageState, ReplyTo, Sender } from "../../../protocol/messages.ts";
 import type { MessageRules } from "../../../protocol/senders.ts";
 import type { Traffic } from "../../../protocol/traffic.ts";
@@ -30,8 +32,8 @@ export const messages = sqliteTable(
     namedTicketId: integer(),
     trusted: integer({ mode: "boolean" }).notNull(),
     unreadable: integer({ mode: "boolean" }).notNull(),
-    /** What it takes of the storage, as far as a person can free that. */
-    heldBytes: integer().notNull(),
+    /** What a person could free by dealing with it, and null once there is nothing left to deal with. */
+    heldBytes: integer(),
     decidedBy: text({ mode: "json" }).$type<Author>(),
     /** As chosen by whoever accepted it. */
     assignee: text(),
@@ -48,7 +50,11 @@ export const messages = sqliteTable(
     /** Null when it quotes no history. */
     replyText: text(),
   },
-  (table) => [index("messages_by_state").on(table.state, table.endedAt), index("messages_by_age").on(table.receivedAt)],
+  (table) => [
+    index("messages_by_state").on(table.state, table.endedAt),
+    index("messages_by_age").on(table.receivedAt),
+    index("held_messages").on(table.trusted, table.heldBytes).where(sql`held_bytes is not null`),
+  ],
 );
 export type MessageRow = typeof messages.$inferSelect;
 
@@ -99,9 +105,17 @@ export const askers = sqliteTable(
 );
 
 export const messageTraffic = sqliteTable("message_traffic", {
-  source: source().primaryKey(),
+  source: text().$type<MessageSource | "classifier">().primaryKey(),
   lastDelivery: text({ mode: "json" }).$type<Traffic["lastDelivery"]>(),
   lastError: text({ mode: "json" }).$type<Traffic["lastError"]>(),
+});
+
+/** One row, with how many messages the classifier was given on the last day that it had any. */
+export const classifier = sqliteTable("classifier", {
+  id: integer().primaryKey(),
+  settings: text({ mode: "json" }).$type<ClassifierSettings>().notNull(),
+  day: integer().notNull(),
+  runs: integer().notNull(),
 });
 
 /** A row for each kind of sender whose messages are being refused for lack of room. */

@@ -226,6 +226,7 @@ describe("an incoming message is never dropped", () => {
     expect((await board.getTicket({ id })).description).toContain("`film.mov` (10 MB)");
     expect((await board.listAttachments({ id })).items).toMatchObject([{ sizeBytes: Buffer.byteLength(text) }]);
     expect(await download(`/messages/${message.id}/files/${message.files[0].id}`)).toBe(digest(content));
+    expect(await admin.dismissMessage(message)).toMatchObject({ state: "filed", files: [] });
   });
 
   test("one that is too large is refused with the reason, and nothing of it is stored", async () => {
@@ -295,6 +296,7 @@ describe("a message's source", () => {
   test("is told once of the ticket, its review, an answer and its end", async () => {
     const { board, message, thread, news } = await listening();
     await board.finish(await board.take(), "succeeded", { summary: "It streams now." });
+    await news();
     await board.mail({ ...thread, replyTo: { to: "second" }, text: "Why?" });
     const lease = await board.take();
     const responses = [
@@ -304,7 +306,7 @@ describe("a message's source", () => {
     await board.moveTicket({ id: message.ticketId, status: "Done" });
     expect(await news()).toEqual([
       ["filed", "", "first"],
-      ["review", "It streams now.", expect.any(String)],
+      ["review", "It streams now.", "first"],
       ["commented", "", "second"],
       ["answer", "> Why?\n\nMemory.", "second"],
       ["done", "", "second"],
@@ -318,6 +320,19 @@ describe("a message's source", () => {
     await board.updateMessageRules({ senders: [] });
     await board.moveTicket({ id: message.ticketId, status: "Done" });
     expect(await news()).toHaveLength(2);
+  });
+
+  test("is told once, with the report, when the agent moves the ticket itself, and is told of a failure", async () => {
+    const { board, message, news } = await listening();
+    const lease = await board.take();
+    await board.as(lease.token).moveTicket({ id: message.ticketId, status: "Review" });
+    await board.finish(lease, "succeeded", { summary: "Ready" });
+    await board.retryTicket({ id: message.ticketId });
+    await board.finish(await board.take(), "permanent", { reason: "turn-limit" });
+    expect((await news()).slice(1)).toEqual([
+      ["review", "Ready", "first"],
+      ["blocked", expect.stringMatching(/^The work stopped: /), "first"],
+    ]);
   });
 
   test("is told nothing for a stranger, even after a person has accepted the message", async () => {
@@ -352,6 +367,9 @@ describe("access", () => {
     expect(rules.senders).toEqual(["ops@example.com", "@example.org", "U012AB3CD"]);
     expect((await admin.listAudit({})).items[0]).toMatchObject({ operation: "updateMessageRules", board: board.slug });
     expect(await refusalOf(board.updateMessageRules({ senders: [], ifRevision: 0 }))).toMatchObject({ status: 412 });
+    for (const unknown of [{ assignee: "nobody" }, { status: "Nowhere" }]) {
+      expect(await refusalOf(board.updateMessageRules(unknown))).toMatchObject({ status: 422 });
+    }
     for (const bad of ["example.com", "*@example.com", "@com", "Ops <ops@example.com>", "ursula"]) {
       expect(await refusalOf(board.updateMessageRules({ senders: [bad] }))).toMatchObject({ status: 422 });
     }
