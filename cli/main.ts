@@ -10,6 +10,7 @@ import { addCheckPageCommand } from "./commands/check-page.ts";
 import { addCycleCommands } from "./commands/cycles.ts";
 import { addDeployCommand } from "./commands/deploy.ts";
 import { addDoctorCommand } from "./commands/doctor.ts";
+import { addEmailCommands } from "./commands/email.ts";
 import { addHaltCommands } from "./commands/halts.ts";
 import { addImportCommands } from "./commands/import.ts";
 import { addImproverCommands } from "./commands/improver.ts";
@@ -57,6 +58,7 @@ const groups = {
   "Work:": [
     addBoardCommands,
     addTicketCommands,
+    addEmailCommands,
     addLogsCommand,
     addApprovalCommands,
     addQueueCommands,

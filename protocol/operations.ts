@@ -12,6 +12,7 @@ import { channelOperations } from "./channels.ts";
 import { classifierOperations } from "./classifier.ts";
 import { cycleOperations } from "./cycles.ts";
 import { documentOperations } from "./documents.ts";
+import { emailOperations } from "./email.ts";
 import { eventOperations } from "./events.ts";
 import { forgeOperations } from "./forges.ts";
 import { importOperations } from "./imports.ts";
@@ -34,6 +35,7 @@ import { runnerOperations } from "./runners.ts";
 import { runOperations } from "./runs.ts";
 import { searchOperations } from "./search.ts";
 import { senderOperations } from "./senders.ts";
+import { slackOperations } from "./slack.ts";
 import { statusOperations } from "./status.ts";
 import { steeringOperations } from "./steering.ts";
 import { suggestionOperations } from "./suggestions.ts";
@@ -75,6 +77,8 @@ export const sections = {
   Messages: messageOperations,
   Senders: senderOperations,
   "The classifier": classifierOperations,
+  Email: emailOperations,
+  Slack: slackOperations,
   Briefing: briefingOperations,
   Search: searchOperations,
   Alerts: alertOperations,

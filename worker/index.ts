@@ -14,9 +14,12 @@ import { openApiDocument } from "./docs/openapi.ts";
 import { referencePage } from "./docs/page.ts";
 import { limitBody } from "./input.ts";
 import { receiveAlerts, receiveWebhook } from "./intake/alertmanager.ts";
+import { handleEmail } from "./intake/email/handler.ts";
+import { rawEmail } from "./intake/email/route.ts";
 import { receiveFromGitHub } from "./intake/github.ts";
 import { receivePing } from "./intake/healthchecks.ts";
 import { kittyclaw } from "./intake/kittyclaw/routes.ts";
+import { slack } from "./intake/slack/routes.ts";
 import { receiveHook } from "./intake/webhook.ts";
 import { serveMcp } from "./mcp.ts";
 import { api } from "./routes.ts";
@@ -45,9 +48,10 @@ app.use(
   },
 );
 
-// Ahead of the limit, since a long ping is cut and not refused, and an attachment has a limit of its own.
+// Ahead of the limit, since a long ping is cut and not refused, and attachments and mail have limits of their own.
 app.all("/ping/*", receivePing);
 app.route("/api/v1", attachments);
+app.route("/api/v1", rawEmail);
 // It applies the limit itself, and so refuses in its own format.
 app.route(KITTYCLAW_PATH, kittyclaw);
 
@@ -62,6 +66,7 @@ app.post("/api/v2/alerts", receiveAlerts);
 app.post("/api/v1/alertmanager", receiveWebhook);
 app.post("/api/v1/hooks/:slug/:id", receiveHook);
 app.post("/api/v1/github/:slug", receiveFromGitHub);
+app.route("/", slack);
 app.route("/api/v1", api);
 
 app.notFound((c) => answerProblem(c, refuse("not-found", "There is no such route. See /api/docs.")));
@@ -84,5 +89,6 @@ function answerProblem(c: Context, { problem }: Refusal): Response {
 
 export default {
   fetch: app.fetch,
+  email: handleEmail,
   scheduled: (_, env) => sweep(env),
 } satisfies ExportedHandler<Bindings>;

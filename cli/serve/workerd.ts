@@ -39,7 +39,7 @@ export async function runWorker(settings: WorkerSettings): Promise<string> {
 }
 
 /** In a workerd of its own, so that no request or alarm meets a database that is only half migrated. */
-async function migrateDatabases(manifest: Manifest, shared: Omit<MiniflareOptions, "workers">): Promise<void> {
+export async function migrateDatabases(manifest: Manifest, shared: Omit<MiniflareOptions, "workers">): Promise<void> {
   const config: WorkerOptions["config"] = {
     name: "migrations",
     compatibilityDate: manifest.compatibilityDate,
@@ -61,7 +61,7 @@ async function sweep(miniflare: Miniflare, cron: string): Promise<void> {
   if (outcome !== "ok") throw new Error(`The Worker's scheduled handler ended with "${outcome}".`);
 }
 
-function workerConfig(manifest: Manifest, settings: WorkerSettings): WorkerOptions["config"] {
+export function workerConfig(manifest: Manifest, settings: WorkerSettings): WorkerOptions["config"] {
   const { bundleFolder, adminToken, publicUrl } = settings;
   const { name, durableObjects } = manifest;
   const { binding: assetsBinding, ...assets } = manifest.assets;

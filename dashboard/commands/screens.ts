@@ -15,6 +15,8 @@ const forEveryone: Screen[] = [
 const forAdmins: Screen[] = [
   ...forEveryone,
   ["Workspace › Tokens", "/workspace/tokens"],
+  ["Workspace › Email", "/workspace/email"],
+  ["Workspace › Slack", "/workspace/slack"],
   ["Workspace › Audit log", "/workspace/audit"],
 ];
 

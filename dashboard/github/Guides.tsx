@@ -1,4 +1,4 @@
-import "./github.css";
+import "../ui/guide.css";
 
 const NEW_TOKEN = "https://github.com/settings/tokens/new?scopes=repo&description=Signalbox";
 

@@ -1,4 +1,4 @@
-import "./github.css";
+import "../ui/guide.css";
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { read } from "../api/queries.ts";

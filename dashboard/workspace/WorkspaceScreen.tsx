@@ -1,4 +1,6 @@
 import "./workspace.css";
+import { Email } from "../intake/Email.tsx";
+import { Slack } from "../intake/Slack.tsx";
 import { Queues } from "../publishing/Queues.tsx";
 import { useMe } from "../shell/me.ts";
 import { Sections } from "../ui/Sections.tsx";
@@ -15,6 +17,8 @@ const forEveryone = [
 const forAdmins = [
   ...forEveryone,
   { path: "tokens", name: "Tokens", content: <Tokens /> },
+  { path: "email", name: "Email", content: <Email /> },
+  { path: "slack", name: "Slack", content: <Slack /> },
   { path: "audit", name: "Audit log", content: <Audit /> },
 ];
 

@@ -19,6 +19,12 @@ const deeds: { [Name in OperationName]?: string } = {
   stopDailyBriefing: "stopped a daily briefing[ of {person}]",
   createToken: "made a token[: {name}][, as {role}]",
   revokeToken: "revoked a token[: {name}]",
+  updateEmail: "changed the email settings",
+  putEmailKey: "made an email key[ for {sender}]",
+  revokeEmailKey: "revoked an email key[ of {sender}]",
+  connectSlack: "connected Slack",
+  updateSlack: "chose where Slack gets agents' summaries",
+  disconnectSlack: "disconnected Slack",
 
   createBoard: "created a board[: {name}]",
   updateBoard: "changed a board's name or repository",

@@ -5,6 +5,7 @@ import { iso } from "../../protocol/time.ts";
 import type { Behaviour, Context } from "../runtime/context.ts";
 import { post, readBacklog } from "../runtime/outbox.ts";
 import { allBoards } from "./boards.ts";
+import { emailHandlers } from "./email/handlers.ts";
 import { readInbox } from "./inbox.ts";
 import { copyAllLessons, countSharedLesson, shareLessons, unshareLesson } from "./lessons.ts";
 import { forgetMessagesOf } from "./messages/decide.ts";
@@ -14,6 +15,7 @@ import { publishingHandlers } from "./publishing/handlers.ts";
 import { reportSilences } from "./publishing/quiet.ts";
 import { giveUpOnAnswers } from "./publishing/release.ts";
 import { boards, halt } from "./schema.ts";
+import { slackHandlers } from "./slack/handlers.ts";
 
 const HALTED = "workspace-halted";
 
@@ -61,6 +63,8 @@ export const workspaceBehaviour: Behaviour<"workspace", Context> = {
     },
 
     ...messageHandlers,
+    ...emailHandlers,
+    ...slackHandlers,
 
     shareLessons,
     unshareLesson,

@@ -11,6 +11,7 @@ import { isRead } from "../runtime/store.ts";
 import { workspaceBehaviour } from "./behaviour.ts";
 import { filingErrands } from "./messages/filing.ts";
 import { releaseErrands } from "./publishing/errands.ts";
+import { slackErrands } from "./slack/errands.ts";
 
 export class Workspace extends StoreObject<"workspace", Context> {
   constructor(state: DurableObjectState, env: Bindings) {
@@ -33,6 +34,7 @@ export class Workspace extends StoreObject<"workspace", Context> {
       ...super.errands(ctx),
       ...filingErrands(ctx, (order, actor) => dispatch(this.env, "fileMessage", order, actor)),
       ...releaseErrands(ctx, (work) => this.store.write(work)),
+      ...slackErrands(ctx),
     ];
   }
 }

@@ -189,7 +189,7 @@ describe("the documented roles", () => {
 
   test("let an ingest token read nothing, and only report", () => {
     expect(namesWhere(({ roles }) => roles.includes("ingest"))).toEqual(
-      ["createTicket", "getMe", "preparePingKey", "raiseAlert", ...ON_TILES].sort(),
+      ["createTicket", "deliverEmail", "getMe", "preparePingKey", "raiseAlert", ...ON_TILES].sort(),
     );
   });
 
