@@ -25,6 +25,18 @@ CREATE TABLE `outbox` (
 	`created_at` integer NOT NULL
 );
 --> statement-breakpoint
+CREATE TABLE `email_keys` (
+	`sender` text PRIMARY KEY NOT NULL,
+	`hash` text NOT NULL,
+	`created_at` integer NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE `email_settings` (
+	`id` integer PRIMARY KEY NOT NULL,
+	`settings` text NOT NULL,
+	`origin` text NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE `askers` (
 	`board` text NOT NULL,
 	`ticket_id` integer NOT NULL,
@@ -33,6 +45,13 @@ CREATE TABLE `askers` (
 	`reply_to` text NOT NULL,
 	PRIMARY KEY(`board`, `ticket_id`, `source`),
 	FOREIGN KEY (`board`) REFERENCES `boards`(`slug`) ON UPDATE no action ON DELETE cascade
+);
+--> statement-breakpoint
+CREATE TABLE `classifier` (
+	`id` integer PRIMARY KEY NOT NULL,
+	`settings` text NOT NULL,
+	`day` integer NOT NULL,
+	`runs` integer NOT NULL
 );
 --> statement-breakpoint
 CREATE TABLE `full_shelves` (
@@ -79,7 +98,7 @@ CREATE TABLE `messages` (
 	`named_ticket_id` integer,
 	`trusted` integer NOT NULL,
 	`unreadable` integer NOT NULL,
-	`held_bytes` integer NOT NULL,
+	`held_bytes` integer,
 	`decided_by` text,
 	`assignee` text,
 	`attempts` integer DEFAULT 0 NOT NULL,
@@ -98,6 +117,7 @@ CREATE TABLE `messages` (
 CREATE UNIQUE INDEX `messages_deliveryKey_unique` ON `messages` (`delivery_key`);--> statement-breakpoint
 CREATE INDEX `messages_by_state` ON `messages` (`state`,`ended_at`);--> statement-breakpoint
 CREATE INDEX `messages_by_age` ON `messages` (`received_at`);--> statement-breakpoint
+CREATE INDEX `held_messages` ON `messages` (`trusted`,`held_bytes`) WHERE held_bytes is not null;--> statement-breakpoint
 CREATE TABLE `threads` (
 	`key` text PRIMARY KEY NOT NULL,
 	`board` text NOT NULL,
@@ -164,4 +184,35 @@ CREATE TABLE `halt` (
 CREATE TABLE `lessons` (
 	`key` text PRIMARY KEY NOT NULL,
 	`lesson` text NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE `slack_app` (
+	`id` integer PRIMARY KEY NOT NULL,
+	`signing_secret` text NOT NULL,
+	`bot_token` text NOT NULL,
+	`api_url` text NOT NULL,
+	`origin` text NOT NULL,
+	`summary_channels` text NOT NULL,
+	`test` text
+);
+--> statement-breakpoint
+CREATE TABLE `slack_posts` (
+	`id` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
+	`place` text NOT NULL,
+	`board` text,
+	`ticket_id` integer,
+	`text` text NOT NULL,
+	`quotation` text DEFAULT '' NOT NULL,
+	`attempts` integer DEFAULT 0 NOT NULL,
+	`next_attempt_at` integer NOT NULL,
+	FOREIGN KEY (`board`) REFERENCES `boards`(`slug`) ON UPDATE no action ON DELETE cascade
+);
+--> statement-breakpoint
+CREATE TABLE `slack_threads` (
+	`board` text NOT NULL,
+	`ticket_id` integer NOT NULL,
+	`channel` text NOT NULL,
+	`ts` text NOT NULL,
+	PRIMARY KEY(`board`, `ticket_id`, `channel`),
+	FOREIGN KEY (`board`) REFERENCES `boards`(`slug`) ON UPDATE no action ON DELETE cascade
 );
