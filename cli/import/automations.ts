@@ -78,11 +78,10 @@ async function judgeFile(
     const { mistakes = [], notices = [] } = verdicts[index] ?? {};
     const name = String(draft.id ?? `number ${index + 1}`);
     if (mistakes.length > 0) {
-      const types = [draft.trigger, draft.conditions, draft.actions].flat().map((part) => fieldOf(part, "type"));
-      const why = mistakes.map((mistake) => mistake.replace(/Invalid discriminator value.*/, "Is unknown")).join("; ");
+      const why = mistakes.map((mistake) => nameUnknownType(mistake, draft)).join("; ");
       // One that came earlier may name a column that has been renamed since.
       if (!(importKey("automation", name) in brought))
-        notes.leftOut("Automations that cannot work here", `${name} (${types.filter(Boolean).join(", ")}): ${why}`);
+        notes.leftOut("Automations that cannot work here", `${name}: ${why}`);
       return [];
     }
 
@@ -111,6 +110,12 @@ function withDistinctIds(drafts: Fields[], notes: Notes): Fields[] {
 
 const fieldOf = (value: unknown, key: string): unknown =>
   Object.entries(Object(value)).find(([each]) => sameName(each, key))?.[1];
+
+/** In place of the list of all known types. */
+function nameUnknownType(mistake: string, draft: Fields): string {
+  const [, field] = /^(\S+): Invalid discriminator value/.exec(mistake) ?? [];
+  return field ? `${field}: "${field.match(/\w+/g)?.reduce(fieldOf, draft) ?? ""}" is unknown` : mistake;
+}
 
 /** Those that the file sets, and the automation lacks. */
 function lostFields(written: unknown, kept: unknown): string[] {

@@ -113,8 +113,8 @@ test("an import can be run twice: same result, ticket numbers kept, and nothing 
   expect(first.said).toEqual(
     saying(
       /one shared checkout were turned off: on-done: it commits/,
-      /cannot work here: team .*startTeamRun.*actions\[0\].type/,
-      /cannot work here: never .*trigger.cron/,
+      /cannot work here: team: actions\[0\].type: "startTeamRun" is unknown$/,
+      /cannot work here: never: trigger.cron/,
       /no meaning here: dispatch: maxConsecutiveRuns$/,
       /missing from uploads.*#9: b+\.png/,
       /^Dashboard tiles.*sales/,
