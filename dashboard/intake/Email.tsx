@@ -48,7 +48,7 @@ function Steps() {
         have a mail server of your own pipe each message to this, with an ingest token in <code>SIGNALBOX_TOKEN</code>:
         <Command text={`SIGNALBOX_URL=${location.origin} signalbox email deliver`} />
       </li>
-      <li>In a board's Settings, list that address and the senders who may start its agents.</li>
+      <li>In a board's Settings, under Messages, list that address and the senders who may start its agents.</li>
       <li>Let those senders prove who they are, with a key or through a trusted server.</li>
     </ol>
   );

@@ -117,8 +117,8 @@ function LastSteps() {
       </li>
       <li>Invite the app to the channels where it will be mentioned.</li>
       <li>
-        List senders and channels by their IDs in a board's Settings. <code>/signalbox help</code> tells each person
-        theirs.
+        List senders and channels by their IDs in a board's Settings, under Messages. <code>/signalbox help</code> tells
+        each person theirs.
       </li>
     </ol>
   );
