@@ -37,10 +37,12 @@ export async function runClassifyJob({ lease, signal }: Run<ClassifyBrief>, host
     ...(model === null ? [] : ["--model", model]),
   ];
 
+  // With tool search on, the CLI adds a placeholder to the tools of every request.
+  const env = { ...claudeEnvironment(host.env), ENABLE_TOOL_SEARCH: "false" };
   const cwd = join(statePaths(host.clone.stateDir).runs, lease.id);
   await mkdir(cwd, { recursive: true, mode: 0o700 });
   const { failure, result, costUsd } = await startSession({
-    ...{ claudePath: host.claudePath, args, cwd, env: claudeEnvironment(host.env), sandboxed: false, signal },
+    ...{ claudePath: host.claudePath, args, cwd, env, sandboxed: false, signal },
     prompt: { text: paragraphs(`The boards:\n${choices}`, quote("message", message)) },
     timeLimitSeconds: TIME_LIMIT_SECONDS,
     silenceLimitSeconds: TIME_LIMIT_SECONDS,
