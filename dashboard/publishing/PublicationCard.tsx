@@ -59,7 +59,7 @@ function Standing({ item }: { item: Publication }) {
     plannedAt && `Goes out ${inFull(plannedAt)}`,
     state === "published" && releasedAt && `Went out ${inFull(releasedAt)}`,
     waitingFor?.message,
-    decidedBy && `Answered by ${decidedBy.name}`,
+    decidedBy && `${state === "unknown" || state === "failed" ? "Approved" : "Answered"} by ${decidedBy.name}`,
     note && `“${note}”`,
   ].filter(Boolean);
   return (

@@ -1,31 +1,52 @@
 import { useQuery } from "@tanstack/react-query";
+import type { Publication } from "../../protocol/publishing.ts";
+import { headlineOf } from "../../protocol/publishing-words.ts";
 import { read } from "../api/queries.ts";
 import { useMe } from "../shell/me.ts";
 import { Pending } from "../ui/Pending.tsx";
+import { Time } from "../ui/Time.tsx";
 import { Answers } from "./Answers.tsx";
 import { publicationSignal } from "./signals.ts";
 import { Verbatim } from "./Verbatim.tsx";
 
-/** An answer is about exact content, so the inbox shows all of it above the buttons. */
+const isShort = ({ content }: Publication) => content.length <= 600 && content.split("\n").length <= 12;
+
+/** An answer is about exact content, so the buttons come only under all of it. A long item is answered on its own page. */
 export default function PublicationInInbox({ id, hold }: { id: number; hold: () => void }) {
   const query = useQuery({ ...read("getPublication", { id }), refetchOnMount: "always" });
-  const { canEdit } = useMe();
   const item = query.data;
+  if (item && !isShort(item)) return <p className="publication-excerpt soft small">{headlineOf(item)}</p>;
   return (
     <div className="publication-in-inbox stack tight">
-      {item ? <Verbatim item={item} /> : <Pending query={query} />}
-      {item && ["pending", "unknown", "failed"].includes(item.state) ? (
+      {item ? <Whole item={item} hold={hold} /> : <Pending query={query} />}
+    </div>
+  );
+}
+
+function Whole({ item, hold }: { item: Publication; hold: () => void }) {
+  const { state, error, target, notBefore } = item;
+  const { canEdit } = useMe();
+  return (
+    <>
+      <Verbatim item={item} />
+      {["pending", "unknown", "failed"].includes(state) ? (
         <>
           <p className="soft small">
-            {item.error && `${item.error}. `}It goes to {item.target}.
+            {error && `${error}. `}It goes to {target}
+            {notBefore && (
+              <>
+                , at the earliest <Time at={notBefore} />
+              </>
+            )}
+            .
           </p>
           <div className="publication-answers">{canEdit && <Answers item={item} onAnswer={hold} />}</div>
         </>
       ) : (
         <p className="soft" role="status">
-          {item && publicationSignal(item.state).word}
+          {publicationSignal(state).word}
         </p>
       )}
-    </div>
+    </>
   );
 }

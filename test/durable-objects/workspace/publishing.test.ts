@@ -172,6 +172,10 @@ describe("an agent", () => {
     const { submit } = await newQueue();
     for (let count = 0; count < limits.pendingPublications; count++) await submit(`Post ${count}`);
     expect((await refusalOf(submit("One more"))).detail).toContain("must answer some first");
+    expect((await admin.getInbox({})).items.at(-1)).toMatchObject({
+      title: "30 more in Publishing",
+      path: "/publishing",
+    });
     expect((await refusalOf(admin.deleteQueue({ name: "social" }))).detail).toContain("50 open items");
   });
 });
@@ -208,6 +212,25 @@ describe("the rules", () => {
     expect(sent()).toEqual([]);
     await answer(lost, "drop");
     expect(sent()).toEqual(["Next"]);
+  });
+
+  test("still count what went out when older history has been forgotten", async () => {
+    const { submit, release, sent } = await newQueue({ rules: { maxPerDay: 1 } });
+    const sql = (query, ...values) =>
+      runInDurableObject(workspace(), (_, { storage }) => storage.sql.exec(query, ...values).toArray());
+    const fill = (state, since) =>
+      sql(
+        `with recursive n(i) as (select 1 union all select i + 1 from n where i < ?)
+         insert into publications (queue, key, state, submitted_by, created_at, since, content) select 'social', i, ?, '{}', 0, ?, '' from n`,
+        ...[limits.publicationsKept, state, since],
+      );
+    await fill("published", 0);
+    await release("Today's");
+    await fill("rejected", Date.now());
+    await admin.withdrawPublication({ id: (await submit("Never mind")).id });
+    expect(await sql("select count(*) as kept from publications")).toEqual([{ kept: 2 * limits.publicationsKept }]);
+    await release("Tomorrow's");
+    expect(sent()).toEqual(["Today's"]);
   });
 
   test("a silent queue raises one alert, which its next publication ends", async () => {
