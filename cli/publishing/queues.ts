@@ -1,7 +1,6 @@
 import type { Queue, QueueDestination, QueueRules } from "../../protocol/publishing.ts";
 import { describeDestination, describeRules } from "../../protocol/publishing-words.ts";
 import { SECOND } from "../../protocol/time.ts";
-import type { Traffic } from "../../protocol/traffic.ts";
 import { duration } from "../../protocol/words.ts";
 import { apiAt, type Place } from "../credentials.ts";
 import { CommandFailure } from "../failure.ts";
@@ -9,7 +8,7 @@ import { show } from "../output.ts";
 import { parseSeconds } from "../seconds.ts";
 import { table } from "../table.ts";
 import { findTarget } from "../target.ts";
-import { coloured, facts, heading, paragraphs, relative } from "../work/words.ts";
+import { coloured, facts, happened, heading, paragraphs } from "../work/words.ts";
 
 type Flags = Place &
   Partial<Record<"url" | "command" | "purpose" | "gap" | "hours" | "timeZone" | "quiet", string>> & {
@@ -18,8 +17,6 @@ type Flags = Place &
     maxChars?: number;
     perDay?: number;
   };
-
-const happened = (entry: Traffic["lastError"]) => (entry ? `${relative(entry.at)}: ${entry.what}` : "None yet");
 
 function describe({
   name,

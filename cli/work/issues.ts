@@ -1,14 +1,11 @@
 import type { GitHubIssues, IssueSettings } from "../../protocol/issues.ts";
-import type { Traffic } from "../../protocol/traffic.ts";
 import type { Place } from "../credentials.ts";
 import { show } from "../output.ts";
 import { table } from "../table.ts";
 import { findTarget, requireAdmin } from "../target.ts";
-import { facts, paragraphs, relative } from "./words.ts";
+import { facts, happened, paragraphs } from "./words.ts";
 
 type Flags = Place & Partial<Omit<IssueSettings, "allowed">> & { allowed?: string };
-
-const told = (entry: Traffic["lastDelivery"]) => (entry ? `${relative(entry.at)}: ${entry.what}` : "none yet");
 
 function describe(slug: string, { settings, traffic, failing }: GitHubIssues): string {
   const { enabled, label, assignee, status, allowed, approval } = settings;
@@ -19,8 +16,8 @@ function describe(slug: string, { settings, traffic, failing }: GitHubIssues): s
       Ticket: `in ${status}, for ${assignee ?? "nobody"}`,
       Allowed: allowed.join(", ") || "everyone with write access",
       "Agents' words wait": approval === "public" ? "if the repository is public" : approval,
-      "Last delivery": told(traffic.lastDelivery),
-      "Last error": told(traffic.lastError),
+      "Last delivery": happened(traffic.lastDelivery),
+      "Last error": happened(traffic.lastError),
     }),
     failing.length > 0 && table(failing, { issue: ({ number }) => `#${number}`, error: ({ error }) => error ?? "" }),
   );

@@ -1,5 +1,6 @@
 import { styleText } from "node:util";
 import type { Halt } from "../../protocol/policy.ts";
+import type { Traffic } from "../../protocol/traffic.ts";
 import { roughDuration } from "../../protocol/words.ts";
 import { alignRows, type Cell, type Colour } from "../table.ts";
 import { oneLine, quoted } from "../terminal.ts";
@@ -17,6 +18,8 @@ export function relative(time: string): string {
   const ms = Date.now() - Date.parse(time);
   return ms < -1000 ? `in ${roughDuration(-ms)}` : `${roughDuration(Math.max(0, ms))} ago`;
 }
+
+export const happened = (entry: Traffic["lastError"]) => (entry ? `${relative(entry.at)}: ${entry.what}` : "None yet");
 
 export const heading = (text: string) => styleText("bold", oneLine(text));
 

@@ -86,6 +86,7 @@ describe.concurrent("GitHub issues", () => {
     const { expect } = context;
     const { issues, eventually, ...rig } = await createIssueRig(plane, context);
     const [edited, renamed] = [issues.open("stranger"), issues.open("stranger")];
+    issues.comment(edited, "writer", "Background");
     for (const issue of [edited, renamed]) issues.label(issue, "writer");
     issues.edit(edited, "stranger", "Something else");
     issues.rename(renamed, "stranger", "Something else");
@@ -103,7 +104,7 @@ describe.concurrent("GitHub issues", () => {
     issues.edit(edited, "stranger", "And another thing");
     issues.comment(edited, "writer", "Go on.");
     await rig.hint(edited);
-    await eventually(() => rig.comments(1)).toHaveLength(1);
+    await eventually(() => rig.comments(1)).toMatchObject([{ body: "Background", note: true }, { note: false }]);
     expect(await rig.tickets()).toMatchObject([{ description: "Something else" }]);
   });
 

@@ -28,6 +28,11 @@ const EDITED_SINCE =
 export function takeReading(ctx: LedgerContext, tracker: Tracker, before: Link, reading: Reading): void {
   const { acts, heardEventId, comments, isOpen } = reading;
   const link = acts.reduce((now, act) => takeAct(asPerson(ctx, act.login), tracker, now, act, isOpen), before);
+  // Comments that were passed over while there was no ticket are the new one's background.
+  if (link.ticketId !== before.ticketId && before.heardCommentId > 0) {
+    updateLink(ctx, link.number, { heardEventId, heardCommentId: 0, heardCommentAt: 0 });
+    return;
+  }
   const isClosing = acts.at(-1)?.kind === "closed";
   for (const said of comments) takeComment(ctx, tracker, link, said, isClosing);
 
@@ -92,7 +97,9 @@ function wake(ctx: LedgerContext, tracker: Tracker, ticket: TicketRow): void {
 function takeComment(ctx: LedgerContext, tracker: Tracker, link: Link, said: Said, isClosing: boolean): void {
   const { id, login, url, createdAt, postId } = said;
   if (postId) markSent(ctx, postId, id);
-  if (postId || link.ticketId === null) return;
+  const isEarlier = createdAt < Math.max(link.labelledAt ?? Infinity, tracker.startedAt);
+  // An earlier one of ours may no longer be among the posts.
+  if (postId || link.ticketId === null || (isEarlier && isProgrammed(said.body))) return;
   if (!said.isAllowed) {
     hold(ctx, link, { id, login, url, createdAt, body: storable(said.body, limits.heldCommentChars) });
     noteTraffic(ctx, "lastDelivery", `Held a comment by ${login} on issue #${link.number}`);
@@ -100,7 +107,6 @@ function takeComment(ctx: LedgerContext, tracker: Tracker, link: Link, said: Sai
   }
   const body = storable(withoutHidden(said.body), limits.commentChars);
   if (body === "" || isProgrammed(said.body)) return;
-  const isBackground = isClosing || createdAt < Math.max(link.labelledAt ?? Infinity, tracker.startedAt);
-  addComment(asPerson(ctx, login), link.ticketId, body, isBackground);
+  addComment(asPerson(ctx, login), link.ticketId, body, isEarlier || isClosing);
   noteTraffic(ctx, "lastDelivery", `Took a comment by ${login} from issue #${link.number}`);
 }
