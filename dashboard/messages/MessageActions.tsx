@@ -9,6 +9,7 @@ import { ActionButton } from "../ui/Button.tsx";
 import { ConfirmButton, DialogButton } from "../ui/Dialog.tsx";
 import { Select } from "../ui/Field.tsx";
 import { type Fields, Form } from "../ui/Form.tsx";
+import { Pending } from "../ui/Pending.tsx";
 
 export function MessageActions({ message }: { message: Message }) {
   const { id, state, board, unreadable, files } = message;
@@ -49,10 +50,19 @@ function AcceptForm({ message, close }: { message: Message; close: () => void })
   const [board, setBoard] = useState(message.board ?? "");
   const boards = useBoardOptions("Choose a board", message.board ?? undefined);
   const members = useQuery({ ...read("listMembers", { slug: board }), enabled: board !== "" }).data?.items ?? [];
+  const whole = useQuery(read("getMessage", { id: message.id }));
   const accept = (fields: Fields) =>
     change("acceptMessage", { id: message.id, board, assignee: fields.text("assignee") || undefined }).then(close);
   return (
     <Form submit="Accept" onSubmit={accept} onCancel={close}>
+      <Pending query={whole} />
+      {whole.data && (
+        <p className="panel padded message-text">
+          {[whole.data.subject, whole.data.text, ...message.files.map(({ name }) => `Attached: ${name}`)]
+            .filter(Boolean)
+            .join("\n\n")}
+        </p>
+      )}
       <p>
         Agents will be able to read it and its files, marked as text from outside. If it replies to a ticket on this
         board, it becomes your comment there, which may start that ticket's agent.

@@ -19,6 +19,7 @@ describe.skipIf(noBrowser)("incoming messages", () => {
 
     await button(page, "Accept").click();
     const dialog = page.getByRole("dialog");
+    await dialog.getByText("Attached: orders.csv").waitFor();
     await dialog.getByLabel("Board").selectOption(slug);
     await dialog.getByLabel("Assignee").selectOption("programmer");
     await button(dialog, "Accept").click();

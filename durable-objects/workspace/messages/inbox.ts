@@ -19,7 +19,7 @@ export function messagesInInbox(ctx: Context): InboxItem[] {
     return {
       ...{ kind: "messages", board, state: isDead ? "dead" : "waiting", count: total, since: iso(oldestAt ?? ctx.now) },
       title: `${plural(total, "message")} ${isDead ? "could not be filed" : "to accept or dismiss"}`,
-      detail: isDead ? "Each is kept, with the reason." : "No agent sees a message until a person accepts it.",
+      detail: isDead ? "Each is kept, with the reason." : "Nothing starts until a person accepts one.",
       path: `/messages?state=${state}${board ? `&board=${board}` : ""}`,
     };
   });
