@@ -30,13 +30,14 @@ describe.skipIf(noBrowser)("incoming messages", () => {
     expect(await api.getTicket({ slug, id: 1 })).toMatchObject({ status: "Todo", assignee: "programmer" });
   });
 
-  test("a dead letter shows its reason, and is discarded only after a question", async () => {
+  test("a dead letter shows its reason on a small tablet, and is discarded only after a question", async () => {
     const { api } = dashboard.plane;
     const { id } = await sendLetter(api, { subject: "Late parcel", text: "Where is it?" });
     await api.acceptMessage({ id, board: await dashboard.newBoard(), assignee: "courier" });
 
-    const page = await dashboard.visit("/messages?state=dead");
+    const page = await dashboard.visit("/messages?state=dead", { viewport: { width: 721, height: 900 } });
     await page.getByText('There is no member "courier"').waitFor();
+    expect(await page.locator(".top-bar").evaluate((bar) => bar.scrollWidth - bar.clientWidth)).toBe(0);
     await button(page, "Discard").click();
     await button(page.getByRole("dialog"), "Discard").click();
     await page.getByText("There is no dead letter").waitFor();
