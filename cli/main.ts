@@ -4,6 +4,7 @@ import { addAgentCommands } from "./commands/agent.ts";
 import { addAlertCommands } from "./commands/alerts.ts";
 import { addApprovalCommands } from "./commands/approvals.ts";
 import { addAutomationCommands } from "./commands/automations.ts";
+import { addBackupCommands } from "./commands/backups.ts";
 import { addBoardCommands } from "./commands/boards.ts";
 import { addBriefingCommands } from "./commands/briefing.ts";
 import { addCheckPageCommand } from "./commands/check-page.ts";
@@ -54,6 +55,7 @@ const groups = {
     addLoginCommands,
     addTokenCommands,
     addPeopleCommands,
+    addBackupCommands,
   ],
   "Work:": [
     addBoardCommands,

@@ -67,5 +67,7 @@ export const credentialsOf = (person: string) => `person:${person}`;
 
 export const signalbox: Actor = { kind: "system", name: "signalbox", role: "admin", credentialId: "system" };
 
+export const ADMIN_SECRET_ID = "admin-secret";
+
 /** The person whom the admin secret acts as. Every workspace and board has them. */
 export const OWNER = "owner";

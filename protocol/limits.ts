@@ -120,6 +120,8 @@ export const limits = {
   pingsPerMinute: 300,
   pingBodyBytes: 10_000,
   probeBodyBytes: 1_000_000,
+  backupPageBytes: 500_000,
+  restoreBytes: 16_000_000,
   idempotencyKeyChars: 255,
   idempotencyHours: 24,
   people: 500,

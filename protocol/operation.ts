@@ -21,6 +21,8 @@ export interface Operation {
   route?: Route & { status?: 201 };
   /** "anyone" needs no credential. */
   roles: readonly Role[] | "anyone";
+  /** Not for every admin: it reads or replaces all that the stores hold. */
+  needsAdminSecret?: true;
   /** Open to those who may see only some boards, though its path names none. The handler keeps to `boardsOf(actor)`. */
   forAnyBoard?: true;
   /** Fields that the path does not name go in the query string (GET, DELETE) or the JSON body. */

@@ -4,6 +4,7 @@ import { alertRuleOperations } from "./alert-rules.ts";
 import { alertOperations } from "./alerts.ts";
 import { approvalOperations } from "./approvals.ts";
 import { automationOperations } from "./automations.ts";
+import { backupOperations } from "./backups.ts";
 import { baseOperations } from "./base.ts";
 import { boardOperations } from "./boards.ts";
 import { briefingOperations } from "./briefing.ts";
@@ -89,6 +90,7 @@ export const sections = {
   People: peopleOperations,
   Access: accessOperations,
   Logins: loginOperations,
+  Backups: backupOperations,
 };
 
 type Merged<Union> = (Union extends unknown ? (each: Union) => void : never) extends (all: infer All) => void

@@ -69,6 +69,16 @@ export const refuseField = (field: string, message: string) => refuseFields([{ f
 /** A reply or a refusal in a form that crosses RPC, where an error would lose its fields. */
 export type Result<Value> = { ok: true; value: Value } | { ok: false; problem: Problem };
 
+export function resultOf<Value>(work: () => Value | Refusal): Result<Value> {
+  try {
+    const value = work();
+    return value instanceof Refusal ? { ok: false, problem: value.problem } : { ok: true, value };
+  } catch (error) {
+    if (error instanceof Refusal) return { ok: false, problem: error.problem };
+    throw error;
+  }
+}
+
 export function unwrap<Value>(result: Result<Value>): Value {
   if (!result.ok) throw new Refusal(result.problem);
   return result.value;

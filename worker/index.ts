@@ -6,6 +6,7 @@ import { adminSecret } from "../durable-objects/runtime/bindings.ts";
 import { version } from "../package.json";
 import { KITTYCLAW_PATH } from "../protocol/kittyclaw-routes.ts";
 import { limits } from "../protocol/limits.ts";
+import { routes } from "../protocol/operations.ts";
 import { Refusal, refuse } from "../protocol/refusal.ts";
 import type { App } from "./app.ts";
 import { attachments } from "./attachments.ts";
@@ -55,7 +56,9 @@ app.route("/api/v1", rawEmail);
 // It applies the limit itself, and so refuses in its own format.
 app.route(KITTYCLAW_PATH, kittyclaw);
 
-app.use(limitBody(limits.requestBytes));
+// One row of a backup can be larger than any request that wrote it.
+const [usualLimit, restoreLimit] = [limitBody(limits.requestBytes), limitBody(limits.restoreBytes)];
+app.use((c, next) => (c.req.path === `/api/v1${routes.restoreRows.path}` ? restoreLimit : usualLimit)(c, next));
 
 app.get("/healthz", (c) => c.json({ status: "ok", version }));
 app.get(ACCESS_PATH, signInWithAccess);

@@ -5,19 +5,12 @@ import type { Bindings } from "../durable-objects/runtime/bindings.ts";
 import { callerFor, dispatch } from "../durable-objects/runtime/dispatch.ts";
 import type { Actor } from "../protocol/actors.ts";
 import { limits } from "../protocol/limits.ts";
-import { type Input, operations, type RoutedName } from "../protocol/operations.ts";
+import { operations, type RoutedName } from "../protocol/operations.ts";
 import { refuseField, unwrap } from "../protocol/refusal.ts";
 import { validate } from "../protocol/validate.ts";
-import { listPendingApprovals } from "./approvals.ts";
 import { authorize } from "./auth/authorize.ts";
-import { getSignInMethods } from "./auth/cloudflare-access.ts";
 import { asGuest } from "./auth/guests.ts";
-import { getBriefing } from "./briefing/gather.ts";
-import { checkImportedAutomations } from "./imports.ts";
-import { getInsight } from "./insight.ts";
-import { searchTickets } from "./search.ts";
-import { getStatus } from "./status/gather.ts";
-import { settleDeadLetters } from "./sweep.ts";
+import { answerInWorker, type InWorker } from "./everywhere.ts";
 
 /** Spares a D1 read per request. It can only be wrong about a deleted board, whose store then answers 404 itself. */
 const knownBoards = new Set<string>();
@@ -40,15 +33,7 @@ export async function perform(env: Bindings, asker: Actor, name: RoutedName, fie
 
   const input = validate(operation.input, fields);
   if (isOnBoard) await requireBoard(env, String(input.slug));
-  if (name === "getSignInMethods") return getSignInMethods(env);
-  if (name === "getStatus") return getStatus(env, actor);
-  if (name === "getInbox") return (await getStatus(env, actor)).inbox;
-  if (name === "getBriefing") return getBriefing(env, actor, input as Input<typeof name>);
-  if (name === "searchTickets") return searchTickets(env, actor, input as Input<typeof name>);
-  if (name === "listPendingApprovals") return listPendingApprovals(env, actor);
-  if (name === "getInsight") return getInsight(env, actor, input as Input<typeof name>);
-  if (name === "checkImportedAutomations") return checkImportedAutomations(input as Input<typeof name>);
-  if (name === "settleDeadLetters") return settleDeadLetters(env, input as Input<typeof name>);
+  if (operation.store === "everywhere") return answerInWorker(env, actor, name as InWorker, input);
 
   const admitted = actor.run && operation.store !== "board" ? await underLease(env, actor) : actor;
   const idempotency = idempotencyKey === undefined ? undefined : toIdempotency(actor, name, input, idempotencyKey);

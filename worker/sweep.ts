@@ -1,7 +1,7 @@
 import { allBoards } from "../directory/boards.ts";
 import { openDatabase } from "../directory/context.ts";
 import { deleteExpired } from "../directory/expiry.ts";
-import { addressesOfBoard } from "../durable-objects/runtime/address.ts";
+import { allAddresses } from "../durable-objects/runtime/address.ts";
 import type { Bindings } from "../durable-objects/runtime/bindings.ts";
 import { callerFor, reach } from "../durable-objects/runtime/dispatch.ts";
 import { signalbox } from "../protocol/actors.ts";
@@ -12,9 +12,8 @@ import { sendDailyBriefings } from "./briefing/daily.ts";
 /** An alarm may be a minute late in the platform's normal working. */
 const TOLERANCE_MS = 2 * MINUTE;
 
-async function allAddresses(env: Bindings): Promise<string[]> {
-  const boards = await allBoards(openDatabase(env.DB));
-  return ["alerts", "workspace", ...boards.flatMap(({ slug }) => addressesOfBoard(slug))];
+async function listAddresses(env: Bindings): Promise<string[]> {
+  return allAddresses((await allBoards(openDatabase(env.DB))).map(({ slug }) => slug));
 }
 
 /** Has every object do what its alarm should have done, tells `Alerts` what it found, and sends the briefings. */
@@ -32,14 +31,14 @@ export async function sweep(env: Bindings): Promise<void> {
     }
   }
 
-  await Promise.all((await allAddresses(env)).map(visit));
+  await Promise.all((await listAddresses(env)).map(visit));
   await callerFor(env, signalbox)("hearOfSweep", found);
   await deleteExpired(openDatabase(env.DB), Date.now());
   await sendDailyBriefings(env);
 }
 
 export async function settleDeadLetters(env: Bindings, { action }: Input<"settleDeadLetters">): Promise<null> {
-  await Promise.all((await allAddresses(env)).map((address) => reach(env, address).settleDeadLetters(action)));
+  await Promise.all((await listAddresses(env)).map((address) => reach(env, address).settleDeadLetters(action)));
   await callerFor(env, signalbox)("clearAlert", { board: null, key: "dead-letters" });
   return null;
 }

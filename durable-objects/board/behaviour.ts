@@ -17,6 +17,7 @@ import { watchQueue } from "./ledger/watch.ts";
 import { expireProposals } from "./lessons/proposals.ts";
 import { classifyJobs, refuseClassifier } from "./messages/classify.ts";
 import { react } from "./reactions.ts";
+import { settleRestored } from "./restored.ts";
 import { readSettings } from "./settings/settings.ts";
 import { wakeScheduledTickets } from "./tickets/schedule.ts";
 
@@ -60,5 +61,6 @@ export function boardBehaviour({ connectedRunners, tell }: Audience): Behaviour<
     },
     settle: react,
     committed: tell,
+    restored: settleRestored,
   };
 }

@@ -77,13 +77,12 @@ export class Board extends StoreObject<"board", LedgerContext> {
     if (runner !== undefined) await this.#noteRunner((ctx) => noteDeparture(ctx, runner));
   }
 
-  override erase(): Promise<void> {
+  protected override disconnect(): void {
     this.#sockets.closeAll();
-    return super.erase();
   }
 
   async #noteRunner(note: (ctx: LedgerContext) => unknown): Promise<void> {
-    if (!this.store.read(isOpen)) return;
+    if (this.isRestoring || !this.store.read(isOpen)) return;
     this.store.write(note);
     await this.arm();
   }

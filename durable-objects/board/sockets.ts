@@ -87,6 +87,6 @@ export function createSockets(state: DurableObjectState): Sockets {
     },
 
     tellWatchers: (message) => send("watcher", message),
-    closeAll: () => close(open(), "The board was deleted"),
+    closeAll: () => close(open(), "The board was deleted or replaced"),
   };
 }

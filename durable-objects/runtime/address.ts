@@ -7,3 +7,5 @@ export function addressOf(name: OperationName, input: object): string {
 }
 
 export const addressesOfBoard = (slug: string) => [`board/${slug}`, `monitors/${slug}`];
+
+export const allAddresses = (slugs: string[]) => ["alerts", "workspace", ...slugs.flatMap(addressesOfBoard)];

@@ -2,6 +2,7 @@ import type { DrizzleSqliteDODatabase } from "drizzle-orm/durable-sqlite";
 import type { Actor } from "../../protocol/actors.ts";
 import type { StoreName } from "../../protocol/operation.ts";
 import type { Input, NameInStore, StoredReply } from "../../protocol/operations.ts";
+import type { Halt } from "../../protocol/policy.ts";
 import type { Refusal } from "../../protocol/refusal.ts";
 
 /** All that feature code may touch. With no clock, network or binding in reach, it can be simulated from a seed. */
@@ -34,6 +35,8 @@ export interface Behaviour<Store extends StoreName, Ctx extends Context> {
   /** Runs after a handler or chore, in its transaction. */
   settle?(ctx: Ctx): void;
   committed?(ctx: Ctx): void;
+  /** Runs once the rows of a backup are in, before anything else does. */
+  restored?(ctx: Ctx, halt: Halt): void;
 }
 
 export function randomId({ random }: Pick<Context, "random">): string {

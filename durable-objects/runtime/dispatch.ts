@@ -1,7 +1,9 @@
 import { callDirectory } from "../../directory/call.ts";
 import { type Actor, signalbox } from "../../protocol/actors.ts";
+import type { Rows } from "../../protocol/backups.ts";
 import type { Idempotency } from "../../protocol/calls.ts";
-import type { Caller, NameInStore, OperationName, StoredReply } from "../../protocol/operations.ts";
+import type { Caller, NameInStore, OperationName, Reply, StoredReply } from "../../protocol/operations.ts";
+import type { Halt } from "../../protocol/policy.ts";
 import { type Result, unwrap } from "../../protocol/refusal.ts";
 import { addressesOfBoard, addressOf } from "./address.ts";
 import { adminSecret, type Bindings } from "./bindings.ts";
@@ -12,6 +14,11 @@ export interface Reachable extends Fetcher {
   sweep(): Promise<Sweep>;
   settleDeadLetters(action: "retry" | "discard"): Promise<void>;
   erase(): Promise<void>;
+  countMigrations(): Promise<number>;
+  dump(cursor?: string): Promise<Result<Reply<"readBackupPage">>>;
+  startRestore(migrations: number): Promise<void>;
+  load(tables: Rows[]): Promise<Result<null>>;
+  finishRestore(halt: Halt): Promise<void>;
 }
 
 export interface Sweep {

@@ -1,19 +1,25 @@
 import { DurableObject } from "cloudflare:workers";
-import { migrate } from "drizzle-orm/durable-sqlite/migrator";
 import { type Actor, signalbox } from "../../protocol/actors.ts";
+import type { Rows } from "../../protocol/backups.ts";
 import type { Idempotency } from "../../protocol/calls.ts";
 import type { StoreName } from "../../protocol/operation.ts";
 import type { NameInStore } from "../../protocol/operations.ts";
-import type { Result } from "../../protocol/refusal.ts";
+import type { Halt } from "../../protocol/policy.ts";
+import { type Result, refuse, resultOf } from "../../protocol/refusal.ts";
 import { earliest, SECOND } from "../../protocol/time.ts";
+import { dumpPage } from "./backup/dump.ts";
+import { endAbandonedJournal } from "./backup/journal.ts";
+import { insertRows } from "./backup/tables.ts";
 import type { Bindings } from "./bindings.ts";
 import type { Behaviour, Context } from "./context.ts";
 import { dispatch, type Sweep } from "./dispatch.ts";
 import { createErrands, type Errand } from "./errands.ts";
+import { applyMigrations, countOf, type Migrations } from "./migrations.ts";
 import { markFailed, nextMessages, readBacklog, recordAnswer, settleDeadLetters } from "./outbox.ts";
 import { isRead, Store } from "./store.ts";
 
-type Migrations = Parameters<typeof migrate>[1];
+const RESTORING = "restoring";
+const closed = () => refuse("unavailable", "A restore is under way, or was cut short and must be run again.");
 
 /** Only one alarm runs at a time, so it waits no longer than this for a slow errand, which then goes on without it. */
 const PATIENCE_MS = 2 * SECOND;
@@ -27,19 +33,22 @@ export abstract class StoreObject<Name extends StoreName, Ctx extends Context> e
   protected readonly store: Store<Name, Ctx>;
   readonly #migrations: Migrations;
   readonly #errands = createErrands<Ctx>({
-    list: () => this.store.read((ctx) => this.errands(ctx)),
-    record: (outcome) => this.store.write(outcome),
+    list: () => (this.isRestoring ? [] : this.store.read((ctx) => this.errands(ctx))),
+    record: (outcome) => this.isRestoring || this.store.write(outcome),
     rearm: () => this.arm(),
   });
+  /** Then its tables are half filled, and may be those of an earlier release, so no feature may look at them. */
+  protected isRestoring = this.ctx.storage.kv.get(RESTORING) === true;
 
   constructor(state: DurableObjectState, env: Bindings, migrations: Migrations, behaviour: Behaviour<Name, Ctx>) {
     super(state, env);
     this.store = new Store({ storage: state.storage, now: () => Date.now(), random: secureRandom }, behaviour);
     this.#migrations = migrations;
-    void state.blockConcurrencyWhile(() => migrate(this.store.db, migrations));
+    if (!this.isRestoring) void state.blockConcurrencyWhile(() => applyMigrations(this.store.db, migrations));
   }
 
   async call(name: NameInStore<Name>, input: object, actor: Actor, key?: Idempotency): Promise<Result<unknown>> {
+    if (this.isRestoring) return resultOf(closed);
     const dueBefore = this.store.choresDueAt();
     const result = this.store.call(name, input, actor, key);
     if (!isRead(name) || this.store.choresDueAt() !== dueBefore) await this.arm();
@@ -47,12 +56,14 @@ export abstract class StoreObject<Name extends StoreName, Ctx extends Context> e
   }
 
   override async alarm(): Promise<void> {
+    if (this.isRestoring) return;
     this.store.catchUp();
     await this.finishErrands();
   }
 
   /** The platform gives up on an alarm that keeps throwing, so the cron sweep does the alarm's work and sets it again. */
   async sweep(): Promise<Sweep> {
+    endAbandonedJournal(this.ctx.storage, Date.now());
     const overdueMs = Math.max(0, Date.now() - (this.#dueAt() ?? Date.now()));
     if (overdueMs > 0) await this.ctx.storage.deleteAlarm();
     await this.alarm();
@@ -64,10 +75,53 @@ export abstract class StoreObject<Name extends StoreName, Ctx extends Context> e
     await this.arm();
   }
 
-  async erase(): Promise<void> {
-    await this.ctx.blockConcurrencyWhile(async () => {
+  erase(): Promise<void> {
+    return this.#startAfresh();
+  }
+
+  countMigrations(): number {
+    return countOf(this.#migrations);
+  }
+
+  dump(cursor?: string) {
+    const { storage } = this.ctx;
+    const readPage = () => dumpPage(storage, this.countMigrations(), Date.now(), cursor);
+    return resultOf(() => (this.isRestoring ? closed() : storage.transactionSync(readPage)));
+  }
+
+  /** The rows go into the tables of the release that wrote them, and are then migrated as they would have been there. */
+  startRestore(migrations: number): Promise<void> {
+    return this.#startAfresh(migrations);
+  }
+
+  load(tables: Rows[]): Result<null> {
+    if (!this.isRestoring) return resultOf<null>(() => refuse("conflict", "No restore is under way."));
+    const { storage } = this.ctx;
+    storage.transactionSync(() => {
+      for (const rows of tables) insertRows(storage.sql, rows);
+    });
+    return { ok: true, value: null };
+  }
+
+  async finishRestore(halt: Halt): Promise<void> {
+    if (!this.isRestoring) return;
+    await applyMigrations(this.store.db, this.#migrations);
+    this.store.settleRestored(halt);
+    this.ctx.storage.kv.delete(RESTORING);
+    this.isRestoring = false;
+    await this.arm();
+  }
+
+  /** Whoever is connected knows a state that is about to go. */
+  protected disconnect(): void {}
+
+  #startAfresh(migrationsOfBackup?: number): Promise<void> {
+    this.disconnect();
+    return this.ctx.blockConcurrencyWhile(async () => {
       await this.ctx.storage.deleteAll();
-      await migrate(this.store.db, this.#migrations);
+      this.isRestoring = migrationsOfBackup !== undefined;
+      if (this.isRestoring) this.ctx.storage.kv.put(RESTORING, true);
+      await applyMigrations(this.store.db, this.#migrations, migrationsOfBackup);
       this.store.forgetDeadlines();
     });
   }
@@ -103,6 +157,7 @@ export abstract class StoreObject<Name extends StoreName, Ctx extends Context> e
   }
 
   #dueAt(): number | null {
+    if (this.isRestoring) return null;
     return earliest([this.store.choresDueAt(), this.#errands.dueAt()]);
   }
 }

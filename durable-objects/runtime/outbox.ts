@@ -35,6 +35,11 @@ export function post<Name extends OperationName>(ctx: Context, operation: Name, 
   for (const message of overflow) bury(ctx, message, "The outbox was full.");
 }
 
+/** Takes back every message of one kind that has not been delivered. */
+export function unpost({ db }: Context, operation: OperationName): void {
+  db.delete(outbox).where(eq(outbox.operation, operation)).run();
+}
+
 /** The oldest message for each destination. */
 export function nextMessages({ db }: Context): Message[] {
   const heads = db

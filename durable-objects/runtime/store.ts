@@ -9,7 +9,8 @@ import { type Actor, signalbox } from "../../protocol/actors.ts";
 import { auditEntry, type Idempotency, replay } from "../../protocol/calls.ts";
 import type { StoreName } from "../../protocol/operation.ts";
 import { type NameInStore, operations } from "../../protocol/operations.ts";
-import { Refusal, type Result } from "../../protocol/refusal.ts";
+import type { Halt } from "../../protocol/policy.ts";
+import { Refusal, type Result, resultOf } from "../../protocol/refusal.ts";
 import { earliest } from "../../protocol/time.ts";
 import { type Behaviour, type Context, randomId } from "./context.ts";
 import { findRecord, keepRecord } from "./idempotency.ts";
@@ -38,14 +39,8 @@ export class Store<Name extends StoreName, Ctx extends Context> {
 
   call(name: NameInStore<Name>, input: object, actor: Actor, idempotency?: Idempotency): Result<unknown> {
     this.catchUp();
-    try {
-      const work = (ctx: Ctx) => this.#handle(ctx, name, input, idempotency);
-      const reply = isRead(name) ? work(this.#context(actor)) : this.write(work, actor);
-      return reply instanceof Refusal ? { ok: false, problem: reply.problem } : { ok: true, value: reply };
-    } catch (error) {
-      if (error instanceof Refusal) return { ok: false, problem: error.problem };
-      throw error;
-    }
+    const work = (ctx: Ctx) => this.#handle(ctx, name, input, idempotency);
+    return resultOf(() => (isRead(name) ? work(this.#context(actor)) : this.write(work, actor)));
   }
 
   #handle(ctx: Ctx, name: NameInStore<Name>, input: object, idempotency?: Idempotency): unknown {
@@ -85,6 +80,10 @@ export class Store<Name extends StoreName, Ctx extends Context> {
         if (this.#isDue(this.read(chore.dueAt))) this.write(chore.run);
       }
     }
+  }
+
+  settleRestored(halt: Halt): void {
+    this.write((ctx) => this.#behaviour.restored?.(ctx, halt));
   }
 
   forgetDeadlines(): void {

@@ -3,7 +3,7 @@ import { authorOf } from "../../protocol/calls.ts";
 import type { Halt } from "../../protocol/policy.ts";
 import { iso } from "../../protocol/time.ts";
 import type { Behaviour, Context } from "../runtime/context.ts";
-import { post, readBacklog } from "../runtime/outbox.ts";
+import { post, readBacklog, unpost } from "../runtime/outbox.ts";
 import { allBoards } from "./boards.ts";
 import { emailHandlers } from "./email/handlers.ts";
 import { readInbox } from "./inbox.ts";
@@ -14,6 +14,7 @@ import { leaveQueues } from "./publishing/boards.ts";
 import { publishingHandlers } from "./publishing/handlers.ts";
 import { reportSilences } from "./publishing/quiet.ts";
 import { giveUpOnAnswers } from "./publishing/release.ts";
+import { doubtApprovals } from "./publishing/restored.ts";
 import { boards, halt } from "./schema.ts";
 import { slackHandlers } from "./slack/handlers.ts";
 
@@ -37,6 +38,12 @@ function setHalt(ctx: Context, next: Halt | null) {
 export const workspaceBehaviour: Behaviour<"workspace", Context> = {
   extend: (ctx) => ctx,
   chores: [giveUpOnAnswers, reportSilences],
+  restored(ctx, halt) {
+    // A resumption that was on its way in the backup would lift this halt on a board.
+    unpost(ctx, "copyWorkspaceHalt");
+    setHalt(ctx, halt);
+    doubtApprovals(ctx);
+  },
   handlers: {
     getWorkspace: (ctx) => ({ halt: readHalt(ctx) }),
 

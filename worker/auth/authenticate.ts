@@ -4,13 +4,13 @@ import { deriveSecret, idInSecret, sameSecret } from "../../directory/secrets.ts
 import { findSessionActor } from "../../directory/sessions.ts";
 import { findTokenActor } from "../../directory/tokens.ts";
 import { adminSecret } from "../../durable-objects/runtime/bindings.ts";
-import { type Actor, OWNER } from "../../protocol/actors.ts";
+import { type Actor, ADMIN_SECRET_ID, OWNER } from "../../protocol/actors.ts";
 import { refuse } from "../../protocol/refusal.ts";
 import type { App } from "../app.ts";
 import { readSession } from "./cookie.ts";
 import { publicOrigin, requireSameOrigin } from "./origin.ts";
 
-const owner: Actor = { kind: "person", name: OWNER, person: OWNER, role: "admin", credentialId: "admin-secret" };
+const owner: Actor = { kind: "person", name: OWNER, person: OWNER, role: "admin", credentialId: ADMIN_SECRET_ID };
 
 /** Nothing is cached, so a revoked credential stops working with the next request. */
 export async function authenticate(c: Context<App>): Promise<Actor> {
