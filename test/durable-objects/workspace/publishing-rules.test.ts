@@ -75,8 +75,8 @@ const situations = fc
     };
   });
 
-test("the plan is what trying every moment in turn gives, also while the clocks change", () => {
-  fc.assert(
+test("the plan is what trying every moment in turn gives, also while the clocks change", async () => {
+  await fc.assert(
     fc.property(situations, ({ rules, past, waiting, from }) => {
       const planned = [...plan(rules, past, waiting, from)].map(({ id, at }) => ({ id, at }));
       expect(planned).toEqual(planByTrying(rules, past, waiting, from));
@@ -85,8 +85,8 @@ test("the plan is what trying every moment in turn gives, also while the clocks 
   );
 });
 
-test("a release that starts as late as it is allowed to keeps every rule", () => {
-  fc.assert(
+test("a release that starts as late as it is allowed to keeps every rule", async () => {
+  await fc.assert(
     fc.property(situations, ({ rules, past, waiting, from }) => {
       const [{ at }] = plan(rules, past, waiting, from);
       const until = Math.min(openUntil(rules, at), at + 100 * STEP);
