@@ -12,7 +12,7 @@ const endToEnd = [
 /** Every file in workerd loads the Worker afresh, and these are hundreds of modules unless they are bundled first. */
 const prebundled = [
   ...["", "/sqlite-core", "/d1", "/durable-sqlite", "/durable-sqlite/migrator"].map((path) => `drizzle-orm${path}`),
-  ...["zod", "jose", "octokit", "@modelcontextprotocol/server"],
+  ...["zod", "jose", "octokit", "postal-mime", "html-to-text", "@modelcontextprotocol/server"],
 ];
 const patience = { testTimeout: 120_000, hookTimeout: 120_000 };
 

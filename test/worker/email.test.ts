@@ -159,6 +159,13 @@ describe("ordinary mail", () => {
     expect(description).not.toMatch(/[<{]|go\(\)/);
   });
 
+  test("with only HTML keeps code, tables and quotations as they were laid out", async () => {
+    const html = `<h1>Totals</h1><p>One\nline</p><pre>if a:\n    b()</pre>
+      <table><tr><td>Tea</td><td>3</td></tr><tr><td>Pie</td><td>5</td></tr></table><blockquote>Earlier</blockquote>`;
+    const { description } = await ticketOf(mail({ "Content-Type": "text/html" }, html));
+    expect(description.replace(/ +$/gm, "")).toBe("Totals\n\nOne line\n\nif a:\n    b()\n\nTea 3\nPie 5\n\n> Earlier");
+  });
+
   test("brings its attachments and inline images", async () => {
     const image = `Content-Type: image/png\nContent-ID: <a>\nContent-Transfer-Encoding: base64\n\n${PIXEL}`;
     const sheet =

@@ -1,4 +1,5 @@
 /** What a message says and carries, with the messages that it forwards. */
+import { compile } from "html-to-text";
 import PostalMime, { type Attachment, type Email } from "postal-mime";
 import type { MessageFile } from "../../../protocol/messages.ts";
 
@@ -7,16 +8,17 @@ export interface Content {
   files: MessageFile[];
 }
 
-/** postal-mime turns HTML into text only for a message that has a plain part too, so it is given one. */
-async function textOfHtml(html: string): Promise<string> {
-  const boundary = crypto.randomUUID();
-  const parts = [
-    `Content-Type: multipart/mixed; boundary=${boundary}\n`,
-    "\n",
-    `Content-Type: text/html; charset=utf-8\n\n${html}`,
-  ];
-  return (await PostalMime.parse(parts.join(`\n--${boundary}\n`))).text ?? "";
-}
+/** An inline image is among the files already, and a remote one is mostly there to track its reader. */
+const textOfHtml = compile({
+  wordwrap: false,
+  selectors: [
+    { selector: "img", format: "skip" },
+    { selector: "a", options: { hideLinkHrefIfSameAsText: true, linkBrackets: ["(", ")"] } },
+    { selector: "tr", format: "block", options: { leadingLineBreaks: 1, trailingLineBreaks: 1 } },
+    ...["td", "th"].map((selector) => ({ selector, format: "inlineSurround", options: { suffix: " " } })),
+    ...[1, 2, 3, 4, 5, 6].map((level) => ({ selector: `h${level}`, options: { uppercase: false } })),
+  ],
+});
 
 function fileOf({ filename, mimeType, content }: Attachment, index: number): MessageFile {
   const subtype = /\/([a-z\d]{2,4})$/.exec(mimeType)?.[1];
@@ -25,13 +27,13 @@ function fileOf({ filename, mimeType, content }: Attachment, index: number): Mes
   return { name: filename ?? `attachment-${index + 1}.${extension}`, content: new Uint8Array(content as ArrayBuffer) };
 }
 
-async function ownContent({ text = "", html = "", attachments }: Email): Promise<Content> {
-  return { text: (text.trim() ? text : await textOfHtml(html)).trim(), files: attachments.map(fileOf) };
+function ownContent({ text = "", html = "", attachments }: Email): Content {
+  return { text: (text.trim() ? text : textOfHtml(html)).trim(), files: attachments.map(fileOf) };
 }
 
 async function forwardedContent({ content }: Attachment): Promise<Content> {
   const mail = await PostalMime.parse(content);
-  const { text, files } = await ownContent(mail);
+  const { text, files } = ownContent(mail);
   const { from, date, subject } = mail;
   const facts = Object.entries({ From: from?.address, Date: date, Subject: subject }).filter(([, value]) => value);
   const heading = ["--- Forwarded message ---", ...facts.map((fact) => fact.join(": "))].join("\n");
@@ -41,7 +43,7 @@ async function forwardedContent({ content }: Attachment): Promise<Content> {
 /** postal-mime opens a message that is forwarded inline. One that is attached is opened here, a single level deep. */
 export async function contentOf(mail: Email): Promise<Content> {
   const isMessage = ({ mimeType }: Attachment) => mimeType === "message/rfc822";
-  const own = await ownContent({ ...mail, attachments: mail.attachments.filter((each) => !isMessage(each)) });
+  const own = ownContent({ ...mail, attachments: mail.attachments.filter((each) => !isMessage(each)) });
   const all = [own, ...(await Promise.all(mail.attachments.filter(isMessage).map(forwardedContent)))];
   return { text: all.map(({ text }) => text).join("\n\n"), files: all.flatMap(({ files }) => files) };
 }
