@@ -7,9 +7,6 @@ import { Message } from "./messages.ts";
 import { operation } from "./operation.ts";
 import { Traffic } from "./traffic.ts";
 
-/** As it names itself in an `Authentication-Results` header. */
-export const CLOUDFLARE_SERVER = "mx.cloudflare.net";
-
 const Relay = z.object({
   tokenId: z.string().min(1).max(64).describe("The token that it posts with. No other token is believed"),
   server: z

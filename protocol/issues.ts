@@ -2,6 +2,7 @@
 import * as z from "zod";
 import { admins, editors, people } from "./actors.ts";
 import { id, idInUrl, line, name, nothing, onBoard, slug, time } from "./fields.ts";
+import { STAGE_PREFIX } from "./intake-words.ts";
 import { limits } from "./limits.ts";
 import { operation } from "./operation.ts";
 import { Comment } from "./tickets.ts";
@@ -9,8 +10,6 @@ import { Traffic } from "./traffic.ts";
 
 /** GitHub's own limit. */
 export const ISSUE_LABEL_CHARS = 50;
-/** With a column's name after it, the label that shows where the ticket is. */
-export const STAGE_PREFIX = "signalbox:";
 
 export const isStageLabel = (label: string) => label.toLowerCase().startsWith(STAGE_PREFIX);
 

@@ -1,6 +1,7 @@
 import "./github.css";
 import { useMutation, useQuery } from "@tanstack/react-query";
-import { type GitHubIssues, type IssueSettings, STAGE_PREFIX } from "../../protocol/issues.ts";
+import { STAGE_PREFIX } from "../../protocol/intake-words.ts";
+import type { GitHubIssues, IssueSettings } from "../../protocol/issues.ts";
 import { SECOND } from "../../protocol/time.ts";
 import { change, read } from "../api/queries.ts";
 import { useBoard } from "../board/context.ts";

@@ -1,6 +1,7 @@
 import "../ui/guide.css";
 import { useQuery } from "@tanstack/react-query";
-import { CLOUDFLARE_SERVER, type EmailSettings } from "../../protocol/email.ts";
+import type { EmailSettings } from "../../protocol/email.ts";
+import { CLOUDFLARE_SERVER } from "../../protocol/intake-words.ts";
 import { change, read, readAll, SLOW_POLL_MS } from "../api/queries.ts";
 import { Check } from "../ui/Check.tsx";
 import { Command } from "../ui/Command.tsx";

@@ -1,6 +1,7 @@
 /** What issues add to a board's trips to GitHub. They take turns with its pull requests, at the same pace. */
 import { isNotNull } from "drizzle-orm";
-import { ISSUE_LABEL_CHARS, STAGE_PREFIX } from "../../../protocol/issues.ts";
+import { STAGE_PREFIX } from "../../../protocol/intake-words.ts";
+import { ISSUE_LABEL_CHARS } from "../../../protocol/issues.ts";
 import { shorten } from "../../../protocol/words.ts";
 import type { IssueTrips, Trip } from "../changes/forges/github/errands.ts";
 import type { LedgerContext } from "../ledger/context.ts";

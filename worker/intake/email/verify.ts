@@ -3,7 +3,8 @@
  * of a receiving server that an admin trusts. A server adds its header at the top, so any below it may be forged.
  */
 import type { Email } from "postal-mime";
-import { CLOUDFLARE_SERVER, type EmailSettings } from "../../../protocol/email.ts";
+import type { EmailSettings } from "../../../protocol/email.ts";
+import { CLOUDFLARE_SERVER } from "../../../protocol/intake-words.ts";
 import { addressesOf, valuesOf } from "./headers.ts";
 import { domainOf, whyNotVouched } from "./results.ts";
 
