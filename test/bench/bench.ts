@@ -3,9 +3,20 @@ import { availableParallelism, cpus, loadavg } from "node:os";
 import { startControlPlane } from "../support/control-plane.ts";
 import type { Figure } from "./figure.ts";
 import { importing } from "./import.ts";
+import { largeBoard } from "./large-board.ts";
+import { manyBoards, pickUp } from "./pick-up.ts";
 import { recall } from "./recall.ts";
+import { jobs, signals } from "./throughput.ts";
 
-const figures: Record<string, Figure> = { import: importing, recall };
+const figures: Record<string, Figure> = {
+  "pick-up": pickUp,
+  jobs,
+  "large-board": largeBoard,
+  "many-boards": manyBoards,
+  signals,
+  import: importing,
+  recall,
+};
 
 export async function main(names: string[]): Promise<void> {
   const unknown = names.find((name) => !Object.hasOwn(figures, name));
@@ -18,9 +29,9 @@ export async function main(names: string[]): Promise<void> {
   console.log(`${machine}, load ${loadavg()[0].toFixed(1)}`);
 
   for (const name of names.length > 0 ? names : Object.keys(figures)) {
-    const { target, measure } = figures[name];
+    const { target, start = startControlPlane, measure } = figures[name];
     console.log(`\n${name}: ${target}`);
-    const plane = await startControlPlane();
+    const plane = await start();
     const { rows, holds } = await measure(plane).finally(plane.stop);
     console.table(rows);
     console.log(holds ? "It holds." : "It does NOT hold.");

@@ -3,6 +3,8 @@ import type { ControlPlane } from "../support/control-plane.ts";
 /** One thing that is measured, on a control plane of its own. */
 export interface Figure {
   target: string;
+  /** For a figure that needs more than the built Worker as it is. */
+  start?(): Promise<ControlPlane>;
   measure(plane: ControlPlane): Promise<{ rows: Record<string, object>; holds: boolean }>;
 }
 
@@ -16,3 +18,19 @@ export const percentile = (samples: number[], share: number) =>
   samples.toSorted((one, other) => one - other)[Math.floor(share * (samples.length - 1))];
 
 export const rounded = (value: number) => Number(value.toFixed(2));
+
+/** Samples each in turn, in an order that alternates, so that other work on the machine slows them all alike. */
+export async function interleave<Name extends string, Sample>(
+  { warmUp, rounds }: { warmUp: number; rounds: number },
+  samplers: Record<Name, (round: number) => Promise<Sample>>,
+): Promise<Record<Name, Sample[]>> {
+  const names = Object.keys(samplers) as Name[];
+  const samples = Object.fromEntries(names.map((name) => [name, []]));
+  for (let round = 0; round < warmUp + rounds; round++) {
+    for (const name of round % 2 === 0 ? names : names.toReversed()) {
+      const sample = await samplers[name](round);
+      if (round >= warmUp) samples[name].push(sample);
+    }
+  }
+  return samples as Record<Name, Sample[]>;
+}

@@ -8,9 +8,9 @@ import { routes } from "../../protocol/operations.ts";
 export type ControlPlane = Awaited<ReturnType<typeof startControlPlane>>;
 
 /** The built Worker (`npm run build`) under workerd, as `signalbox serve` runs it, on a free port with empty state. */
-export async function startControlPlane() {
+export async function startControlPlane(bundleFolder?: string) {
   const dataFolder = await mkdtemp(join(tmpdir(), "signalbox-data-"));
-  let server = await serveLocally({ dataFolder, port: 0 });
+  let server = await serveLocally({ dataFolder, bundleFolder, port: 0 });
   const { url, adminToken } = server;
 
   return {
