@@ -241,6 +241,7 @@ describe("through Email Routing", () => {
 
   test.each([
     [{ "Auto-Submitted": "auto-replied" }, 0],
+    [{ "Auto-Submitted": "auto-generated", References: "<asked@example.com>" }, 0],
     [{ "X-Autoreply": "yes" }, 0],
     [{ "Return-Path": "<>" }, 0],
     [{ "Content-Type": "multipart/report; report-type=delivery-status" }, 0],

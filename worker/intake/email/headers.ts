@@ -26,7 +26,7 @@ export const isForward = ({ subject = "" }: Email) => /^(fwd?|wg|tr|rv) ?:/i.tes
 /** An out-of-office notice, a bounce or a read receipt: it asks for nothing, whoever it is from. */
 export const isAutomaticReply = (mail: Email) =>
   has(mail, "auto-submitted", /^auto-replied/i) ||
-  (has(mail, "auto-submitted", /^(?!no\b)/i) && has(mail, "in-reply-to")) ||
+  (has(mail, "auto-submitted", /^(?!no\b)/i) && (has(mail, "in-reply-to") || has(mail, "references"))) ||
   has(mail, "x-autoreply") ||
   has(mail, "x-autorespond") ||
   has(mail, "precedence", /^auto[_-]reply/i) ||
