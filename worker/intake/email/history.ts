@@ -9,7 +9,8 @@ const isAttribution = (text: string) => ATTRIBUTION.every((part) => part.test(te
 
 /** Outlook does not mark what it quotes. It starts with a rule, or with none, and a block of headers. */
 const OUTLOOK_RULE = /^(_{10,}|-{10,}|-{3,} ?Original Message ?-{3,})\s*$/i;
-const OUTLOOK_HEADERS = /^(From|Von|De|Da|Van) ?: .*\n(Sent|Gesendet|Envoyé|Enviado|Inviato|Verzonden)( el)? ?: .*\d/;
+const OUTLOOK_HEADERS =
+  /^(From|Von|De|Da|Van) ?: .*\n((Sent|Gesendet|Envoyé|Enviado|Inviato|Verzonden)( el)? ?: .*|Date: .* at )\d/;
 const FORWARD = /^-+ ?Forwarded message ?-+|^Begin forwarded message:/im;
 
 function withoutOutlookHistory(lines: string[]): string[] {
@@ -24,7 +25,10 @@ function withoutLastQuotation(lines: string[]): string[] {
   const signature = lines.findLastIndex((line) => /^-- ?$/.test(line));
   const end = signature > lines.findLastIndex(isQuoted) ? signature : lines.length;
   const last = lines.slice(0, end).findLastIndex((line) => !isQuoted(line) && !isBlank(line));
-  if (!lines.slice(last + 1, end).some(isQuoted)) return lines;
+  const opening = lines.slice(last + 1, end).find(isQuoted);
+  if (opening === undefined) return lines;
+  // Apple Mail quotes its attribution too.
+  if (isAttribution(opening)) return [...lines.slice(0, last + 1), ...lines.slice(end)];
 
   const paragraph = lines.slice(0, last + 1).findLastIndex(isBlank) + 1;
   // A long attribution is wrapped in two, and the date stays in its first half.
