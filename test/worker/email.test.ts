@@ -297,7 +297,8 @@ describe("bad input", () => {
   );
 
   test.each([
-    ["bytes that are no email", () => "%PDF-1.7 \x00\x01", "not a raw email"],
+    ["bytes that are no email", () => "%PDF-1.7\n\x00\x01", "no From, To or Subject"],
+    ["lines that end in CR alone", () => mail().replaceAll("\n", ""), "no line feed"],
     [
       "parts nested without end",
       () => mail({ "Content-Type": "multipart/mixed; boundary=b0" }, nested.join("\n")),

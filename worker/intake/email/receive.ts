@@ -18,10 +18,14 @@ export interface Arrival {
   way: Way;
 }
 
+const LINE_FEED = 0x0a;
+
 /** A byte order mark and blank lines, which an editor may put before the headers. */
-const PADDING = new Set([0xef, 0xbb, 0xbf, 0x0d, 0x0a]);
+const PADDING = new Set([0xef, 0xbb, 0xbf, 0x0d, LINE_FEED]);
 
 async function read(raw: Uint8Array): Promise<Content & { mail: Email }> {
+  // It would be read as one header, and its text be lost.
+  if (!raw.includes(LINE_FEED)) throw new Error("It has no line feed, so it is not a raw email.");
   const mail = await PostalMime.parse(raw.subarray(raw.findIndex((byte) => !PADDING.has(byte))));
   if (mail.from || mail.to || mail.subject) return { mail, ...(await contentOf(mail)) };
   throw new Error("It starts with no From, To or Subject header, so it is not a raw email.");
