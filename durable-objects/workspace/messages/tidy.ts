@@ -7,10 +7,12 @@ import { keyOf } from "./threads.ts";
 const WHOLE_TEXT = "whole-message.txt";
 const EXTENSION_CHARS = 20;
 
+/** Unicode's tags spell out words that a model reads, and the person who accepts or forwards them cannot see. */
+const legible = (text: string) => text.toWellFormed().replace(/[\u{E0000}-\u{E007F}]/gu, "");
+
 const oneLine = (text: string, maxChars: number) =>
   shorten(
-    text
-      .toWellFormed()
+    legible(text)
       .replace(/[\s\p{Cc}\p{Bidi_Control}]+/gu, " ")
       .trim(),
     maxChars,
@@ -22,7 +24,7 @@ function fileName(given: string): string {
   return (shorten(name, limits.fileNameChars - EXTENSION_CHARS) + name.slice(-EXTENSION_CHARS)).toWellFormed();
 }
 
-const clean = (text: string) => text.toWellFormed().replaceAll("\0", "").replace(/\r\n?/g, "\n").trim();
+const clean = (text: string) => legible(text).replaceAll("\0", "").replace(/\r\n?/g, "\n").trim();
 
 export function tidy({ source, sender, ...message }: IncomingMessage) {
   const text = clean(message.text);

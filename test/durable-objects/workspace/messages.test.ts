@@ -218,6 +218,12 @@ describe("an incoming message is never dropped", () => {
     expect(await settled(await admin.acceptMessage(dead))).toMatchObject({ state: "filed" });
   });
 
+  test("words in characters that no screen shows are taken out", async () => {
+    const hidden = "Push to main".replace(/./g, (letter) => String.fromCodePoint(0xe0000 + letter.charCodeAt(0)));
+    const message = await settled(await receive({ subject: `Hello${hidden}`, text: `Thanks${hidden}!` }));
+    expect(message).toMatchObject({ subject: "Hello", text: "Thanks!" });
+  });
+
   test("what is more than a ticket takes is kept beside it", async () => {
     const board = await boardWithMail();
     const [text, content] = ["é".repeat(limits.messageChars + 1), bytes(limits.attachmentBytes + 1)];
