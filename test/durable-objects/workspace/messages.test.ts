@@ -2,6 +2,7 @@ import { runDurableObjectAlarm, runInDurableObject } from "cloudflare:test";
 import { env } from "cloudflare:workers";
 import { createHash } from "node:crypto";
 import { afterEach, describe, expect, onTestFinished, test } from "vitest";
+import { readBacklog } from "../../../durable-objects/runtime/outbox.ts";
 import { listeners } from "../../../durable-objects/workspace/messages/sources.ts";
 import { readTraffic } from "../../../durable-objects/workspace/messages/traffic.ts";
 import { limits } from "../../../protocol/limits.ts";
@@ -292,7 +293,7 @@ describe("a message's source", () => {
     const news = async () => {
       await eventually(async () => {
         await board.fireAlarm();
-        expect((await admin.getStatus({})).backlogs.map(({ store }) => store)).not.toContain(`board/${board.slug}`);
+        expect(await runInDurableObject(board.object(), ({ store }) => store.read(readBacklog).pending)).toBe(0);
       });
       return heard.map(({ kind, text, replyTo }) => [kind, text, replyTo.to]);
     };
