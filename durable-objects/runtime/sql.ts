@@ -12,6 +12,10 @@ export const isAmong = (value: Column | SQL, values: readonly (string | number)[
 export const countRows = (db: Context["db"], table: SQLiteTable, where?: SQL) =>
   db.select({ total: count() }).from(table).where(where).get()?.total ?? 0;
 
+/** Deletes all but the rows that were added last, and at most so many. */
+export const keepNewest = (db: Context["db"], table: SQLiteTable, rows: number) =>
+  db.delete(table).where(sql`rowid <= (select max(rowid) from ${table}) - ${rows}`).run();
+
 /** Of a column of ids, and 0 when its table is empty. */
 export const highest = (db: Context["db"], ids: SQLiteColumn) =>
   Number(

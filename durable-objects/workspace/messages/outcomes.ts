@@ -1,7 +1,8 @@
-import { and, eq, sql } from "drizzle-orm";
+import { and, eq } from "drizzle-orm";
 import { limits } from "../../../protocol/limits.ts";
 import type { Input } from "../../../protocol/operations.ts";
 import type { Context } from "../../runtime/context.ts";
+import { keepNewest } from "../../runtime/sql.ts";
 import { isListed } from "./route.ts";
 import { getMessageRules } from "./rules.ts";
 import { askers, type MessageRow } from "./schema.ts";
@@ -16,7 +17,7 @@ export function rememberAsker(ctx: Context, message: MessageRow, news: Omit<News
     .values({ board: news.board, ticketId: news.ticketId, source, sender, replyTo })
     .onConflictDoUpdate({ target: [askers.board, askers.ticketId, askers.source], set: { sender, replyTo } })
     .run();
-  ctx.db.delete(askers).where(sql`rowid <= (select max(rowid) from ${askers}) - ${limits.threadKeysKept}`).run();
+  keepNewest(ctx.db, askers, limits.threadKeysKept);
   listeners[source]?.(ctx, { ...news, sender, replyTo });
 }
 

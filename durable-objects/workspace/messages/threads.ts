@@ -1,9 +1,9 @@
 import { createHash } from "node:crypto";
-import { and, eq, isNull, or, sql } from "drizzle-orm";
+import { and, eq, isNull, or } from "drizzle-orm";
 import { limits } from "../../../protocol/limits.ts";
 import type { MessageSource } from "../../../protocol/messages.ts";
 import type { Context } from "../../runtime/context.ts";
-import { isAmong } from "../../runtime/sql.ts";
+import { isAmong, keepNewest } from "../../runtime/sql.ts";
 import { threads } from "./schema.ts";
 
 type Thread = { board: string; ticketId: number | null };
@@ -32,7 +32,7 @@ export function joinThread({ db }: Context, keys: string[], thread: Thread, gone
       })
       .run();
   }
-  db.delete(threads).where(sql`rowid <= (select max(rowid) from ${threads}) - ${limits.threadKeysKept}`).run();
+  keepNewest(db, threads, limits.threadKeysKept);
 }
 
 /** For a source that has answered: a reply to its answer, which has this id, then finds the ticket too. */

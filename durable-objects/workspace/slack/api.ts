@@ -1,6 +1,7 @@
 /** One call to Slack's Web API, which answers 200 to most failures and names them in the body. */
 import * as z from "zod";
 import { readUpTo } from "../../runtime/body.ts";
+import { secondsIn } from "../../runtime/replies.ts";
 import { timeLimit } from "../../runtime/time-limit.ts";
 import type { SlackApp } from "./schema.ts";
 
@@ -45,7 +46,7 @@ export async function callSlack(
     const { status, headers } = response;
     const { text } = await readUpTo(response.body, MAX_REPLY_BYTES);
     if (!response.ok) {
-      const retryAfterSeconds = Number(headers.get("Retry-After")) || undefined;
+      const retryAfterSeconds = secondsIn(headers.get("Retry-After") ?? undefined);
       return { ok: false, error: `HTTP ${status}`, retry: status === 429 || status >= 500, retryAfterSeconds };
     }
     const reply = Reply.parse(JSON.parse(text));

@@ -9,6 +9,7 @@ import { HOUR, SECOND } from "../../../protocol/time.ts";
 import type { Context } from "../../runtime/context.ts";
 import type { Errand } from "../../runtime/errands.ts";
 import { fitForSlack } from "../../runtime/fit.ts";
+import { keepNewest } from "../../runtime/sql.ts";
 import { extendThread } from "../messages/threads.ts";
 import { noteTraffic } from "../messages/traffic.ts";
 import { callSlack, describeFailure, type Failure, type Success } from "./api.ts";
@@ -95,10 +96,7 @@ function recordPosted(ctx: Context, post: SlackPost, thread: Thread, answer: Suc
   const ts = thread.ts ?? answer.ts;
   if (!board || !ticketId || !ts) return;
   ctx.db.insert(slackThreads).values({ board, ticketId, channel: thread.channel, ts }).onConflictDoNothing().run();
-  ctx.db
-    .delete(slackThreads)
-    .where(sql`rowid <= (select max(rowid) from ${slackThreads}) - ${limits.threadKeysKept}`)
-    .run();
+  keepNewest(ctx.db, slackThreads, limits.threadKeysKept);
   extendThread(ctx, "slack", slackKey(answer.channel ?? thread.channel, ts), { board, ticketId });
 }
 
