@@ -74,11 +74,12 @@ type Report = Omit<Input<"hearOfRelease">, "job"> & Partial<Pick<PublicationRow,
 export function recordOutcome(ctx: Context, { publicationId, attempt, outcome, job = null }: Report): null {
   const found = findPublication(ctx, publicationId);
   if (found?.attempts !== attempt) return null;
-  // A late success answers the question that its silence raised. Nothing else is taken out of a person's hands.
-  if (found.state !== "sending" && !(found.state === "unknown" && outcome.kind === "sent")) return null;
+  // A late success answers the question that its silence raised, and stops a repeat that has not left yet.
+  const isLateSuccess = outcome.kind === "sent" && (found.state === "unknown" || found.state === "approved");
+  if (found.state !== "sending" && !isLateSuccess) return null;
 
   const item = savePublication(ctx, found, { job, error: outcome.kind === "sent" ? null : outcome.error });
-  if (outcome.kind === "sent") move(ctx, item, "published");
+  if (outcome.kind === "sent") move(ctx, item, "published", { releasedAt: item.releasedAt ?? ctx.now });
   else if (outcome.kind === "unsent") takeBack(ctx, item, outcome);
   else noteError(ctx, move(ctx, item, "unknown"));
   return null;

@@ -2,6 +2,8 @@ import { runInDurableObject } from "cloudflare:test";
 import { env } from "cloudflare:workers";
 import { createHmac } from "node:crypto";
 import { beforeEach, describe, expect, test, vi } from "vitest";
+import { callerFor } from "../../../durable-objects/runtime/dispatch.ts";
+import { signalbox } from "../../../protocol/actors.ts";
 import { limits } from "../../../protocol/limits.ts";
 import { newChannel, newReceiver, settle, wait } from "../../support/alerting.ts";
 import { admin, clientFor, eventually, inSeconds, newBoard, newPerson, refusalOf } from "../../support/workerd.ts";
@@ -289,6 +291,21 @@ describe("a command", () => {
     expect(await read(item)).toMatchObject({ state: "unknown", job: { board: board.slug } });
     await wait(3600, board);
     expect(await take(board)).toBeNull();
+  });
+
+  test("whose success is heard of late is not run again, though a person asked for that", async () => {
+    const { board, release } = await newQueue({}, { byCommand: true });
+    const item = await release("Once");
+    const { job } = await take(board);
+    await wait(61, board);
+    await admin.updateQueue({ name: "social", paused: true });
+    await answer(item, "send-again");
+
+    const news = { publicationId: item.id, attempt: 1, job: { board: board.slug, id: job.id } };
+    await callerFor(env, signalbox)("hearOfRelease", { ...news, outcome: { kind: "sent" } });
+    await admin.updateQueue({ name: "social", paused: false });
+    await settle(board);
+    expect([await stateOf(item), await take(board)]).toEqual(["published", null]);
   });
 
   test("that no runner takes within the hours waits for the next ones, and can be called back", async () => {
