@@ -3,6 +3,7 @@ import { env } from "cloudflare:workers";
 import { createHmac } from "node:crypto";
 import { beforeEach, describe, expect, test, vi } from "vitest";
 import { callerFor } from "../../../durable-objects/runtime/dispatch.ts";
+import { doubtApprovals } from "../../../durable-objects/workspace/publishing/restored.ts";
 import { signalbox } from "../../../protocol/actors.ts";
 import { limits } from "../../../protocol/limits.ts";
 import { newChannel, newReceiver, settle, wait } from "../../support/alerting.ts";
@@ -93,6 +94,17 @@ describe("approval", () => {
     await admin.updateQueue({ name: "social", paused: false, destination: { type: "webhook", url: elsewhere.url } });
     expect([await stateOf(approved), (await refusalOf(approve(pending))).name]).toEqual(["pending", "conflict"]);
     expect(site.attempts + elsewhere.attempts).toBe(0);
+  });
+
+  test("after a restore, all that had yet to leave asks again, and says that it may have gone out", async () => {
+    const { site, submit, release } = await newQueue();
+    site.answer = () => new Response("No", { status: 400 });
+    const items = [await release("Failed"), await release("Later", { notBefore: inSeconds(60) }), await submit("New")];
+    await runInDurableObject(workspace(), ({ store }) => store.write(doubtApprovals));
+    for (const item of items) {
+      expect(await read(item)).toMatchObject({ state: "pending", error: expect.stringContaining("may have gone out") });
+      expect((await refusalOf(approve(item))).name).toBe("conflict");
+    }
   });
 
   test("nothing leaves during a halt of the workspace or of its board, and what waits can be withdrawn", async () => {
