@@ -13,6 +13,7 @@ import { type PublicationRow, publications, type QueueRow } from "./schema.ts";
 
 type Submission = Input<"submitPublication">;
 type Origin = Pick<PublicationRow, "queue" | "ticketId" | "run"> & { board: string };
+type Wording = Pick<PublicationRow, "title" | "content" | "notBefore">;
 
 export function submit(ctx: Context, input: Submission): PublicationRow {
   const { actor, db, now } = ctx;
@@ -28,14 +29,15 @@ export function submit(ctx: Context, input: Submission): PublicationRow {
     run,
     ticketId: actor.job ? actor.job.ticketId : (input.ticketId ?? null),
   };
-  const repeated = findRepeated(ctx, origin, input);
+  const wording = { title, content, notBefore: notBefore ? Date.parse(notBefore) : null };
+  const repeated = findRepeated(ctx, origin, wording, input.another);
   if (repeated) return repeated;
   requireRoom(ctx, origin);
 
   const item = db
     .insert(publications)
     .values({
-      ...{ ...origin, title, content, notBefore: notBefore ? Date.parse(notBefore) : null, key: randomId(ctx) },
+      ...{ ...origin, ...wording, key: randomId(ctx) },
       ...{ state: "pending", submittedBy: authorOf(actor), createdAt: now, since: now },
     })
     .returning()
@@ -59,12 +61,14 @@ export function requireFit({ name, maxChars }: QueueRow, content: string): void 
 }
 
 /** A run that is tried again may say the same, which gives the earlier item, or say it in other words, which is refused. */
-function findRepeated(ctx: Context, origin: Origin, { title = null, content, another }: Submission) {
+function findRepeated(ctx: Context, origin: Origin, { title, content, notBefore }: Wording, another: boolean) {
   const { queue, board, ticketId, run } = origin;
   const onBoard = and(eq(publications.queue, queue), eq(publications.board, board));
   const sameWords = and(eq(publications.content, content), sql`${publications.title} is ${title}`);
-  const [stillOpen] = publicationsWhere(ctx, and(onBoard, inState(openStates), sameWords));
-  if (stillOpen || !run || another) return stillOpen;
+  const open = publicationsWhere(ctx, and(onBoard, inState(openStates), sameWords));
+  // The same words may be meant for two dates, but a run that is tried again may only have worked its date out anew.
+  if (!run || another) return open.find((item) => item.notBefore === notBefore);
+  if (open[0]) return open[0];
 
   const sameJob = sql`${publications.run} ->> 'jobId' = ${run.jobId}`;
   const sameTicket = sql`${publications.ticketId} = ${ticketId}`;

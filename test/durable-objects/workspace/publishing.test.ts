@@ -81,6 +81,14 @@ describe("approval", () => {
     expect(sent()).toEqual(["Free"]);
   });
 
+  test("a person's same words are one item for one time, and another for another", async () => {
+    const { submit } = await newQueue();
+    const [monday, friday] = [{ notBefore: inSeconds(86_400) }, { notBefore: inSeconds(5 * 86_400) }];
+    const ids = [];
+    for (const when of [monday, friday, friday, monday]) ids.push((await submit("We open at nine", when)).id);
+    expect(ids).toEqual([1, 2, 2, 1]);
+  });
+
   test("a new destination gets no old approval, while a new secret changes nothing", async () => {
     const { site, submit } = await newQueue({ paused: true });
     const [approved, pending] = [await approve(await submit("One")), await submit("Two")];
