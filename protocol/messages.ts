@@ -18,6 +18,8 @@ export type Sender = z.infer<typeof Sender>;
 const File = z.object({ name: z.string(), content: z.instanceof(Uint8Array) });
 export type MessageFile = z.infer<typeof File>;
 
+const KeptFile = z.object({ id, name: z.string(), sizeBytes: z.int() });
+
 /** Whatever its source needs in order to answer a message. Nothing else looks inside. */
 export type ReplyTo = Record<string, unknown>;
 
@@ -56,7 +58,7 @@ export const Message = z.object({
   recipients: z.array(z.string()),
   subject: z.string(),
   excerpt: z.string(),
-  files: z.array(z.object({ id, name: z.string(), sizeBytes: z.int() })).describe("Those that no ticket has taken"),
+  files: z.array(KeptFile).describe("Those that no ticket has taken"),
   decidedBy: Author.nullable().describe("Who accepted or dismissed it"),
   receivedAt: time,
 });
@@ -164,12 +166,13 @@ export const messageOperations = {
       needsTicket: z.boolean().describe("If that ticket does not exist, refuse, and make no other"),
       title: z.string(),
       body: z.string(),
-      attachments: z.array(File),
+      attachments: z.array(File).describe("The ticket takes as many as it has room for, from the first"),
+      otherFiles: z.array(KeptFile.omit({ id: true })).describe("Those that no ticket could take"),
       assignee: z.string().nullable(),
       status: z.string().nullable(),
       wantsOutcomes: z.boolean(),
     }),
-    reply: z.object({ ticketId: id, title: z.string(), isComment: z.boolean() }),
+    reply: z.object({ ticketId: id, title: z.string(), isComment: z.boolean(), filesTaken: z.int() }),
   }),
   hearOfOutcome: operation({
     summary: "Learn what has become of a ticket that a message asked for",

@@ -42,6 +42,9 @@ export function roughDuration(ms: number): string {
 /** Rounded down, so that only a clean record reads 100%. */
 export const percent = (share: number) => `${Math.floor(share * 1000 + 1e-9) / 10}%`;
 
+/** One line as inline code, in which Markdown makes no link, image or mention. */
+export const inlineCode = (text: string) => `\`${text.replaceAll("`", "'")}\``;
+
 export const withoutCode = (markdown: string) =>
   markdown.replace(/^(`{3,})[^`\n]*\n.*?^\1/gms, "").replace(/`+[^`]*`+/g, "");
 

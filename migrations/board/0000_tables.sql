@@ -517,6 +517,7 @@ CREATE TABLE `filed_messages` (
 	`message_id` integer PRIMARY KEY NOT NULL,
 	`ticket_id` integer NOT NULL,
 	`is_comment` integer NOT NULL,
+	`files_taken` integer NOT NULL,
 	`wants_outcomes` integer NOT NULL,
 	FOREIGN KEY (`ticket_id`) REFERENCES `tickets`(`id`) ON UPDATE no action ON DELETE cascade
 );

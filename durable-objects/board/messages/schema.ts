@@ -7,6 +7,7 @@ export const filedMessages = sqliteTable(
     messageId: integer().primaryKey(),
     ticketId: ticketReference(),
     isComment: integer({ mode: "boolean" }).notNull(),
+    filesTaken: integer().notNull(),
     wantsOutcomes: integer({ mode: "boolean" }).notNull(),
   },
   (table) => [index("messages_by_ticket").on(table.ticketId)],

@@ -38,13 +38,13 @@ export function filingErrands(ctx: Context, send: Send): Errand<Context>[] {
     key: `message:${message.board}`,
     dueAt: message.nextAttemptAt,
     async run() {
-      const { order, taken } = prepare(ctx, message);
+      const { order, offered } = prepare(ctx, message);
       const result = await send(order, actorOf(message)).catch(String);
       return (ctx) => {
         // Its board may have been deleted meanwhile.
         if (findMessage(ctx, message.id)?.state !== "filing") return;
         if (typeof result === "string") tryLater(ctx, message, result);
-        else if (result.ok) recordFiled(ctx, message, order, taken, result.value as Reply<"fileMessage">);
+        else if (result.ok) recordFiled(ctx, message, order, offered, result.value as Reply<"fileMessage">);
         else if (result.problem.status >= 500) tryLater(ctx, message, result.problem.detail);
         else bury(ctx, message, `Its board refused it: ${result.problem.detail}`);
       };
@@ -52,10 +52,10 @@ export function filingErrands(ctx: Context, send: Send): Errand<Context>[] {
   }));
 }
 
-function prepare(ctx: Context, message: MessageRow): { order: Order; taken: FileRow[] } {
+function prepare(ctx: Context, message: MessageRow): { order: Order; offered: FileRow[] } {
   const slug = message.board ?? "";
   const files = filesOf(ctx, message.id);
-  const taken = files
+  const offered = files
     .filter(({ sizeBytes }) => sizeBytes <= limits.attachmentBytes)
     .slice(0, limits.attachmentsPerTicket);
   const thread = findThread(ctx, message.threadKeys);
@@ -68,19 +68,17 @@ function prepare(ctx: Context, message: MessageRow): { order: Order; taken: File
     ...{ slug, messageId: message.id, assignee, status, ticketId },
     needsTicket: message.namedTicketId !== null && !message.decidedBy,
     title: titleOf(message),
-    body: bodyOf(
-      { ...message, text },
-      files.filter((file) => !taken.includes(file)),
-    ),
-    attachments: taken.map((file) => readFile(ctx, file)),
+    body: bodyOf({ ...message, text }),
+    otherFiles: files.filter((file) => !offered.includes(file)),
+    attachments: offered.map((file) => readFile(ctx, file)),
     wantsOutcomes: message.trusted && message.replyTo !== null,
   };
-  return { order, taken };
+  return { order, offered };
 }
 
-function recordFiled(ctx: Context, message: MessageRow, order: Order, taken: FileRow[], filed: Reply<"fileMessage">) {
-  const { ticketId, title, isComment } = filed;
-  deleteFiles(ctx, taken);
+function recordFiled(ctx: Context, message: MessageRow, order: Order, offered: FileRow[], filed: Reply<"fileMessage">) {
+  const { ticketId, title, isComment, filesTaken } = filed;
+  deleteFiles(ctx, offered.slice(0, filesTaken));
   const heldBytes = filesOf(ctx, message.id).reduce((sum, { sizeBytes }) => sum + sizeBytes, 0) || null;
   updateMessage(ctx, message.id, { state: "filed", ticketId, heldBytes, endedAt: ctx.now });
   joinThread(ctx, message.threadKeys, { board: order.slug, ticketId }, order.ticketId);

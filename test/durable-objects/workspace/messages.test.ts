@@ -236,6 +236,18 @@ describe("an incoming message is never dropped", () => {
     expect(await admin.dismissMessage(message)).toMatchObject({ state: "filed", files: [] });
   });
 
+  test("a reply reaches a ticket that has no room for all its files, and the rest are kept", async () => {
+    const board = await boardWithMail();
+    const logos = (length) => Array.from({ length }, (_, at) => ({ name: `logo-${at}.png`, content: bytes(9) }));
+    const threadKeys = [board.slug];
+    const { ticketId: id } = await board.mail({ threadKeys, attachments: logos(limits.attachmentsPerTicket - 1) });
+    const reply = await board.mail({ threadKeys, text: "Stop.", attachments: logos(2) });
+    expect(reply).toMatchObject({ state: "filed", ticketId: id, files: [{ name: "logo-1.png" }] });
+    expect((await board.commentsOn({ id }))[0].body).toMatch(/^Stop\.\n\n.*: `logo-1\.png` \(9 bytes\)\.$/);
+    expect((await board.listAttachments({ id })).items).toHaveLength(limits.attachmentsPerTicket);
+    await admin.dismissMessage(reply);
+  });
+
   test("one that is too large is refused with the reason, and nothing of it is stored", async () => {
     const before = await admin.listMessages({ limit: 1 });
     const refused = receive({ attachments: [{ name: "a", content: bytes(limits.messageBytes) }] });
