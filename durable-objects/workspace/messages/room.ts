@@ -31,7 +31,7 @@ export function claimRoom(ctx: Context, trusted: boolean, sizeBytes: number): bo
 
   const isNews = ctx.db.insert(fullShelves).values({ shelf }).onConflictDoNothing().returning().all().length > 0;
   const title = `Messages from ${trusted ? "listed senders" : "strangers"} are being refused`;
-  const body = "There is no room for more. Accept or dismiss those that wait, and the dead letters, under Messages.";
+  const body = `There is no room for more. Under Messages, deal with ${trusted ? "the files that tickets did not take" : "those that wait"} and the dead letters.`;
   const report = { key: alertKey(shelf), title, body, url: "/messages", skipTriage: true };
   if (isNews) post(ctx, "reportAlerts", { reports: [{ source: "signalbox", severity: "warning", ...report }] });
   return false;
