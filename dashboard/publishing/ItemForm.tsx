@@ -9,8 +9,8 @@ import { Input, Select, TextArea } from "../ui/Field.tsx";
 import { type Fields, Form } from "../ui/Form.tsx";
 import { deviceTimeZone } from "../ui/TimeZoneInput.tsx";
 
-export function NewItem({ queues, close }: { queues: Queue[]; close: () => void }) {
-  const [name, setName] = useState(queues[0]?.name ?? "");
+export function NewItem({ queues, shown, close }: { queues: Queue[]; shown: string; close: () => void }) {
+  const [name, setName] = useState((queues.find((each) => each.name === shown) ?? queues[0])?.name ?? "");
   const [content, setContent] = useState("");
   const queue = queues.find((each) => each.name === name);
   const boards = useBoardOptions("").filter(([slug]) => slug !== "" && (queue?.boards?.includes(slug) ?? true));

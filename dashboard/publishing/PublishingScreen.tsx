@@ -55,7 +55,7 @@ export default function PublishingScreen({ part }: { part: string | undefined })
           />
           {canEdit && (
             <DialogButton wide title="New item" button={{ icon: Plus, children: "New item" }}>
-              {(close) => <NewItem queues={queues} close={close} />}
+              {(close) => <NewItem queues={queues} shown={queue} close={close} />}
             </DialogButton>
           )}
         </div>

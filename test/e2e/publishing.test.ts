@@ -80,4 +80,39 @@ describe.skipIf(noBrowser)("publishing", () => {
     await wide.getByText("Free returns").waitFor();
     await inspectScreen(wide, "publishing-calendar-wide");
   });
+
+  test("an editor writes an item, is told when it is too long, and finds it in the history once it is rejected", async () => {
+    const { api } = dashboard.plane;
+    const slug = await dashboard.newBoard();
+    const destination = { type: "command", board: slug, command: "send" };
+    await api.createQueue({ name: "weekly", boards: [slug], maxChars: 20, destination });
+    const page = await dashboard.visit("/publishing/history?queue=weekly", {
+      role: "editor",
+      timezoneId: "Asia/Tokyo",
+    });
+    await page.getByText("No items yet").waitFor();
+
+    await button(page, "New item").click();
+    const dialog = page.getByRole("dialog");
+    expect(await dialog.getByLabel("Queue").inputValue()).toBe("weekly");
+    await dialog.getByLabel("Title").fill("March");
+    await dialog.getByLabel("Not before").fill("2099-03-01T09:00");
+    await dialog.getByLabel("Content").fill("Gift cards are here at last.");
+    await button(dialog, "Submit").click();
+    await dialog.getByText("It has 28 characters, and weekly takes up to 20").waitFor();
+    await inspectScreen(page, "publishing-new-item");
+    await dialog.getByLabel("Content").fill("Gift cards are here.");
+    await button(dialog, "Submit").click();
+
+    await page.getByRole("link", { name: /March.*weekly · by editor/ }).click();
+    await page.getByLabel("Note").fill("Not yet");
+    await button(page, "Reject").click();
+    await page.getByText("“Not yet”").waitFor();
+    await page.goBack();
+    await page.getByRole("link", { name: /March.*Rejected/ }).waitFor();
+    await inspectScreen(page, "publishing-history");
+    expect((await api.listPublications({ queue: "weekly" })).items).toMatchObject([
+      { board: slug, content: "Gift cards are here.", notBefore: "2099-03-01T00:00:00.000Z" },
+    ]);
+  });
 });
