@@ -3,7 +3,7 @@ import { readOptions } from "./options.ts";
 import { UNKNOWN } from "./shell.ts";
 
 const harmless =
-  /^((help|version|status|search)( .*)?|\w*|\w+ (view|list|ls|status|diff|checks|watch|download)|repo clone|issue (create|comment)|pr comment)$/;
+  /^((help|version|status|search)( .*)?|\w*|\w+ (view|list|ls|status|diff|checks|watch|download)|repo clone)$/;
 const fields = ["-f", "-F", "--field", "--raw-field", "--input"];
 const valued = ["-R", "--repo", "-X", "--method", "-H", "--header", "-q", "--jq", "-t", "--template", ...fields];
 
@@ -14,7 +14,7 @@ export function whyGhRefused(args: string[]): string | null {
   const isQuery = () => !has("--input") && !valuesOf(...fields).some(mayMutate);
   const reads = () => (command === "api graphql" ? isQuery() : method.toUpperCase() === "GET");
   if (operands[0] === "api" ? reads() : harmless.test(command)) return null;
-  return "This `gh` command may merge, approve, delete or change something on GitHub. You may read there, comment and file issues. Signalbox opens and merges pull requests; ask for anything else in your report.";
+  return "This `gh` command may say or change something on GitHub in a person's name. You may only read there. Comment on your ticket instead: Signalbox passes that on to its issue, and opens and merges pull requests. Ask for anything else in your report.";
 }
 
 const mayMutate = (field: string) =>

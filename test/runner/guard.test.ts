@@ -104,6 +104,10 @@ const refusals = {
     gh pr merge 12 --admin
     gh -R shop/shop pr merge 12
     gh pr review 12 --approve
+    gh pr comment 12 --body Ready
+    gh issue comment 3 --body-file notes.md
+    gh -R shop/shop issue create --title Bug
+    gh api repos/shop/shop/issues/3/comments -f body=Done
     gh repo delete shop/shop --yes
     gh release delete v1
     gh alias set done 'pr merge'
@@ -141,7 +145,7 @@ const ordinary = commands`
   git -C "$dir" diff --stat
   rm -rf node_modules .github/old .git/index.lock
   gh pr view 12 --json title && gh run list && gh api repos/shop/shop/pulls -X GET -f state=open
-  gh api graphql -f query='{ viewer { login } }' && gh issue comment 3 --body 'gh pr merge' && gh --version
+  gh api graphql -f query='{ viewer { login } }' && gh issue list --search 'gh pr merge' && gh issue view 3 --comments && gh --version
   command -v git && sh scripts/test.sh && "$PYTHON" -m pytest && $MAKE clean
   NAME="it's here" timeout 60 npm test -- -t "doesn't push"
   env -i node -e "console.log('a b')" && npx vitest run -t "it's fine"
