@@ -30,6 +30,11 @@ export const InboxItem = z.discriminatedUnion("kind", [
   }),
   item.extend({ kind: z.literal("mention"), ticketId: id, commentId: id, author: z.string() }),
   item.extend({
+    kind: z.literal("held").describe("Strangers' comments on a ticket's GitHub issue, to pass on or dismiss"),
+    ticketId: id,
+    count: z.int(),
+  }),
+  item.extend({
     kind: z.literal("lesson").describe("A proposed one, whose rule is the title"),
     lessonId: id,
     ...Lesson.pick({ why: true, appliesWhen: true, agent: true, revision: true }).shape,
@@ -70,7 +75,7 @@ export type Inbox = z.infer<typeof Inbox>;
 export const inboxOperations = {
   getInbox: operation({
     summary:
-      "List what waits for you across your boards: alerts, approvals, blocked tickets, reviews, mentions, messages and lessons",
+      "List what waits for you across your boards: alerts, approvals, blocked tickets, reviews, mentions, held comments, messages and lessons",
     store: "everywhere",
     route: { method: "GET", path: "/inbox" },
     roles: people,

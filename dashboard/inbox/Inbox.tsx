@@ -17,6 +17,7 @@ const kindNames: Record<Kind, string> = {
   blocked: "Blocked",
   review: "Reviews",
   mention: "Mentions",
+  held: "Held comments",
   messages: "Messages",
   lesson: "Lessons",
   promotion: "To promote",

@@ -75,6 +75,8 @@ function signalOf(item: InboxItem): Signal {
       return item.finish ? { aspect: "clear", word: "To review" } : { aspect: "caution", word: "Needs a decision" };
     case "lesson":
       return { aspect: "caution", word: item.agent ? `Lesson for ${item.agent}` : "Lesson" };
+    case "held":
+      return { aspect: "moving", word: "Held from GitHub" };
     case "messages":
       return item.state === "dead"
         ? { aspect: "caution", word: "Dead letters" }

@@ -16,7 +16,7 @@ export function answersTo(item: Exclude<InboxItem, { kind: "approval" }>, canEdi
     const send = () => change("markRead", { slug: item.board, id: item.ticketId });
     return [{ verb: "Mark read", outcome: "Read", icon: Check, send }];
   }
-  if (!canEdit || item.kind === "messages" || item.kind === "publication") return [];
+  if (!canEdit || item.kind === "held" || item.kind === "messages" || item.kind === "publication") return [];
 
   if (item.kind === "alert") {
     const id = item.alertId;

@@ -9,6 +9,7 @@ import { circumstancesOf } from "./changes/circumstances.ts";
 import { gate } from "./changes/gate.ts";
 import { unmergedOn } from "./changes/queries.ts";
 import type { BoardContext } from "./context.ts";
+import { heldInInbox } from "./issues/inbox.ts";
 import { openJobsOn } from "./ledger/queries.ts";
 import { lessonsInInbox } from "./lessons/inbox.ts";
 import { readSettings } from "./settings/settings.ts";
@@ -27,6 +28,7 @@ export function readInbox(ctx: BoardContext): BoardInbox {
     inColumn(ctx, "blocked", (ticket) => ofBlocked(ctx, slug, ticket)),
     inColumn(ctx, "review", (ticket) => ofReview(ctx, slug, ticket)),
     mentions(ctx, slug),
+    heldInInbox(ctx, slug),
     lessonsInInbox(ctx, slug),
   ];
   return {

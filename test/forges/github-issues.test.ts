@@ -125,6 +125,13 @@ describe.concurrent("GitHub issues", () => {
     await rig.finish(lease);
     expect(await rig.take()).toBe(null);
 
+    const inbox = async () =>
+      (await api.getInbox({})).items.filter((item) => item.board === slug && item.kind === "held");
+    expect(await inbox()).toMatchObject([{ ticketId: id, count: 2, path: `/boards/${slug}/tickets/${id}` }]);
+    const briefed = (await api.getBriefing({})).items.filter((item) => item.board === slug && item.kind === "held");
+    expect(briefed).toMatchObject([{ section: "today" }]);
+    expect(JSON.stringify([await inbox(), briefed])).not.toMatch(/zebra|stranger/);
+
     const [stranger, bot] = await rig.held(id);
     await api.dismissHeldComment({ slug, id, commentId: bot.id });
     expect(await api.acceptHeldComment({ slug, id, commentId: stranger.id })).toMatchObject({
@@ -132,6 +139,7 @@ describe.concurrent("GitHub issues", () => {
       mentions: [],
     });
     await expect(api.acceptHeldComment({ slug, id, commentId: stranger.id })).rejects.toThrow("holds no comment");
+    expect(await inbox()).toEqual([]);
     expect(JSON.stringify((await rig.take()).brief)).toContain("add a zebra");
     await api.createComment({ slug, id, body: "Thanks." });
     await eventually(() => postedOn(issue)).toEqual([expect.stringContaining("Thanks.")]);

@@ -53,6 +53,12 @@ function ofItem(known: Known, item: InboxItem): Draft | null {
         reason: `A proposed lesson, dropped in ${distance(known, dueAt)} unless you answer`,
       };
     }
+    case "held":
+      return {
+        ...{ ...about, ...aboutTicket(item.board, { id: item.ticketId, title }) },
+        ...{ occurrence: [item.ticketId, since, item.count], section: "today" },
+        reason: `A comment on its issue has been held for ${distance(known, since)}`,
+      };
     case "messages":
       return {
         ...{ ...about, occurrence: [item.state, since, item.count], section: "today" },

@@ -12,6 +12,7 @@ const urgency = [
   "warning",
   "review",
   "mention",
+  "held",
   "messages",
   "lesson",
   "promotion",
