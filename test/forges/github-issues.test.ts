@@ -193,6 +193,23 @@ describe.concurrent("GitHub issues", () => {
     expect((await api.listCycles({ slug })).items).toEqual([]);
   });
 
+  test("agents' words wait on a private repository with `always`, and not on a public one with `never`", async (context) => {
+    const { expect } = context;
+    const { api, slug, github, eventually, ...rig } = await createIssueRig(plane, context, { approval: "always" });
+    const { issue, id } = await rig.link();
+    const agent = rig.apiFor((await rig.take()).token);
+    await agent.createComment({ slug, id, body: "Asked about" });
+    await eventually(rig.pending).toMatchObject([{ title: "Post a comment by programmer on GitHub issue #101" }]);
+
+    github.isPrivate = false;
+    await api.updateGitHubIssues({ slug, approval: "never" });
+    await agent.createComment({ slug, id, body: "Said at once" });
+    await eventually(() => postedOn(issue)).toEqual([expect.stringContaining("Said at once")]);
+    const [{ id: approvalId, digest, content }] = await rig.pending();
+    await api.decideApproval({ slug, id: approvalId, digest, decision: "approved" });
+    await eventually(() => postedOn(issue).slice(1)).toEqual([content]);
+  });
+
   test("the label stops and wakes the ticket, its stage shows, and each closes the other", async (context) => {
     const { expect } = context;
     const { api, slug, issues, eventually, ...rig } = await createIssueRig(plane, context);
@@ -239,6 +256,25 @@ describe.concurrent("GitHub issues", () => {
     await eventually(() => postedOn(locked.issue)).toHaveLength(1);
     await eventually(() => api.getTicketIssue({ slug, id: other.id })).toMatchObject({ issue: { active: false } });
     expect((await rig.onBoard()).failing).toEqual([]);
+  });
+
+  test("an issue that keeps failing raises one alert, which ends when the comment gets through", async (context) => {
+    const { expect } = context;
+    const { api, slug, github, eventually, ...rig } = await createIssueRig(plane, context);
+    const { issue, id } = await rig.link({ isLocked: true });
+    const alerts = async () => (await api.listAlerts({ board: slug, open: true })).items;
+    const attempts = () => github.statusesOf("issues/create-comment").length;
+    await api.createComment({ slug, id, body: "Hello" });
+    // Each webhook cuts the wait short.
+    await eventually(async () => (await rig.hint(issue)) && alerts()).toMatchObject([
+      { title: "Issue #101 is out of step", body: expect.stringContaining("locked") },
+    ]);
+    expect(attempts()).toBeGreaterThanOrEqual(8);
+
+    issue.isLocked = false;
+    await api.checkGitHubIssues({ slug });
+    await eventually(alerts).toEqual([]);
+    expect(postedOn(issue)).toEqual([expect.stringContaining("Hello")]);
   });
 
   test("it is audited, tested with the connection, and forgotten with the repository", async (context) => {
