@@ -1,10 +1,6 @@
 /** Email and Slack through the built Worker: Miniflare's Email Routing, the command, a Slack on loopback, the screens. */
-import { once } from "node:events";
 import { readFile, writeFile } from "node:fs/promises";
-import { createServer } from "node:http";
-import type { AddressInfo } from "node:net";
 import { join } from "node:path";
-import { text } from "node:stream/consumers";
 import { Miniflare } from "miniflare";
 import PostalMime from "postal-mime";
 import { describe, expect } from "vitest";
@@ -16,7 +12,8 @@ import { routes } from "../../protocol/operations.ts";
 import { test } from "../cli/command.ts";
 import { desktop, eventually, noBrowser, phone, useDashboard } from "../support/browser.ts";
 import { inspectScreen } from "../support/screen.ts";
-import { commandBody, createSlackApi, secrets, signed } from "../support/slack.ts";
+import { commandBody, secrets, signed } from "../support/slack.ts";
+import { serveSlackApi } from "../support/slack-server.ts";
 
 const SENDER = "lead@example.com";
 const mail = (id: string, ...more: string[]) =>
@@ -122,14 +119,7 @@ describe.skipIf(noBrowser)("setting up", () => {
   });
 
   test("Slack is connected on the screen, which then shows its last delivery and error", async ({ onTestFinished }) => {
-    const slack = createSlackApi();
-    const server = createServer(async (request, response) => {
-      const init = { method: "POST", headers: request.headers as Record<string, string>, body: await text(request) };
-      response.end(await (await slack.receive(new Request(`http://slack${request.url}`, init))).text());
-    });
-    await once(server.listen(0, "127.0.0.1"), "listening");
-    onTestFinished(() => void server.close());
-    const apiUrl = `http://127.0.0.1:${(server.address() as AddressInfo).port}/api`;
+    const { api: slack, url: apiUrl } = await serveSlackApi({ onTestFinished });
 
     const { api, url } = dashboard.plane;
     const slug = await dashboard.newBoard();

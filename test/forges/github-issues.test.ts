@@ -1,6 +1,8 @@
 import { generateKeyPairSync } from "node:crypto";
 import { afterAll, beforeAll, describe, type TestContext, test } from "vitest";
 import { type ControlPlane, startControlPlane } from "../support/control-plane.ts";
+import { commandBody, secrets, signed } from "../support/slack.ts";
+import { serveSlackApi } from "../support/slack-server.ts";
 import { loseAnswer, no } from "./github/answers.ts";
 import { cents, createIssueRig, postedOn } from "./github/issue-rig.ts";
 import { TOKEN_OWNER } from "./github/issues.ts";
@@ -208,6 +210,25 @@ describe.concurrent("GitHub issues", () => {
     const [{ id: approvalId, digest, content }] = await rig.pending();
     await api.decideApproval({ slug, id: approvalId, digest, decision: "approved" });
     await eventually(() => postedOn(issue).slice(1)).toEqual([content]);
+  });
+
+  test("a comment that came from Slack does not go public by itself", async (context) => {
+    const { expect } = context;
+    const { api, slug, github, eventually, ...rig } = await createIssueRig(plane, context);
+    const { issue, id } = await rig.link();
+    github.isPrivate = false;
+    const slack = await serveSlackApi(context);
+    await api.connectSlack({ ...secrets, apiUrl: slack.url });
+    await api.updateMessageRules({ slug, senders: ["U0LEAD"], recipients: ["C0SHOP"] });
+    const command = commandBody({
+      text: `#${id} Our largest customer hit this`,
+      user_id: "U0LEAD",
+      channel_id: "C0SHOP",
+    });
+    await fetch(`${plane.url}/api/v1/slack/commands`, signed(command));
+
+    await eventually(rig.pending).toMatchObject([{ content: expect.stringContaining("largest customer") }]);
+    expect(postedOn(issue)).toEqual([]);
   });
 
   test("the label stops and wakes the ticket, its stage shows, and each closes the other", async (context) => {

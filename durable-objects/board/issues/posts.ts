@@ -51,13 +51,14 @@ export function postComment(ctx: BoardContext, { ticketId, actor, data }: FreshE
   const link = !data.note && actor.credentialId !== FROM_GITHUB && activeLinkOf(ctx, ticketId);
   const comment = link && findComment(ctx, data.commentId);
   if (!link || !comment) return;
-  // An automation or a script may be passing on an agent's words.
   const isPersons = actor.kind === "person";
+  // An automation or a script may be passing on an agent's words, and whoever sends a message has not seen where it goes.
+  const isMeant = isPersons && !actor.byMessage;
   queuePost(ctx, {
     number: link.number,
     topic: `a comment by ${actor.name}`,
     body: composePost(`**${actor.name}**${isPersons ? "" : ` (${actor.kind})`} wrote in Signalbox:`, comment.body),
-    state: isPersons ? "cleared" : "unvetted",
+    state: isMeant ? "cleared" : "unvetted",
   });
 }
 
