@@ -414,6 +414,16 @@ describe.concurrent("a lesson on an issue", () => {
     context.expect(polls()).toBe(before);
   });
 
+  test("is let go when GitHub refuses to show the decision", async (context) => {
+    const { api, slug, lesson, github, issue, eventually, lastError } = await proposed(context);
+    github.meddlers.set("issues/update-comment", () => no(403, "Repository was archived so is read-only."));
+    await api.decideLesson({ slug, id: (await lesson()).id, decision: "rejected" });
+    await eventually(lastError).toContain("archived");
+    for (const body of ["One", "Two", "Three"]) await api.createComment({ slug, id: 1, body });
+    await eventually(() => postedOn(issue)).toHaveLength(4);
+    context.expect(github.statusesOf("issues/update-comment")).toEqual([403]);
+  });
+
   test("goes on waiting in the dashboard when its comment is deleted", async (context) => {
     const { issue, lesson, github, eventually, onBoard } = await proposed(context);
     issue.comments = [];

@@ -20,7 +20,7 @@ type Thumb = { login: string; isUp: boolean; at: number };
 
 type Verdict =
   | { kind: "decided"; login: string; decision: "accepted" | "rejected"; words?: LessonWords }
-  | { kind: "objection" | "failed"; why: string }
+  | { kind: "objection" | "failed" | "abandoned"; why: string }
   | { kind: "undecided" | "over" };
 
 export async function tendProposal(github: GitHub, { allowed }: Tracker, post: Post): Promise<Outcome> {
@@ -43,10 +43,13 @@ export async function tendProposal(github: GitHub, { allowed }: Tracker, post: P
     return judgeEdit(isAllowed, await readWriting(github, data.node_id), up, post.lesson);
   }
 
-  // With its comment deleted, the proposal goes on waiting in the dashboard.
-  const verdict = await tend().catch(
-    (error): Verdict => (statusOf(error) === 404 ? { kind: "over" } : { kind: "failed", why: github.explain(error) }),
-  );
+  const verdict = await tend().catch((error): Verdict => {
+    // With its comment deleted, the proposal goes on waiting in the dashboard.
+    if (statusOf(error) === 404) return { kind: "over" };
+    // Polls end with the proposal, but nothing else would end the attempts at an edit that GitHub refuses.
+    const isHopeless = post.outcome !== null && github.isRefusal(error);
+    return { kind: isHopeless ? "abandoned" : "failed", why: github.explain(error) };
+  });
   return (ctx) => record(ctx, post, verdict, { ignored, memory: github.memory });
 }
 
@@ -88,14 +91,14 @@ function record(ctx: BoardContext, then: Post, verdict: Verdict, learnt: Pick<Po
   const post = findPost(ctx, then.id);
   // If it has been decided on the board meanwhile, it is due again already.
   if (!post?.lesson || post.outcome !== then.outcome) return;
-  if (verdict.kind === "over") {
+  if (verdict.kind === "failed" || verdict.kind === "abandoned") {
+    noteTraffic(ctx, "lastError", `The lesson on issue #${post.number} is out of step. ${verdict.why}`);
+  }
+  if (verdict.kind === "over" || verdict.kind === "abandoned") {
     updatePost(ctx, post, { lesson: null, dueAt: null });
     return;
   }
   updatePost(ctx, post, { ...learnt, quiet: post.quiet + 1, dueAt: ctx.now + pollDelayMs(post.quiet) });
-  if (verdict.kind === "failed") {
-    noteTraffic(ctx, "lastError", `The lesson on issue #${post.number} is out of step. ${verdict.why}`);
-  }
   if (verdict.kind === "objection") object(ctx, post, verdict.why);
   if (verdict.kind !== "decided") return;
 
