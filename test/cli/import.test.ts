@@ -5,6 +5,7 @@ import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { afterAll, beforeAll, expect } from "vitest";
+import { KITTYCLAW_PATH } from "../../protocol/kittyclaw-routes.ts";
 import { readEveryPage } from "../../protocol/paging.ts";
 import { type ControlPlane, startControlPlane } from "../support/control-plane.ts";
 import { addProject, columnsNamed, insert } from "../support/kittyclaw-data.ts";
@@ -164,7 +165,17 @@ test("an import can be run twice: same result, ticket numbers kept, and nothing 
 
   expect(await api.claim({ slug, runner: "laptop" })).toBeNull();
   await api.resumeBoard({ slug });
-  expect((await api.claim({ slug, runner: "laptop" })).job).toMatchObject({ ticketId: 7, agent: "programmer" });
+  const { job, token } = await api.claim({ slug, runner: "laptop" });
+  expect(job).toMatchObject({ ticketId: 7, agent: "programmer" });
+  const headers = { Authorization: `Bearer ${token}` };
+  const forSkill = await fetch(`${plane.url}${KITTYCLAW_PATH}/api/projects/shop/tickets/7`, { headers });
+  expect(await forSkill.json()).toMatchObject({
+    comments: [{ content: "@owner, see the ledger", author: "artist" }],
+    activities: [
+      { text: "Backlog → Todo", author: "owner", createdAt: "2026-05-30T08:00:00.000Z" },
+      { text: "moved the ticket: Todo → InProgress" },
+    ],
+  });
   expect((await api.listFirings({ slug })).items.map(({ automationId }) => automationId)).toEqual(["dispatch"]);
 });
 

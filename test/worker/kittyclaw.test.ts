@@ -1,7 +1,6 @@
 import { expect, onTestFinished, test } from "vitest";
 import { KITTYCLAW_PATH } from "../../protocol/kittyclaw-routes.ts";
 import { limits } from "../../protocol/limits.ts";
-import { showActivities } from "../../worker/intake/kittyclaw/shapes.ts";
 import { adminToken, fetchWorker, newBoard, passSeconds } from "../support/workerd.ts";
 
 /** A board whose programmer is at work on ticket 1, and its calls as a runner's relay would pass them on. */
@@ -54,12 +53,6 @@ test("a ticket is read in KittyClaw's shape, with its history", async () => {
     { ...shared, commentCount: 1, lastActivityAt: time, dueDate: null },
   ]);
   expect(await get("/members")).toContainEqual({ id: expect.any(Number), name: "Owner", slug: "owner" });
-});
-
-test("imported activity keeps its own words", () => {
-  const [text, at] = ["a déplacé le ticket : Review → Todo", "2026-05-31T18:53:50.000Z"];
-  const event = { seq: 7, type: "activity.imported", ticketId: 1, at, actor: { name: "qa-tester" }, data: { text } };
-  expect(showActivities(event)).toEqual([{ id: 7, ticketId: 1, author: "qa-tester", text, createdAt: at }]);
 });
 
 test("a list is filtered", async () => {
