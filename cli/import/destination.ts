@@ -4,7 +4,7 @@ import type { Client } from "../../protocol/client.ts";
 import type { BoardImport, KnownTicket } from "../../protocol/imports.ts";
 import { readEveryPage } from "../../protocol/paging.ts";
 import { CommandFailure } from "../failure.ts";
-import type { Project } from "./source.ts";
+import { nameOfProject, type Project } from "./source.ts";
 import { toLine, toSlug } from "./values.ts";
 
 export interface Destination {
@@ -49,7 +49,7 @@ export async function findDestination(
   if (origins.has(slug) && origins.get(slug) !== origin) {
     throw new CommandFailure(
       `There is already a board "${slug}", which this project's import did not make. ` +
-        `Choose another slug, as with --project ${project.Slug}=${slug.slice(0, 38)}-kittyclaw.`,
+        `Choose another slug, as with --project ${nameOfProject(project)}=${slug.slice(0, 38)}-kittyclaw.`,
     );
   }
   const state = origins.has(slug) ? await api.getImport({ slug }) : null;

@@ -12,7 +12,7 @@ import { readOrigins } from "./destination.ts";
 import { createNotes } from "./notes.ts";
 import type { PathMapping } from "./paths.ts";
 import { type Imported, importProject, type Job } from "./project.ts";
-import { findDataFolder, type Project, readProjects } from "./source.ts";
+import { findDataFolder, nameOfProject, type Project, readProjects } from "./source.ts";
 
 type Choice = { project: string; board?: string };
 type Flags = Place & { dryRun?: true; mapPath?: PathMapping[]; project?: Choice[] };
@@ -36,7 +36,7 @@ export async function importKittyClaw(typed: string | undefined, flags: Flags): 
   for (const { project, board } of chosen) {
     await withReports(job, project, board).then(
       (imported) => projects.push(imported),
-      (error) => failures.push({ project: project.Slug, error: explain(error) }),
+      (error) => failures.push({ project: nameOfProject(project), error: explain(error) }),
     );
   }
 
@@ -61,18 +61,16 @@ function choose(projects: Project[], choices: Choice[] | undefined): { project: 
     const project =
       projects.find(({ Slug }) => sameName(Slug, typed)) ?? projects.find(({ Name }) => sameName(Name, typed));
     if (project) return { project, board };
-    throw new CommandFailure(
-      `KittyClaw has no project "${typed}". It has ${projects.map(({ Slug }) => Slug).join(", ")}.`,
-    );
+    throw new CommandFailure(`KittyClaw has no project "${typed}". It has ${projects.map(nameOfProject).join(", ")}.`);
   });
 }
 
 /** A terminal gets a spinner, and a log a line for each tenth. */
 function withReports(job: Job, project: Project, board: string | undefined): Promise<Imported> {
   let tenths = 0;
-  return withProgress(`Reading ${project.Slug}`, (update) =>
+  return withProgress(`Reading ${nameOfProject(project)}`, (update) =>
     importProject(job, project, board, (done, total) => {
-      const words = oneLine(`${project.Slug}: ${done} of ${total} tickets, comments and lines of activity`);
+      const words = oneLine(`${nameOfProject(project)}: ${done} of ${total} tickets, comments and lines of activity`);
       const reached = Math.floor((10 * done) / total);
       update(words);
       if (!process.stderr.isTTY && reached > tenths) console.error(words);

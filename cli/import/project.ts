@@ -13,7 +13,7 @@ import { abridge, createNotes, type Notes } from "./notes.ts";
 import type { PathMapping } from "./paths.ts";
 import { makePlan, type Plan, type Source } from "./plan.ts";
 import { sendPlan } from "./send.ts";
-import { type Project, readProject } from "./source.ts";
+import { nameOfProject, type Project, readProject } from "./source.ts";
 import { highestNumber } from "./tickets.ts";
 import { toName } from "./values.ts";
 import { readWorkspace } from "./workspace.ts";
@@ -57,7 +57,13 @@ export async function importProject(
         lessons: [...plan.lessons.keys()],
       });
     }
-    return { project: project.Slug, board: slug, counts, notes: notes.all(), estimatedRows: estimateRows(counts) };
+    return {
+      project: nameOfProject(project),
+      board: slug,
+      counts,
+      notes: notes.all(),
+      estimatedRows: estimateRows(counts),
+    };
   } catch (error) {
     if (job.isDryRun) throw error;
     const why = explain(error);

@@ -72,13 +72,18 @@ export function readProjects(folder: string, notes: Notes): Project[] {
   return projects;
 }
 
-/** Where a project's files are, without the `.db`. It is also the workspace of a project that names none. */
-export const projectPath = (folder: string, { Slug }: Project) =>
-  join(folder, "projects", basename(`./${Slug}.db`, ".db"));
+/** A name with no Latin letter or digit may have left the slug empty. */
+export const nameOfProject = ({ Slug, Name }: Project) => Slug || Name;
+
+/** The workspace of a project that names none. */
+export const projectPath = (folder: string, { Slug }: Project) => join(folder, "projects", basename(Slug));
 
 export function readProject(folder: string, project: Project, notes: Notes): Tables {
-  const path = `${projectPath(folder, project)}.db`;
-  if (!existsSync(path)) throw new CommandFailure(`There is no ${path}. Copy the whole data folder.`);
+  const path = join(folder, "projects", basename(`${project.Slug}.db`));
+  if (!existsSync(path))
+    throw new CommandFailure(
+      `There is no ${path}. Copy the whole data folder, or open that project in KittyClaw once.`,
+    );
   const database = readDatabase(path, projectTables);
   noteUnread(database, notes);
   for (const name of database.missing.filter((each) => !oftenMissing.includes(each))) {

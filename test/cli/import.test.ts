@@ -343,6 +343,11 @@ test("an odd database comes over, and the account names all that did not fit", a
   );
 });
 
+test("a project whose name left its slug empty comes over", async ({ machine }) => {
+  addProject(dataIn(machine), { Slug: "", Name: "日本語" }, { Tickets: [{}] }).close();
+  expect(await bringOver(machine)).toMatchObject({ project: "日本語", board: "project-1", added: { tickets: 1 } });
+});
+
 test("an import that broke off is finished by running it again", async ({ machine, onTestFinished }) => {
   const Tickets = Array.from({ length: 3 }, () => ({ Description: `![](http://localhost:5230/uploads/${PICTURE})` }));
   const Comments = Array.from({ length: 2100 }, (_, at) => ({ TicketId: 1 + (at % 3), Content: `Number ${at}` }));
