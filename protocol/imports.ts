@@ -145,9 +145,17 @@ export const importOperations = {
     input: z.object({
       automations,
       columns: z.array(name).max(limits.columnsPerBoard),
-      people: z.array(slug).max(limits.membersPerBoard),
+      members: z.array(z.object({ name: slug, kind: Member.shape.kind })).max(limits.membersPerBoard),
     }),
-    reply: z.object({ verdicts: z.array(z.object({ mistakes: z.array(z.string()), notices: z.array(Notice) })) }),
+    reply: z.object({
+      verdicts: z.array(
+        z.object({
+          mistakes: z.array(z.string()),
+          notices: z.array(Notice),
+          createdMembers: z.array(slug).describe("Those that it names, and saving it would make"),
+        }),
+      ),
+    }),
   }),
   importAutomations: operation({
     summary: "Add the automations that were not brought before. They take the place of defaults that nobody has edited",

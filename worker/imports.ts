@@ -1,4 +1,4 @@
-import { mistakesIn } from "../durable-objects/board/automations/check.ts";
+import { missingMembers, mistakesIn } from "../durable-objects/board/automations/check.ts";
 import { noticesOn } from "../durable-objects/board/automations/notices.ts";
 import { Automation } from "../protocol/automations.ts";
 import type { Input, Reply } from "../protocol/operations.ts";
@@ -9,13 +9,19 @@ export function checkImportedAutomations(input: Input<"checkImportedAutomations"
   const board = {
     now: Date.now(),
     columns: input.columns.map((name) => ({ name })),
-    members: input.people.map((name) => ({ name, kind: "person" as const })),
+    members: input.members,
     ids: drafts.map(({ id }) => id),
     boards: undefined,
   };
   const verdicts = drafts.map((draft) => {
     const mistakes = [...mistakesIn(draft, board)].map(({ field, message }) => `${field}: ${message}`);
-    return { mistakes, notices: mistakes.length > 0 ? [] : [...noticesOn(Automation.parse(draft))] };
+    if (mistakes.length > 0) return { mistakes, notices: [], createdMembers: [] };
+    const automation = Automation.parse(draft);
+    return {
+      mistakes,
+      notices: [...noticesOn(automation)],
+      createdMembers: missingMembers([automation], input.members),
+    };
   });
   return { verdicts };
 }

@@ -5,6 +5,7 @@ import { Automation, automationOperations } from "../../protocol/automations.ts"
 import type { Client } from "../../protocol/client.ts";
 import { importKey } from "../../protocol/imports.ts";
 import { limits } from "../../protocol/limits.ts";
+import type { Input } from "../../protocol/operations.ts";
 import { Refusal } from "../../protocol/refusal.ts";
 import { validate } from "../../protocol/validate.ts";
 import { sameName } from "../../protocol/words.ts";
@@ -13,6 +14,7 @@ import type { Destination } from "./destination.ts";
 import type { Notes } from "./notes.ts";
 
 type Fields = Record<string, unknown>;
+type Surroundings = Omit<Input<"checkImportedAutomations">, "automations">;
 
 const File = automationOperations.putAutomations.input.pick({ minDescriptionLength: true, dailyBudgetUsd: true });
 const nothing = { automations: [], found: 0, settings: {} };
@@ -23,7 +25,7 @@ const spent = /^(uiTypeKey|pollSeconds|seconds|debounceSeconds|restoreStatusOnFa
 export async function planAutomations(
   api: Client,
   bytes: Uint8Array | undefined,
-  board: { columns: string[]; people: string[] },
+  board: Surroundings,
   { state }: Destination,
   notes: Notes,
 ) {
@@ -61,7 +63,7 @@ export const leaveOut = (notes: Notes) => (error: unknown) => {
 async function judgeFile(
   api: Client,
   text: string,
-  board: { columns: string[]; people: string[] },
+  board: Surroundings,
   brought: Record<string, string>,
   notes: Notes,
 ) {
@@ -75,7 +77,7 @@ async function judgeFile(
   const { verdicts } = await api.checkImportedAutomations({ automations: drafts, ...board });
   const written = [fieldOf(parse(text), "automations") ?? []].flat();
   const automations = drafts.flatMap((draft, index) => {
-    const { mistakes = [], notices = [] } = verdicts[index] ?? {};
+    const { mistakes = [], notices = [], createdMembers = [] } = verdicts[index] ?? {};
     const name = String(draft.id ?? `number ${index + 1}`);
     if (mistakes.length > 0) {
       const why = mistakes.map((mistake) => nameUnknownType(mistake, draft)).join("; ");
@@ -88,6 +90,10 @@ async function judgeFile(
     const automation = Automation.parse(draft);
     for (const field of lostFields(written[index], automation))
       notes.leftOut("Fields of automations that have no meaning here", `${name}: ${field}`);
+    if (automation.actions.some(({ type }) => type.endsWith("AgentMemory")))
+      notes.changed("The memory actions start no run and commit nothing: here a run proposes its own lesson");
+    for (const member of importKey("automation", name) in brought ? [] : createdMembers)
+      notes.changed("Automations name members that KittyClaw does not have, which become agents", `${name}: ${member}`);
     const why = automation.enabled && whyNeedsOneCheckout(automation);
     if (why) notes.changed("Automations that assume one shared checkout were turned off", `${name}: ${why}`);
     else for (const { message } of notices) notes.toDo("Look at these automations", `${name}: ${message}`);
@@ -121,6 +127,8 @@ function nameUnknownType(mistake: string, draft: Fields): string {
 function lostFields(written: unknown, kept: unknown): string[] {
   if (Array.isArray(written)) return written.flatMap((item, index) => lostFields(item, Object(kept)[index]));
   if (typeof written !== "object" || written === null) return [];
+  // One note covers these, which follow every run in KittyClaw's own files.
+  if (fieldOf(kept, "type") === "consolidateAgentMemory") return [];
   return Object.entries(written).flatMap(([key, value]) => {
     if (value === null || value === "" || spent.test(key)) return [];
     return fieldOf(kept, key) === undefined ? [key] : lostFields(value, fieldOf(kept, key));

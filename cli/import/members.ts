@@ -10,9 +10,9 @@ import type { Workspace } from "./workspace.ts";
 
 type Member = ImportSetup["members"][number];
 
-const newBoardMembers = [
+const newBoardMembers: Pick<Member, "name" | "kind">[] = [
   { name: OWNER, kind: "person" },
-  ...Object.keys(crew).map((name) => ({ name, kind: "agent" })),
+  ...Object.keys(crew).map((name) => ({ name, kind: "agent" as const })),
 ];
 
 export function planMembers(
@@ -36,7 +36,8 @@ export function planMembers(
   const kinds = new Map([...present, ...members.filter(needsRoom)].map(({ name, kind }) => [name, kind]));
   for (const { name, kind } of members)
     if (kind === "agent" && kinds.has(name) && was("person", name)) kinds.set(name, kind);
-  const all = (kind: Member["kind"]) => [...kinds.keys()].filter((name) => kinds.get(name) === kind);
+  const all = [...kinds].map(([name, kind]) => ({ name, kind }));
+  const agents = all.flatMap(({ name, kind }) => (kind === "agent" ? [name] : []));
   const bySourceSlug = new Map(tables.Members.map((member) => [member.Slug.trim().toLowerCase(), nameOf(member)]));
   const nameFor = (written: string) => bySourceSlug.get(written.toLowerCase()) ?? toSlug(written);
 
@@ -58,7 +59,7 @@ export function planMembers(
     return { kind: kind === "automation" || kind === "system" ? kind : "integration", name };
   }
 
-  return { members, found: wanted.size, agents: all("agent"), people: all("person"), assigneeFor, authorFor };
+  return { members, found: wanted.size, all, agents, assigneeFor, authorFor };
 }
 
 const withoutPrefix = (written: string) => written.trim().replace(/^agent:\s*/i, "");

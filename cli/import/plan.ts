@@ -31,7 +31,7 @@ export async function makePlan(api: Client, source: Source, destination: Destina
   const texts = textCarrier(folder, destination.state.numbering, notes);
   const projectCreatedAt = toTime(project.CreatedAt) ?? new Date().toISOString();
   const { all, fresh } = planTickets(tables, destination, { columns, labels, members, texts, projectCreatedAt, notes });
-  const board = { columns: columns.names, people: members.people };
+  const board = { columns: columns.names, members: members.all };
   const automations = await planAutomations(api, workspace?.automations, board, destination, notes);
   const lessons = planLessons(workspace, members.agents, destination, notes);
 

@@ -141,7 +141,7 @@ function memberIn(part: Part): [field: string, member: string | undefined] | und
   return part.type === "createTicket" ? ["assignedTo", part.assignedTo] : undefined;
 }
 
-function missingMembers(automations: Automation[], members: Member[]): string[] {
+export function missingMembers(automations: Automation[], members: Pick<Member, "name">[]): string[] {
   const named = automations
     .flatMap((automation) => [...referencesOf(automation)])
     .filter(({ to }) => to === "agent" || to === "member");
