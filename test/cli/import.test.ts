@@ -348,6 +348,32 @@ test("a project whose name left its slug empty comes over", async ({ machine }) 
   expect(await bringOver(machine)).toMatchObject({ project: "日本語", board: "project-1", added: { tickets: 1 } });
 });
 
+test("rules that would feed on their own commits are off, and the account tells what the others will do", async ({
+  machine,
+}) => {
+  const onCommit = (agent: string) => ({ id: agent, trigger: { type: "gitCommit" }, actions: [agentRun(agent)] });
+  const remember = { type: "consolidateAgentMemory", agent: "programmer", maxTurns: 5, instructionFile: "memory.md" };
+  const others = [
+    { id: "work", trigger: { type: "statusChange", to: "Todo" }, actions: [agentRun("programmer"), remember] },
+    {
+      id: "hand-on",
+      trigger: { type: "statusChange", to: "Review" },
+      actions: [{ type: "assignTicket", slug: "gone" }],
+    },
+  ];
+  await writeFiles(join(dataIn(machine), "projects/rules/.agents"), {
+    "automations.json": JSON.stringify({ automations: [onCommit("documentalist"), onCommit("auditor"), ...others] }),
+    "documentalist/SKILL.md": "Keep the docs true.",
+  });
+  addProject(dataIn(machine), { Slug: "rules" }).close();
+
+  const { said } = await bringOver(machine);
+  const { automations } = await plane.api.getAutomations({ slug: "rules" });
+  expect(automations.flatMap(({ id, enabled }) => (enabled ? [] : id))).toEqual(["documentalist"]);
+  expect(said).toEqual(saying(/turned off: documentalist/, /^The memory actions/, /become agents: hand-on: gone$/));
+  expect(said.join()).not.toContain("maxTurns");
+});
+
 test("an import that broke off is finished by running it again", async ({ machine, onTestFinished }) => {
   const Tickets = Array.from({ length: 3 }, () => ({ Description: `![](http://localhost:5230/uploads/${PICTURE})` }));
   const Comments = Array.from({ length: 2100 }, (_, at) => ({ TicketId: 1 + (at % 3), Content: `Number ${at}` }));
