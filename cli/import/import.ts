@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { sameName } from "../../protocol/words.ts";
 import { apiAt, type Place } from "../credentials.ts";
 import { explain } from "../explain.ts";
@@ -12,7 +13,7 @@ import { readOrigins } from "./destination.ts";
 import { createNotes } from "./notes.ts";
 import type { PathMapping } from "./paths.ts";
 import { type Imported, importProject, type Job } from "./project.ts";
-import { findDataFolder, nameOfProject, type Project, readProjects } from "./source.ts";
+import { findDataFolder, nameOfProject, namesIn, type Project, readProjects } from "./source.ts";
 
 type Choice = { project: string; board?: string };
 type Flags = Place & { dryRun?: true; mapPath?: PathMapping[]; project?: Choice[] };
@@ -29,6 +30,7 @@ export async function importKittyClaw(typed: string | undefined, flags: Flags): 
     origins: await readOrigins(api),
     mappings: flags.mapPath ?? [],
     isDryRun: flags.dryRun ?? false,
+    images: new Set<string>(),
   };
 
   const projects: Imported[] = [];
@@ -40,6 +42,9 @@ export async function importKittyClaw(typed: string | undefined, flags: Flags): 
     );
   }
 
+  for (const name of namesIn(join(folder, "uploads"))) {
+    if (!job.images.has(name.toLowerCase())) notes.leftOut("Files in uploads/ that no imported ticket shows", name);
+  }
   const estimatedRows = projects.reduce((rows, each) => rows + each.estimatedRows, 0);
   const general = describeNotes(notes.all());
   show(

@@ -61,7 +61,7 @@ export async function makePlan(api: Client, source: Source, destination: Destina
   ];
   const fallbackModel = toModel(project.FallbackModel, notes);
   const setup = { columns: columns.columns, labels: labels.labels, members: members.members, fallbackModel };
-  return { setup, automations, lessons: lessons.fresh, records: fresh, counts };
+  return { setup, automations, lessons: lessons.fresh, records: fresh, counts, images: texts.shown };
 }
 
 function planLessons(workspace: Workspace | undefined, agents: string[], { state }: Destination, notes: Notes) {

@@ -24,6 +24,8 @@ export interface Job {
   origins: Origins;
   mappings: PathMapping[];
   isDryRun: boolean;
+  /** Those that the projects so far show, in lower case. They all share one folder. */
+  images: Set<string>;
 }
 
 export type Imported = ImportAccount & { project: string; board: string; estimatedRows: number };
@@ -48,6 +50,7 @@ export async function importProject(
   try {
     const plan = await makePlan(api, source, { ...destination, state: { ...state, numbering } }, notes);
     noteNextSteps(plan, source, destination, notes);
+    for (const name of plan.images) job.images.add(name);
     const { counts } = plan;
     if (!job.isDryRun) {
       await sendPlan(api, plan, destination, notes, (sent) => report(sent, plan.records.length));

@@ -29,6 +29,7 @@ export function textCarrier(dataFolder: string, numbering: Numbering, notes: Not
   const folder = join(dataFolder, "uploads");
   const stored = new Map(namesIn(folder).map((name) => [name.toLowerCase(), join(folder, name)]));
   const attached = new Map<number, Set<string>>();
+  const shown = new Set<string>();
   let boardBytes = 0;
 
   function attach(ticketId: number, name: string, sizeBytes: number, read: Upload["read"]): Upload[] {
@@ -47,6 +48,7 @@ export function textCarrier(dataFolder: string, numbering: Numbering, notes: Not
   }
 
   function attachImage(ticketId: number, name: string): Upload[] {
+    shown.add(name);
     const path = stored.get(name);
     const sizeBytes = (path && statSync(path, { throwIfNoEntry: false })?.size) || 0;
     return attach(ticketId, name, sizeBytes, () => readFileSync(path ?? ""));
@@ -71,7 +73,7 @@ export function textCarrier(dataFolder: string, numbering: Numbering, notes: Not
     };
   }
 
-  return { carry, countFiles: () => attached.values().reduce((total, { size }) => total + size, 0) };
+  return { carry, shown, countFiles: () => attached.values().reduce((total, { size }) => total + size, 0) };
 }
 
 function whyNoRoom(sizeBytes: number, onTicket: number, boardBytes: number): string | null {

@@ -28,11 +28,14 @@ const run = (machine: Machine, args: string[] = [], url = plane.url) =>
 async function bringOver(machine: Machine, ...args: string[]) {
   const { stdout, all, exitCode } = await run(machine, [...args, "--json"]);
   expect(exitCode, all).toBe(0);
-  const [project] = JSON.parse(stdout).projects;
+  const {
+    projects: [project],
+    notes,
+  } = JSON.parse(stdout);
   return {
     ...project,
     added: Object.fromEntries(project.counts.filter(({ added }) => added).map(({ what, added }) => [what, added])),
-    said: project.notes.flatMap(({ what, items }) =>
+    said: [...project.notes, ...notes].flatMap(({ what, items }) =>
       (items.length > 0 ? items : [""]).map((item) => `${what}: ${item}`),
     ),
   };
@@ -75,11 +78,12 @@ test("an import can be run twice: same result, ticket numbers kept, and nothing 
     files: {
       ".agents/automations.json": `\uFEFF${JSON.stringify({ Automations: automations, dailyBudgetUsd: 12 })}`,
       ".agents/programmer/SKILL.md": "Write code.",
+      ".agents/committer/SKILL.md": "Commit what is done.",
       ".agents/programmer/memory.md": "## Lessons\r\n- [+2] Keep money in cents.\r\n",
     },
   });
   await writeFiles(dir, { ".agents/artist/SKILL.md": "Draw.", ".dashboard/sales/tile.yaml": "title: Sales" });
-  await writeFiles(dataIn(machine), { [`uploads/${PICTURE}`]: "pixels" });
+  await writeFiles(dataIn(machine), { [`uploads/${PICTURE}`]: "pixels", "uploads/pasted-in-chat.png": "others" });
   const picture = `![](/uploads/${PICTURE})`;
   const db = addProject(
     dataIn(machine),
@@ -122,6 +126,9 @@ test("an import can be run twice: same result, ticket numbers kept, and nothing 
       /resume --board shop$/,
     ),
   );
+  expect(first.said.filter((line) => line.includes("no imported ticket"))).toEqual([
+    expect.stringMatching(/chat.png$/),
+  ]);
   expect(first.said.filter((line) => line.startsWith("Commit"))).toEqual([expect.stringMatching(/artist\/SKILL.md$/)]);
 
   const everything = async () => ({
