@@ -31,8 +31,14 @@ describe.skipIf(noBrowser)("GitHub issues in a browser", () => {
     await settings.getByText("Issue #101 became ticket #1").waitFor();
     await inspect("github-issues");
 
-    await page.goto(new URL(`/boards/${slug}/tickets/${id}`, page.url()).href);
     issues.comment(issue, "stranger", "It happens to me too, but only in a private window.");
+    await rig.hint(issue);
+    await eventually(() => rig.held(id)).toHaveLength(1);
+    await page.goto(new URL("/", page.url()).href);
+    const inbox = page.getByRole("region", { name: "Inbox" });
+    await inbox.getByText("1 comment on GitHub issue #101").waitFor();
+    await inspect("github-issue-inbox", inbox);
+    await inbox.getByRole("listitem").filter({ hasText: "Held from GitHub" }).getByRole("link").click();
     const agent = rig.apiFor((await rig.take()).token);
     await agent.createComment({ slug, id, body: "I can reproduce it: the basket is kept only in memory." });
     await button(page, "Approve").waitFor();
