@@ -1,6 +1,7 @@
 import { eq, gt } from "drizzle-orm";
 import type { Token } from "../protocol/access.ts";
 import type { Actor, TokenRole } from "../protocol/actors.ts";
+import { limits } from "../protocol/limits.ts";
 import type { Input } from "../protocol/operations.ts";
 import { toPage } from "../protocol/paging.ts";
 import { refuse, refuseField } from "../protocol/refusal.ts";
@@ -49,6 +50,10 @@ export async function listTokens({ db }: DirectoryContext, input: Input<"listTok
 export async function createToken(ctx: DirectoryContext, { name, role, board = null }: Input<"createToken">) {
   if (board === null && role === "runner") throw refuseField("board", "A runner's token is for one board, so name it");
   if (board !== null && !(await hasBoard(ctx.db, board))) throw refuseField("board", `There is no board "${board}"`);
+
+  if ((await ctx.db.$count(tokens)) >= limits.tokens) {
+    throw refuse("conflict", `There are already ${limits.tokens} tokens. Revoke one first.`);
+  }
 
   const id = newId();
   const secret = deriveSecret(ctx.secret, "token", id);

@@ -39,6 +39,7 @@ import { senderOperations } from "./senders.ts";
 import { slackOperations } from "./slack.ts";
 import { statusOperations } from "./status.ts";
 import { steeringOperations } from "./steering.ts";
+import { storageOperations } from "./storage.ts";
 import { suggestionOperations } from "./suggestions.ts";
 import { ticketOperations } from "./tickets.ts";
 import { tileOperations } from "./tiles.ts";
@@ -91,6 +92,7 @@ export const sections = {
   Access: accessOperations,
   Logins: loginOperations,
   Backups: backupOperations,
+  Storage: storageOperations,
 };
 
 type Merged<Union> = (Union extends unknown ? (each: Union) => void : never) extends (all: infer All) => void

@@ -5,6 +5,8 @@ import { limits } from "./limits.ts";
 import { operation } from "./operation.ts";
 import { PreviewSource } from "./previews.ts";
 
+export const MEGABYTE = 1_000_000;
+
 export const Policy = z.object({
   leaseSeconds: z.int().min(2).max(3600),
   maxAttempts: z.int().min(1).max(20),
@@ -38,6 +40,16 @@ export const Policy = z.object({
   autoMerge: z.boolean(),
   autoMergeUnsandboxed: z.boolean().describe("Also when the checks ran on a runner without a sandbox"),
   autoRevert: z.boolean(),
+  transcriptDays: z.int().min(1).max(3650).describe("How long a run's transcript is kept"),
+  transcriptMegabytes: z.int().min(1).max(10_000).describe("Of all transcripts together; the oldest go first"),
+  historyDays: z.int().min(30).max(3650).describe("How long ended jobs, runs, diffs and their events are kept"),
+  storageMegabytes: z
+    .int()
+    .min(1)
+    .max(10_000)
+    .describe(
+      "What the platform lets a board hold: 1000 on the free plan, 10000 on the paid. It only sets the warning",
+    ),
 });
 export type Policy = z.infer<typeof Policy>;
 
@@ -77,11 +89,16 @@ export const defaultPolicy: Policy = {
   autoMerge: false,
   autoMergeUnsandboxed: false,
   autoRevert: false,
+  transcriptDays: 30,
+  transcriptMegabytes: 200,
+  historyDays: 365,
+  storageMegabytes: 1000,
 };
 
 export const Halt = z.object({
   source: z.enum(["person", "workspace", "usage-limit", "regression"]),
   ticketId: id.nullable().optional().describe("After a regression: the ticket whose repair may go on"),
+  afterRestore: z.boolean().optional().describe("Then requests, GitHub and Slack wait too"),
   reason: z.string(),
   by: Author,
   since: time,

@@ -116,6 +116,7 @@ export const Run = z.object({
   denials: z.array(Denial),
   lessonIds: z.array(id).describe("The lessons that it was given, the most relevant first"),
   proposedLessonId: id.nullable(),
+  logRemoved: z.boolean().describe("Its transcript was older, or took more room, than the policy allows"),
   change: Push.nullable(),
   sandboxed: z.boolean().nullable(),
   budgetUsd: usd.describe("Reserved at the claim, and charged until the cost is known"),
@@ -162,7 +163,10 @@ export const runOperations = {
       cursor: paging.cursor,
       limit: z.coerce.number<number>().int().min(1).max(5000).default(1000),
     }),
-    reply: page(LogEntry).extend({ truncated: z.boolean().describe("Entries are missing from its middle") }),
+    reply: page(LogEntry).extend({
+      truncated: z.boolean().describe("Entries are missing from its middle"),
+      removed: Run.shape.logRemoved,
+    }),
     tool: "get_run_log",
   }),
 };

@@ -55,7 +55,7 @@ export function namesMentioned(markdown: string): Set<string> {
 }
 
 export function fileSize(bytes: number): string {
-  const [unit, size] = Object.entries({ MB: 1e6, kB: 1e3 }).find(([, size]) => bytes >= size) ?? [];
+  const [unit, size] = Object.entries({ GB: 1e9, MB: 1e6, kB: 1e3 }).find(([, size]) => bytes >= size) ?? [];
   return size ? `${Number((bytes / size).toFixed(1))} ${unit}` : plural(bytes, "byte");
 }
 

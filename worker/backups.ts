@@ -18,7 +18,7 @@ const DIRECTORY = "directory";
 const slugOf = (store: string) => store.split("/")[1];
 const listSlugs = async (env: Bindings) => (await allBoards(openDatabase(env.DB))).map(({ slug }) => slug);
 
-const audit = (env: Bindings, actor: Actor, name: OperationName, input: object) =>
+export const audit = (env: Bindings, actor: Actor, name: OperationName, input: object) =>
   callerFor(env, actor)("recordAudit", auditEntry(newId(), Date.now(), actor, name, input));
 
 async function reachListed(env: Bindings, store: string) {
@@ -78,7 +78,14 @@ export async function restoreRows(env: Bindings, _: Actor, { store, tables }: In
 
 export async function finishRestore(env: Bindings, actor: Actor, { createdAt }: Input<"finishRestore">): Promise<null> {
   const reason = `Restored from the backup of ${createdAt}`;
-  const halt = { source: "workspace", reason, by: authorOf(actor), since: iso(Date.now()), until: null } as const;
+  const halt = {
+    source: "workspace",
+    reason,
+    by: authorOf(actor),
+    since: iso(Date.now()),
+    until: null,
+    afterRestore: true,
+  } as const;
   await Promise.all(allAddresses(await listSlugs(env)).map((address) => reach(env, address).finishRestore(halt)));
   await audit(env, actor, "finishRestore", { createdAt });
   return null;

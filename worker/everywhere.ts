@@ -1,4 +1,5 @@
 /** The operations that no one store holds, and that the Worker answers itself. */
+
 import type { Bindings } from "../durable-objects/runtime/bindings.ts";
 import type { Actor } from "../protocol/actors.ts";
 import type { Input, NameInStore, Reply } from "../protocol/operations.ts";
@@ -8,6 +9,7 @@ import { finishRestore, readBackupPage, restoreRows, startBackup, startRestore }
 import { getBriefing } from "./briefing/gather.ts";
 import { checkImportedAutomations } from "./imports.ts";
 import { getInsight } from "./insight.ts";
+import { rebuildDirectory } from "./rebuild.ts";
 import { searchTickets } from "./search.ts";
 import { getStatus } from "./status/gather.ts";
 import { settleDeadLetters } from "./sweep.ts";
@@ -30,6 +32,7 @@ const handlers: { [N in InWorker]: (env: Bindings, actor: Actor, input: Input<N>
   startRestore,
   restoreRows,
   finishRestore,
+  rebuildDirectory,
 };
 
 export const answerInWorker = <N extends InWorker>(env: Bindings, actor: Actor, name: N, input: object) =>

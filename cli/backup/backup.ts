@@ -1,4 +1,5 @@
-import { stat } from "node:fs/promises";
+import { accessSync, constants, statSync } from "node:fs";
+import { dirname, resolve } from "node:path";
 import type { Client } from "../../protocol/client.ts";
 import { readEveryPage } from "../../protocol/paging.ts";
 import { plural } from "../../protocol/words.ts";
@@ -12,16 +13,28 @@ import { type Page, writeBackup } from "./file.ts";
 export const boardsAmong = (stores: string[]) => stores.flatMap((store) => /^board\/(.*)/.exec(store)?.[1] ?? []);
 
 export async function backUp(named: string | undefined, place: Place): Promise<void> {
+  requireWritable(named);
   const api = connect(findLastingCredentials(place));
   const { stores, ...header } = await api.startBackup({});
   const file = named ?? `signalbox-${header.createdAt.slice(0, 19).replaceAll(":", "")}.jsonl.gz`;
   await withProgress("Backing up", (update) => writeBackup(file, header, readWorkspace(api, stores, update)));
 
-  const [boards, { size }] = [boardsAmong(stores), await stat(file)];
+  const [boards, { size }] = [boardsAmong(stores), statSync(file)];
   show(
     { file, bytes: size, boards, ...header },
     `Backed up ${plural(boards.length, "board")} to ${file}. It holds the workspace's secrets, so keep it private.`,
   );
+}
+
+/** Before the backup is started, so that the audit log does not tell of one that never had a chance. */
+function requireWritable(named: string | undefined): void {
+  const isFolder = (path: string) => statSync(path, { throwIfNoEntry: false })?.isDirectory();
+  if (named !== undefined && (isFolder(named) || named.endsWith("/"))) {
+    throw new CommandFailure(`${named} is a folder. Name the file to write.`);
+  }
+  const folder = resolve(dirname(named ?? "."));
+  if (!isFolder(folder)) throw new CommandFailure(`There is no folder ${folder}. Make it, or name another file.`);
+  accessSync(folder, constants.W_OK);
 }
 
 async function* readWorkspace(api: Client, stores: string[], update: (doing: string) => void): AsyncGenerator<Page> {

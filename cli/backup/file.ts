@@ -1,8 +1,7 @@
 /** A backup is gzipped lines of JSON: a header, each store's pages in turn, and a digest of all that came before. */
 import { createHash } from "node:crypto";
-import { createReadStream, createWriteStream } from "node:fs";
-import { rename, rm } from "node:fs/promises";
-import { createInterface } from "node:readline";
+import { createReadStream, createWriteStream, rmSync } from "node:fs";
+import { rename } from "node:fs/promises";
 import { pipeline as connect } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { createGunzip, createGzip } from "node:zlib";
@@ -10,6 +9,7 @@ import * as z from "zod";
 import { BackupPage } from "../../protocol/backups.ts";
 import { time } from "../../protocol/fields.ts";
 import { CommandFailure } from "../failure.ts";
+import { unlessInterrupted } from "./interruption.ts";
 
 const FORMAT = "signalbox-backup";
 const FORMAT_VERSION = 1;
@@ -36,11 +36,13 @@ export async function writeBackup(path: string, header: Header, pages: AsyncIter
   }
 
   const draft = `${path}.${process.pid}.new`;
+  const write = () => pipeline(lines, createGzip(), createWriteStream(draft, { mode: 0o600, flush: true }));
+  const discard = () => rmSync(draft, { force: true });
   try {
-    await pipeline(lines, createGzip(), createWriteStream(draft, { mode: 0o600, flush: true }));
+    await unlessInterrupted(write, discard);
     await rename(draft, path);
   } finally {
-    await rm(draft, { force: true });
+    discard();
   }
 }
 
@@ -80,11 +82,19 @@ function readHeader(path: string, value: unknown): Header | undefined {
   return label && Header.safeParse(value).data;
 }
 
+/** Not by `readline`, which reads a thousand lines ahead, and also ends one at the U+2028 that JSON leaves in a string. */
 async function* linesOf(path: string, damaged: (why: string) => Error): AsyncGenerator<string> {
   // A failure of either stream reaches the reader of the last.
   const input = connect(createReadStream(path), createGunzip(), () => {});
   try {
-    yield* createInterface({ input });
+    let begun = "";
+    for await (const chunk of input.setEncoding("utf8")) {
+      const lines: string[] = chunk.split("\n");
+      lines[0] = begun + lines[0];
+      begun = lines.pop() ?? "";
+      yield* lines;
+    }
+    if (begun) yield begun;
   } catch (error) {
     const isOfGzip = error instanceof Error && "code" in error && String(error.code).startsWith("Z_");
     throw isOfGzip ? damaged(`gzip says "${error.message}"`) : error;

@@ -14,6 +14,7 @@ import { withProgress } from "../steps.ts";
 import { boardsAmong } from "./backup.ts";
 import { createCorrections } from "./corrections.ts";
 import { readBackup } from "./file.ts";
+import { unlessInterrupted } from "./interruption.ts";
 
 export async function restore(file: string, flags: Place & { replace?: boolean; dryRun?: boolean }): Promise<void> {
   const { replace, dryRun = false } = flags;
@@ -35,16 +36,21 @@ export async function restore(file: string, flags: Place & { replace?: boolean; 
   const what = `${plural(boards.length, "board")} from ${header.createdAt} to ${credentials.url}`;
   if (dryRun) return show(result, `${file} is whole. It would restore ${what}, and erase ${erasedBoards.length}.`);
 
-  await withProgress("Restoring", async (update) => {
+  const unfinished =
+    "The restore is not finished, and the workspace is closed until it is. Run it again with --replace.";
+  async function load(update: (doing: string) => void) {
     await api.startRestore({ stores, replace });
     await readBackup(file, (page) => {
       update(`Restoring ${page.store}`);
       return send(api, page.store, corrections.apply(page));
     });
     await api.finishRestore({ createdAt: header.createdAt });
-  }).catch((error: unknown) => {
-    const again = commandLine("restore", file, "--replace");
-    throw new CommandFailure(`${explain(error)}\nThe restore is not finished. Run \`${again}\` to do it again.`);
+  }
+  await unlessInterrupted(
+    () => withProgress("Restoring", load),
+    () => console.error(unfinished),
+  ).catch((error: unknown) => {
+    throw new CommandFailure(`${explain(error)}\n${unfinished}`);
   });
   show(
     result,

@@ -18,4 +18,9 @@ export function addBackupCommands(program: Command): void {
       examples("signalbox restore nightly.jsonl.gz", "signalbox restore nightly.jsonl.gz --replace --dry-run"),
     )
     .action(async (file, flags) => (await import("../backup/restore.ts")).restore(file, flags));
+
+  connected(program.command("rebuild"))
+    .description("make the list of boards and the ping addresses again from the boards themselves")
+    .addHelpText("after", examples("signalbox rebuild"))
+    .action(async (flags) => (await import("../backup/rebuild.ts")).rebuild(flags));
 }

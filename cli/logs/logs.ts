@@ -1,3 +1,4 @@
+import { LOG_REMOVED } from "../../protocol/logs.ts";
 import { MINUTE, SECOND } from "../../protocol/time.ts";
 import { isFinal, pause } from "../../runner/lease/connection.ts";
 import type { Place } from "../credentials.ts";
@@ -29,7 +30,7 @@ export async function logs(what: Reference | string, flags: LogsFlags): Promise<
 
   const { runs, isOpen } = await printer.catchUp(await subject.look());
   if (isOpen) say("There is more to come. Add --follow to see it.");
-  else if (runs.length === 0) say("This ticket has had no run.");
+  else if (runs.length === 0) say("This ticket has had no run, or none as recent as the board's history.");
 }
 
 type Printer = ReturnType<typeof createPrinter>;
@@ -45,6 +46,7 @@ function createPrinter(target: Target, full: boolean) {
       for (const run of look.runs.filter(({ id }) => !ended.has(id))) {
         if (live?.id !== run.id) {
           showStart(run);
+          if (run.logRemoved) say(LOG_REMOVED);
           live = openTranscript(target, run.id, full);
         }
         await live.readStored();

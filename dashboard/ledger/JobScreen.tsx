@@ -20,13 +20,19 @@ import { describeCause, doerOf } from "./causes.ts";
 import { StopButton, Waiting } from "./Waiting.tsx";
 
 export default function JobScreen({ id }: { id: number }) {
-  const { slug } = useBoard();
+  const { slug, policy } = useBoard();
   const query = useQuery({ ...read("getJob", { slug, id }), refetchInterval: SLOW_POLL_MS });
   const gone = isRefusal(query.error, "not-found") || isRefusal(query.error, "invalid-input");
   return (
     <div className="page job-page">
       <BackLink href={`/boards/${slug}/ledger`}>All jobs</BackLink>
-      {gone ? <Empty title="There is no such job">Check the address.</Empty> : <Pending query={query} />}
+      {gone ? (
+        <Empty title="There is no such job">
+          Check the address. An old job is removed after the policy's {policy.historyDays} days.
+        </Empty>
+      ) : (
+        <Pending query={query} />
+      )}
       {query.data && !gone && <JobBody job={query.data} />}
     </div>
   );

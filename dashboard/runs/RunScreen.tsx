@@ -19,13 +19,19 @@ import { Player } from "./Player.tsx";
 import { runSignal } from "./signals.ts";
 
 export default function RunScreen({ id }: { id: string }) {
-  const { slug } = useBoard();
+  const { slug, policy } = useBoard();
   const query = useQuery({ ...read("getRun", { slug, id }), refetchInterval: SLOW_POLL_MS });
   const gone = isRefusal(query.error, "not-found") || isRefusal(query.error, "invalid-input");
   return (
     <div className="page run-page">
       <BackLink href={runsPath(slug)}>All runs</BackLink>
-      {gone ? <Empty title="There is no such run">Check the address.</Empty> : <Pending query={query} />}
+      {gone ? (
+        <Empty title="There is no such run">
+          Check the address. An old run is removed after the policy's {policy.historyDays} days.
+        </Empty>
+      ) : (
+        <Pending query={query} />
+      )}
       {query.data && !gone && <RunBody run={query.data} />}
     </div>
   );

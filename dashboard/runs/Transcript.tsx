@@ -1,4 +1,5 @@
 import { useMemo } from "react";
+import { LOG_REMOVED } from "../../protocol/logs.ts";
 import type { Run } from "../../protocol/runs.ts";
 import { useBoard } from "../board/context.ts";
 import { Pending } from "../ui/Pending.tsx";
@@ -6,8 +7,10 @@ import { useRunLog } from "./log.ts";
 import { StepList } from "./StepList.tsx";
 import { toSteps } from "./steps.ts";
 
-export const whyBlank = ({ state }: Run) =>
-  state === "running" ? "Waiting for output…" : "This run left no transcript.";
+export function whyBlank({ state, logRemoved }: Run): string {
+  if (logRemoved) return LOG_REMOVED;
+  return state === "running" ? "Waiting for output…" : "This run left no transcript.";
+}
 
 /** A look at a run's latest steps. */
 export function Transcript({ run }: { run: Run }) {

@@ -7,6 +7,7 @@ import { DialogButton } from "../ui/Dialog.tsx";
 import { Input } from "../ui/Field.tsx";
 import { type Fields, Form } from "../ui/Form.tsx";
 import { SectionHead } from "../ui/Sections.tsx";
+import { StorageUse } from "./StorageUse.tsx";
 
 export function General() {
   const { slug, name, repository } = useBoard();
@@ -30,6 +31,7 @@ export function General() {
           />
         </AdminForm>
       </div>
+      <StorageUse />
       {useMe().isAdmin && (
         <div className="panel padded">
           <SectionHead title="Delete this board" action={<DeleteBoard />}>

@@ -8,7 +8,7 @@ import { SectionHead } from "../ui/Sections.tsx";
 import { MergingFields, readMerging, type Switch } from "./MergingFields.tsx";
 
 type Limit = Exclude<keyof Policy, "billing" | "protectedPaths" | "preview" | Switch>;
-type Group = "brakes" | "merging";
+type Group = "brakes" | "merging" | "retention";
 
 const liftableBrake = { liftable: true, group: "brakes" } as const;
 
@@ -51,6 +51,18 @@ const limitFields: Record<Limit, { label: string; hint: string; liftable?: true;
     hint: "Per UTC day. Empty means no limit.",
     liftable: true,
     group: "merging",
+  },
+  transcriptDays: {
+    label: "Keep transcripts (days)",
+    hint: "Longer while a ticket's work is open.",
+    group: "retention",
+  },
+  transcriptMegabytes: { label: "All transcripts (MB)", hint: "Past this, the oldest go first.", group: "retention" },
+  historyDays: { label: "Keep history (days)", hint: "Ended jobs, runs and diffs. At least 30.", group: "retention" },
+  storageMegabytes: {
+    label: "Storage limit (MB)",
+    hint: "For the warning: 1000 on Cloudflare's free plan, 10000 on paid.",
+    group: "retention",
   },
 };
 const limitNames = Object.keys(limitFields) as Limit[];
@@ -115,6 +127,15 @@ export function PolicyForm() {
             </div>
             <MergingFields policy={policy} />
             <div className="field-grid">{limitsIn("merging").map(input)}</div>
+          </section>
+          <section className="stack subgroup" aria-label="Retention">
+            <div>
+              <h3>Retention</h3>
+              <p className="soft small">
+                What is removed is gone for good. Tickets, comments, documents and lessons always stay.
+              </p>
+            </div>
+            <div className="field-grid">{limitsIn("retention").map(input)}</div>
           </section>
         </AdminForm>
       </div>

@@ -2,6 +2,7 @@ import { Play, RotateCw } from "lucide-react";
 import type { Job } from "../../protocol/jobs.ts";
 import type { Run } from "../../protocol/runs.ts";
 import type { Ticket } from "../../protocol/tickets.ts";
+import { DAY } from "../../protocol/time.ts";
 import { change } from "../api/queries.ts";
 import { isAgent, roleOf, useBoard } from "../board/context.ts";
 import { StopButton, Waiting } from "../ledger/Waiting.tsx";
@@ -22,6 +23,8 @@ export function Work({ ticket, jobs, runs }: { ticket: Ticket; jobs: Job[]; runs
   const usageHalt = job?.state === "ready" && board.halts.some(({ source }) => source === "usage-limit");
   const canStart = job ? delayed || usageHalt : hasAgent && roleOf(board, ticket.status) !== "done";
   const todo = board.columns.find(({ role }) => role === "todo")?.name;
+  const { historyDays } = board.policy;
+  const mayHaveHadRuns = Date.parse(ticket.createdAt) < Date.now() - historyDays * DAY;
 
   return (
     <section className="stack work" aria-label="Runs">
@@ -40,7 +43,7 @@ export function Work({ ticket, jobs, runs }: { ticket: Ticket; jobs: Job[]; runs
       {jobs.map((each) => each.state === "ready" && <Waiting key={each.id} job={each} />)}
       {!job && runs.length === 0 && (
         <p className="soft">
-          None yet.{" "}
+          {mayHaveHadRuns ? `None in the last ${historyDays} days, and older ones are not kept.` : "None yet."}{" "}
           {hasAgent
             ? `${ticket.assignee} starts when the ticket arrives in ${todo}.`
             : `To start one, assign the ticket to an agent and move it to ${todo}.`}

@@ -5,6 +5,7 @@ import { Queues } from "../publishing/Queues.tsx";
 import { useMe } from "../shell/me.ts";
 import { Sections } from "../ui/Sections.tsx";
 import { Audit } from "./Audit.tsx";
+import { Backups } from "./Backups.tsx";
 import { Devices } from "./Devices.tsx";
 import { People } from "./People.tsx";
 import { Tokens } from "./Tokens.tsx";
@@ -19,6 +20,7 @@ const forAdmins = [
   { path: "tokens", name: "Tokens", content: <Tokens /> },
   { path: "email", name: "Email", content: <Email /> },
   { path: "slack", name: "Slack", content: <Slack /> },
+  { path: "backups", name: "Backups", content: <Backups /> },
   { path: "audit", name: "Audit log", content: <Audit /> },
 ];
 

@@ -25,6 +25,9 @@ const deeds: { [Name in OperationName]?: string } = {
   connectSlack: "connected Slack",
   updateSlack: "chose where Slack gets agents' summaries",
   disconnectSlack: "disconnected Slack",
+  startBackup: "started a backup",
+  finishRestore: "restored a backup[ of {createdAt}]",
+  rebuildDirectory: "rebuilt the directory[, with corrections: {corrected}]",
 
   createBoard: "created a board[: {name}]",
   updateBoard: "changed a board's name or repository",

@@ -74,6 +74,7 @@ import { checkFiling, fileMessage } from "./messages/file.ts";
 import { getBoard, openBoard, updateBoard } from "./overview.ts";
 import { recallRelease, releaseByCommand } from "./publishing/command.ts";
 import { hearOfPublication } from "./publishing/news.ts";
+import { getStorage } from "./retention/storage.ts";
 import { getPolicy, updatePolicy } from "./settings/settings.ts";
 import { inspectBoard } from "./status.ts";
 import { dismissSuggestion, grantSuggestion, listSuggestions } from "./suggestions/suggestions.ts";
@@ -200,6 +201,7 @@ export const handlers: Handlers<"board", LedgerContext> = {
   listRuns,
   getRun: (ctx, { id }) => showRun(ctx, requireRun(ctx, id)),
   getRunLog,
+  getStorage,
   haltBoard,
   resumeBoard,
   copyWorkspaceHalt,

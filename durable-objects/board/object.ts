@@ -14,9 +14,11 @@ import { previewErrands } from "./changes/previews/errands.ts";
 import { callForPoll } from "./issues/links.ts";
 import { issueTrips } from "./issues/trips.ts";
 import type { LedgerContext } from "./ledger/context.ts";
+import { isFreshlyRestored } from "./ledger/halts.ts";
 import { holdsLease } from "./ledger/lease.ts";
 import { findRun } from "./ledger/queries.ts";
 import { noteDeparture, notePresence } from "./ledger/runners.ts";
+import { keepBounded } from "./retention/sweep.ts";
 import { isOpen } from "./settings/settings.ts";
 import { createSockets, peerOf, readLiveLog, type Sockets } from "./sockets.ts";
 
@@ -38,19 +40,17 @@ export class Board extends StoreObject<"board", LedgerContext> {
     return super.call(name, { ...input, boards }, actor, key);
   }
 
-  /** Catching up on issues rides on the sweep, so that a board which follows them needs no alarm while it is idle. */
+  /** Catching up on issues and pruning ride on the sweep, so that a board needs no alarm while it is idle. */
   override sweep() {
+    if (this.isRestoring) return super.sweep();
     this.store.write(callForPoll);
+    this.store.write(keepBounded);
     return super.sweep();
   }
 
   protected override errands(ctx: LedgerContext): Errand<LedgerContext>[] {
-    return [
-      ...super.errands(ctx),
-      ...automationErrands(ctx, this.env),
-      ...gitHubErrands(ctx, issueTrips),
-      ...previewErrands(ctx),
-    ];
+    const outward = [...automationErrands(ctx, this.env), ...gitHubErrands(ctx, issueTrips), ...previewErrands(ctx)];
+    return [...super.errands(ctx), ...(outward.length > 0 && isFreshlyRestored(ctx) ? [] : outward)];
   }
 
   /** Opens a socket. Only the Worker can reach this, and it has checked the credential that it names. */

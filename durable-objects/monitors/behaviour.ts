@@ -4,7 +4,7 @@ import { Allowances } from "../runtime/allowance.ts";
 import type { Behaviour, Context } from "../runtime/context.ts";
 import { nextTimes } from "../runtime/cron.ts";
 import { readBacklog } from "../runtime/outbox.ts";
-import { preparePingKey, setPingKey } from "./heartbeats/addresses.ts";
+import { listPingHashes, preparePingKey, setPingKey } from "./heartbeats/addresses.ts";
 import { noticeSilence } from "./heartbeats/deadline.ts";
 import { ping } from "./heartbeats/ping.ts";
 import { checkCron } from "./heartbeats/settings.ts";
@@ -45,6 +45,7 @@ export function monitorsBehaviour(): Behaviour<"monitors", Context> {
       ping: (ctx, input) => ping(ctx, allowances, input),
       preparePingKey,
       setPingKey,
+      listPingHashes,
       previewSchedule(ctx, schedule) {
         checkCron(ctx, schedule);
         return { nextTimes: nextTimes(schedule, ctx.now, TIMES_SHOWN).map(iso) };

@@ -12,6 +12,8 @@ export interface Context {
   /** Uniform in [0, 1). */
   random: () => number;
   actor: Actor;
+  /** The size of the object's database. */
+  storedBytes: () => number;
 }
 
 /** A thrown `Refusal` stores nothing. A returned one answers no and keeps what the handler wrote. */

@@ -102,7 +102,9 @@ export class Store<Name extends StoreName, Ctx extends Context> {
   }
 
   #context(actor: Actor): Ctx {
-    return this.#behaviour.extend({ db: this.db, now: this.#host.now(), random: this.#host.random, actor });
+    const { storage, now, random } = this.#host;
+    const storedBytes = () => storage.sql.databaseSize;
+    return this.#behaviour.extend({ db: this.db, now: now(), random, actor, storedBytes });
   }
 }
 

@@ -20,7 +20,7 @@ import { slackHandlers } from "./slack/handlers.ts";
 
 const HALTED = "workspace-halted";
 
-const readHalt = ({ db }: Context) => db.select().from(halt).get()?.halt ?? null;
+export const readHalt = ({ db }: Context) => db.select().from(halt).get()?.halt ?? null;
 
 function setHalt(ctx: Context, next: Halt | null) {
   ctx.db.delete(halt).run();
@@ -50,9 +50,18 @@ export const workspaceBehaviour: Behaviour<"workspace", Context> = {
     inspectWorkspace: (ctx) => ({ status: { halt: readHalt(ctx), inbox: readInbox(ctx) }, backlog: readBacklog(ctx) }),
 
     haltWorkspace: (ctx, { reason }) =>
-      setHalt(ctx, { source: "workspace", reason, by: authorOf(ctx.actor), since: iso(ctx.now), until: null }),
+      setHalt(ctx, {
+        ...readHalt(ctx),
+        source: "workspace",
+        reason,
+        by: authorOf(ctx.actor),
+        since: iso(ctx.now),
+        until: null,
+      }),
 
     resumeWorkspace: (ctx) => setHalt(ctx, null),
+
+    listJoinedBoards: (ctx) => allBoards(ctx).map(({ slug }) => slug),
 
     joinWorkspace(ctx, { slug }) {
       ctx.db.insert(boards).values({ slug }).onConflictDoNothing().run();

@@ -8,7 +8,7 @@ import { dispatch } from "../runtime/dispatch.ts";
 import type { Errand } from "../runtime/errands.ts";
 import { StoreObject } from "../runtime/object.ts";
 import { isRead } from "../runtime/store.ts";
-import { workspaceBehaviour } from "./behaviour.ts";
+import { readHalt, workspaceBehaviour } from "./behaviour.ts";
 import { filingErrands } from "./messages/filing.ts";
 import { releaseErrands } from "./publishing/errands.ts";
 import { slackErrands } from "./slack/errands.ts";
@@ -34,7 +34,7 @@ export class Workspace extends StoreObject<"workspace", Context> {
       ...super.errands(ctx),
       ...filingErrands(ctx, (order, actor) => dispatch(this.env, "fileMessage", order, actor)),
       ...releaseErrands(ctx, (work) => this.store.write(work)),
-      ...slackErrands(ctx),
+      ...(readHalt(ctx)?.afterRestore ? [] : slackErrands(ctx)),
     ];
   }
 }

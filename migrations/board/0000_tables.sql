@@ -1,3 +1,11 @@
+CREATE TABLE `comment_cursors` (
+	`ticket_id` integer NOT NULL,
+	`agent` text NOT NULL,
+	`comment_id` integer NOT NULL,
+	PRIMARY KEY(`ticket_id`, `agent`),
+	FOREIGN KEY (`ticket_id`) REFERENCES `tickets`(`id`) ON UPDATE no action ON DELETE cascade
+);
+--> statement-breakpoint
 CREATE TABLE `triages` (
 	`ticket_id` integer PRIMARY KEY NOT NULL,
 	`alert_id` integer NOT NULL,
@@ -242,6 +250,11 @@ CREATE TABLE `problems` (
 	`raised_at` integer NOT NULL
 );
 --> statement-breakpoint
+CREATE TABLE `pruned_events` (
+	`id` integer PRIMARY KEY NOT NULL,
+	`seq` integer NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE `imported_names` (
 	`key` text PRIMARY KEY NOT NULL,
 	`name` text NOT NULL
@@ -372,7 +385,8 @@ CREATE TABLE `halts` (
 	`by` text NOT NULL,
 	`since` integer NOT NULL,
 	`until` integer,
-	`ticket_id` integer
+	`ticket_id` integer,
+	`after_restore` integer DEFAULT false NOT NULL
 );
 --> statement-breakpoint
 CREATE TABLE `jobs` (
@@ -462,6 +476,7 @@ CREATE TABLE `runs` (
 	`next_log_seq` integer DEFAULT 0 NOT NULL,
 	`log_bytes` integer DEFAULT 0 NOT NULL,
 	`log_truncated` integer DEFAULT false NOT NULL,
+	`log_removed` integer DEFAULT false NOT NULL,
 	`started_at` integer NOT NULL,
 	`ended_at` integer
 );
@@ -523,6 +538,12 @@ CREATE TABLE `filed_messages` (
 );
 --> statement-breakpoint
 CREATE INDEX `messages_by_ticket` ON `filed_messages` (`ticket_id`);--> statement-breakpoint
+CREATE TABLE `transcript_totals` (
+	`id` integer PRIMARY KEY NOT NULL,
+	`bytes` integer NOT NULL,
+	`run_seq` integer NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE `settings` (
 	`id` integer PRIMARY KEY NOT NULL,
 	`slug` text NOT NULL,

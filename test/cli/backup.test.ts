@@ -1,5 +1,7 @@
 import { randomBytes } from "node:crypto";
+import { once } from "node:events";
 import { readdir, readFile, stat, writeFile } from "node:fs/promises";
+import { createServer } from "node:http";
 import { join } from "node:path";
 import { gunzipSync, gzipSync } from "node:zlib";
 import { afterAll, beforeAll, expect } from "vitest";
@@ -7,6 +9,7 @@ import { createCorrections } from "../../cli/backup/corrections.ts";
 import { writeBackup } from "../../cli/backup/file.ts";
 import { type ControlPlane, startControlPlane } from "../support/control-plane.ts";
 import { fillWorkspace, viewsOf } from "../support/filled-workspace.ts";
+import { secrets } from "../support/slack.ts";
 import { eventually, type Machine, test } from "./command.ts";
 
 let source: ControlPlane;
@@ -180,4 +183,70 @@ test("an admin's token is not enough, since a backup holds every secret", async 
   for (const call of ["readBackupPage", "startRestore", "restoreRows", "finishRestore"]) {
     await expect(source.apiFor(token)[call]({ store: "directory" })).rejects.toThrow("takes the admin secret");
   }
+});
+
+test("a file that cannot be written is refused before a backup is started", async ({ machine }) => {
+  const started = () => source.api.listAudit({ operation: "startBackup" });
+  const before = await started();
+  expect((await on(source, machine, ["backup", "nowhere/b.gz"])).stderr).toContain("There is no folder");
+  expect((await on(source, machine, ["backup", "home"])).stderr).toContain("home is a folder");
+  expect(await started()).toEqual(before);
+});
+
+test("Ctrl-C leaves no part of a backup behind, and says that a restore is not finished", async ({ machine }) => {
+  await on(source, machine, ["backup", "whole.gz"]);
+  /** Runs a command against a server that answers its first calls, and then never again. */
+  async function interrupt(args: string[], answers: object[]) {
+    const stalled = Promise.withResolvers<void>();
+    await using server = createServer((_, response) => {
+      const answer = answers.shift();
+      if (answer) response.setHeader("Content-Type", "application/json").end(JSON.stringify(answer));
+      else stalled.resolve();
+    }).listen(0, "127.0.0.1");
+    await once(server, "listening");
+    const command = on({ ...source, url: `http://127.0.0.1:${server.address().port}` }, machine, args);
+    await stalled.promise;
+    if (args[0] === "backup") await eventually(async () => expect(await readdir(machine.folder)).toHaveLength(3));
+    command.kill("SIGINT");
+    return await command;
+  }
+
+  expect(await interrupt(["backup", "whole.gz"], [await source.api.startBackup({})])).toMatchObject({ exitCode: 130 });
+  expect((await readdir(machine.folder)).sort()).toEqual(["home", "whole.gz"]);
+  const restore = await interrupt(["restore", "whole.gz"], [{ erasedBoards: [] }, { erasedBoards: [] }]);
+  expect(restore).toMatchObject({ exitCode: 130, stderr: expect.stringContaining("Run it again with --replace") });
+});
+
+test("rebuild says what it found", async ({ machine }) => {
+  const { stdout } = await on(source, machine, ["rebuild"]);
+  expect(stdout).toBe("Compared the directory with 2 boards. Nothing was wrong.");
+});
+
+test("a restored workspace sends nothing to the outside until it is resumed", async ({ machine }) => {
+  const heard: string[] = [];
+  await using outside = createServer((request, response) => {
+    heard.push(String(request.url));
+    response.setHeader("Connection", "close").end('{"ok":true}');
+  }).listen(0, "127.0.0.1");
+  await once(outside, "listening");
+  const url = `http://127.0.0.1:${outside.address().port}`;
+  await on(source, machine, ["backup", "whole.gz"]);
+  await on(target, machine, ["restore", "whole.gz", "--replace"]);
+
+  const [{ api }, slug] = [target, "shop"];
+  const actions = [{ type: "httpRequest", url: `${url}/deploy`, allowLocalTargets: true }];
+  await api.haltWorkspace({ reason: "Still looking" });
+  await api.putAutomations({
+    slug,
+    automations: [{ id: "ship", trigger: { type: "interval", seconds: 9999 }, actions }],
+  });
+  await api.fireAutomation({ slug, id: "ship" });
+  await api.connectSlack({ ...secrets, apiUrl: url });
+  // The new name leaves by the alarm that would have sent the request.
+  await api.updateBoard({ slug, name: "Copy" });
+  await eventually(async () => expect((await api.listBoards({})).items.at(-1).name).toBe("Copy"));
+  expect(heard).toEqual([]);
+
+  await api.resumeWorkspace({});
+  await eventually(() => expect(heard.sort()).toEqual(["/auth.test", "/deploy"]));
 });

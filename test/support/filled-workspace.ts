@@ -17,7 +17,7 @@ export async function fillWorkspace({ api }: ControlPlane, photo: Uint8Array) {
     await api.createComment({
       slug: board.slug,
       id: 1,
-      body: 'Déjà vu: "quotes", a \\ and 🧺\r\nin two lines',
+      body: 'Déjà vu: "quotes", a \\, a \u2028 and 🧺\r\nin two lines',
       note: true,
     });
     await api.putDocument({ slug: board.slug, id: 1, name: "notes", body: "# Notes" });

@@ -15,8 +15,10 @@ import { type JobRow, type RunRow, runs } from "../ledger/schema.ts";
 import { columnWithId } from "../tickets/columns.ts";
 import { findComment, isSteering, newestComments, steeringSince } from "../tickets/comments.ts";
 import { isAgent } from "../tickets/members.ts";
+import { findTicket } from "../tickets/read.ts";
 import type { TicketRow } from "../tickets/schema.ts";
 import { inChargeOf } from "../workflow/stages.ts";
+import { commentCursors } from "./schema.ts";
 
 export const noSteering: Steering = { commentIds: [], onlyComments: false, cycles: [] };
 
@@ -38,6 +40,26 @@ export const couldRespond = (ticketId: number, agent: string) =>
     sql`${runs.report} ->> 'verdict' is null`,
   );
 
+function cursorOf(ctx: BoardContext, ticketId: number, agent: string): number | undefined {
+  const [last] = newestRuns(ctx, couldRespond(ticketId, agent), 1);
+  const isIts = and(eq(commentCursors.ticketId, ticketId), eq(commentCursors.agent, agent));
+  const kept = ctx.db.select().from(commentCursors).where(isIts).get()?.commentId;
+  return last ? Math.max(last.heardCommentId, kept ?? 0) : kept;
+}
+
+/** Before a run is removed, or its agent would be asked again about every comment that it has answered. */
+export function keepCursor(ctx: BoardContext, { ticketId, agent }: RunRow): void {
+  if (ticketId === null || agent === null || !findTicket(ctx, ticketId)) return;
+  const commentId = cursorOf(ctx, ticketId, agent);
+  if (!commentId) return;
+  const target = [commentCursors.ticketId, commentCursors.agent];
+  ctx.db
+    .insert(commentCursors)
+    .values({ ticketId, agent, commentId })
+    .onConflictDoUpdate({ target, set: { commentId } })
+    .run();
+}
+
 export function steeringFor(
   ctx: BoardContext,
   job: JobRow,
@@ -48,9 +70,8 @@ export function steeringFor(
   if (aboutOf(job)) return noSteering;
   const [agent, causeId] = [job.agent ?? "", job.cause.commentId];
   const isOwn = inChargeOf(ctx, ticket) === agent;
-  const finished = couldRespond(ticket.id, agent);
   // An agent that a comment calls in does not owe an answer to those before it.
-  const cursor = newestRuns(ctx, finished, 1)[0]?.heardCommentId ?? (isOwn ? 0 : (causeId ?? 1) - 1);
+  const cursor = cursorOf(ctx, ticket.id, agent) ?? (isOwn ? 0 : (causeId ?? 1) - 1);
   const taken = new Set(recent.flatMap((run) => (run.state === "succeeded" && run.steering?.commentIds) || []));
   const isAddressed = ({ id, mentions }: Comment) =>
     id === causeId ||

@@ -3,6 +3,7 @@
  * other words withdraws the question, and whoever answers must show the digest of what they read. What waits for the
  * answer learns of it from `approval.ended`.
  */
+
 import { and, desc, eq, isNull, lte, min } from "drizzle-orm";
 import { hash } from "../../../directory/secrets.ts";
 import type { Approval, ApprovalState } from "../../../protocol/approvals.ts";
@@ -12,6 +13,7 @@ import { refuse } from "../../../protocol/refusal.ts";
 import type { Chore } from "../../runtime/context.ts";
 import type { BoardContext } from "../context.ts";
 import { appendEvent } from "../events/events.ts";
+import { noSuch } from "../events/pruned.ts";
 import { type ApprovalRow, approvals } from "./schema.ts";
 
 type Subject = Approval["subject"];
@@ -24,9 +26,9 @@ export interface Question extends Pick<ApprovalRow, "ticketId" | "title" | "cont
 
 export const isPending = isNull(approvals.endedAt);
 
-export function requireApproval({ db }: BoardContext, id: number): ApprovalRow {
-  const approval = db.select().from(approvals).where(eq(approvals.id, id)).get();
-  if (!approval) throw refuse("not-found", `This board has no approval ${id}.`);
+export function requireApproval(ctx: BoardContext, id: number): ApprovalRow {
+  const approval = ctx.db.select().from(approvals).where(eq(approvals.id, id)).get();
+  if (!approval) throw noSuch(ctx, `approval ${id}`);
   return approval;
 }
 

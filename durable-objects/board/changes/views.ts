@@ -5,6 +5,7 @@ import { numberInCursor, toPage } from "../../../protocol/paging.ts";
 import { refuse } from "../../../protocol/refusal.ts";
 import { iso, isoOrNull } from "../../../protocol/time.ts";
 import type { BoardContext } from "../context.ts";
+import { prunedUpTo } from "../events/pruned.ts";
 import { circumstancesOf } from "./circumstances.ts";
 import { gate } from "./gate.ts";
 import { changesWhere, requireChange } from "./queries.ts";
@@ -40,11 +41,14 @@ export function listChanges(ctx: BoardContext, input: Input<"listChanges">): Rep
 }
 
 export function getDiff(ctx: BoardContext, { id }: Input<"getDiff">): Reply<"getDiff"> {
-  const stored = ctx.db
-    .select()
-    .from(diffs)
-    .where(eq(diffs.changeId, requireChange(ctx, id).id))
-    .get();
+  const { evidence } = requireChange(ctx, id);
+  const stored = ctx.db.select().from(diffs).where(eq(diffs.changeId, id)).get();
+  if (!stored && evidence && prunedUpTo(ctx) > 0) {
+    throw refuse(
+      "not-found",
+      `The diff of change ${id} has been removed with the board's old history. Git has its commits.`,
+    );
+  }
   if (!stored) throw refuse("not-found", `No runner has checked change ${id} yet, so its diff is not known.`);
   return { ...stored.diff, commit: stored.commit };
 }

@@ -26,3 +26,6 @@ export const problems = sqliteTable("problems", {
   ticketId: integer(),
   raisedAt: integer().notNull(),
 });
+
+/** One row, once any history has been old enough to remove: the last event that pruning has passed. */
+export const prunedEvents = sqliteTable("pruned_events", { id: integer().primaryKey(), seq: integer().notNull() });

@@ -15,6 +15,9 @@ export function listHalts({ db }: BoardContext): Halt[] {
   return rows.map((row) => ({ ...row, since: iso(row.since), until: isoOrNull(row.until) }));
 }
 
+/** The workspace that it was copied from may still be at work, or may have done since what is due here. */
+export const isFreshlyRestored = (ctx: BoardContext) => listHalts(ctx).some(({ afterRestore }) => afterRestore);
+
 export type Passage = Pick<JobRow, "agent" | "ticketId" | "isRepair">;
 
 /** Every brake lets its own repair through. Nothing passes a person's halt. */
@@ -24,12 +27,12 @@ export function stops(halt: Halt, { agent, ticketId, isRepair }: Passage): boole
 }
 
 function setHalt(ctx: BoardContext, halt: typeof halts.$inferInsert): void {
-  const { source, reason, by, until, ticketId } = halt;
+  const { source, reason, by, until, ticketId, afterRestore = false } = halt;
   const before = ctx.db.select().from(halts).where(eq(halts.source, source)).get();
   ctx.db
     .insert(halts)
     .values(halt)
-    .onConflictDoUpdate({ target: halts.source, set: { reason, by, until, ticketId } })
+    .onConflictDoUpdate({ target: halts.source, set: { reason, by, until, ticketId, afterRestore } })
     .run();
   if (before?.reason !== reason) appendEvent(ctx, "board.halted", null, { source, reason });
 }

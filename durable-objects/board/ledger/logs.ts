@@ -1,14 +1,27 @@
 /** A transcript is stored as one row per renewal. Past its cap it loses chunks from the middle, and keeps both ends. */
-import { and, eq, gt, lt } from "drizzle-orm";
+import { and, between, eq, gt, gte, lt } from "drizzle-orm";
 import { limits } from "../../../protocol/limits.ts";
 import type { LogEntry } from "../../../protocol/logs.ts";
 import type { Input, Reply } from "../../../protocol/operations.ts";
 import { numberInCursor } from "../../../protocol/paging.ts";
 import type { BoardContext } from "../context.ts";
-import { requireRun } from "./queries.ts";
-import { logChunks, type RunRow } from "./schema.ts";
+import { newestRuns, requireRun } from "./queries.ts";
+import { logChunks, type RunRow, runs } from "./schema.ts";
 
 const keyOf = (run: RunRow, entrySeq: number) => run.seq * limits.runLogEntries + entrySeq;
+
+export const chunksOf = (run: RunRow) => between(logChunks.key, keyOf(run, 0), keyOf(run, limits.runLogEntries - 1));
+
+/** Of the runs from the given one on. */
+export function oldestRunWithLog(ctx: BoardContext, fromSeq: number): RunRow | undefined {
+  const keys = ctx.db.select({ key: logChunks.key }).from(logChunks);
+  const first = keys
+    .where(gte(logChunks.key, fromSeq * limits.runLogEntries))
+    .orderBy(logChunks.key)
+    .limit(1)
+    .get();
+  return first && newestRuns(ctx, eq(runs.seq, Math.floor(first.key / limits.runLogEntries)), 1)[0];
+}
 
 /** The first chunk that has an entry later than the given key. */
 function chunkAfter({ db }: BoardContext, run: RunRow, key: number) {
@@ -25,7 +38,7 @@ export function storeLog(ctx: BoardContext, run: RunRow, sent: LogEntry[]): Part
     nextLogSeq = seq + 1;
     return true;
   });
-  if (entries.length === 0) return {};
+  if (entries.length === 0 || run.logRemoved) return {};
 
   const bytes = new TextEncoder().encode(JSON.stringify(entries)).length;
   ctx.db
@@ -47,6 +60,7 @@ export function storeLog(ctx: BoardContext, run: RunRow, sent: LogEntry[]): Part
 
 export function getRunLog(ctx: BoardContext, { id, cursor = "-1", limit }: Input<"getRunLog">): Reply<"getRunLog"> {
   const run = requireRun(ctx, id);
+  if (run.logRemoved) return { items: [], nextCursor: null, truncated: false, removed: true };
   let lastSeq = Math.max(-1, numberInCursor(cursor));
   const items: LogEntry[] = [];
 
@@ -57,5 +71,10 @@ export function getRunLog(ctx: BoardContext, { id, cursor = "-1", limit }: Input
     lastSeq = items.at(-1)?.seq ?? lastSeq;
     bytes += chunk.bytes;
   }
-  return { items, nextCursor: lastSeq < run.nextLogSeq - 1 ? String(lastSeq) : null, truncated: run.logTruncated };
+  return {
+    items,
+    nextCursor: lastSeq < run.nextLogSeq - 1 ? String(lastSeq) : null,
+    truncated: run.logTruncated,
+    removed: false,
+  };
 }

@@ -1,6 +1,6 @@
 import { and, desc, eq, isNull, or, type SQL } from "drizzle-orm";
-import { refuse } from "../../../protocol/refusal.ts";
 import type { BoardContext } from "../context.ts";
+import { noSuch } from "../events/pruned.ts";
 import { type JobRow, jobs, type RunRow, runs } from "./schema.ts";
 
 /** Spelled as in the partial indexes, so that SQLite uses them. */
@@ -14,9 +14,9 @@ export const failedStates: RunRow["state"][] = ["retryable", "permanent", "unkno
 /** No model is involved, so it takes no slot and no budget. */
 export const isFree = ({ agent }: Pick<JobRow, "agent">) => agent === null;
 
-export function requireJob({ db }: BoardContext, id: number): JobRow {
-  const job = db.select().from(jobs).where(eq(jobs.id, id)).get();
-  if (!job) throw refuse("not-found", `This board has no job ${id}.`);
+export function requireJob(ctx: BoardContext, id: number): JobRow {
+  const job = ctx.db.select().from(jobs).where(eq(jobs.id, id)).get();
+  if (!job) throw noSuch(ctx, `job ${id}`);
   return job;
 }
 
@@ -53,7 +53,7 @@ export const findRun = ({ db }: BoardContext, id: string | null) =>
 
 export function requireRun(ctx: BoardContext, id: string): RunRow {
   const run = findRun(ctx, id);
-  if (!run) throw refuse("not-found", `This board has no run ${id}.`);
+  if (!run) throw noSuch(ctx, `run ${id}`);
   return run;
 }
 

@@ -120,6 +120,7 @@ export const runs = sqliteTable(
     nextLogSeq: integer().notNull().default(0),
     logBytes: integer().notNull().default(0),
     logTruncated: integer({ mode: "boolean" }).notNull().default(false),
+    logRemoved: integer({ mode: "boolean" }).notNull().default(false),
     startedAt: integer().notNull(),
     endedAt: integer(),
   },
@@ -158,6 +159,7 @@ export const halts = sqliteTable("halts", {
   since: integer().notNull(),
   until: integer(),
   ticketId: integer(),
+  afterRestore: integer({ mode: "boolean" }).notNull().default(false),
 });
 
 export const runners = sqliteTable("runners", {

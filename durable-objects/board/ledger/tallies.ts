@@ -1,7 +1,8 @@
-import { eq, sql } from "drizzle-orm";
+import { and, eq, lt, or, sql } from "drizzle-orm";
 import { DAY } from "../../../protocol/time.ts";
+import { startsWith } from "../../runtime/sql.ts";
 import type { BoardContext } from "../context.ts";
-import { tallies } from "./schema.ts";
+import { days, tallies } from "./schema.ts";
 
 export type Tally = Omit<typeof tallies.$inferSelect, "key">;
 
@@ -39,4 +40,15 @@ export function capCount(ctx: BoardContext, key: string, most: number): void {
 
 export function clearTally({ db }: BoardContext, key: string): void {
   db.delete(tallies).where(eq(tallies.key, key)).run();
+}
+
+/** Only today's are ever read. A day with a run has a row in `days`, so the tallies are searched once a day at most. */
+export function forgetPastDays({ db, now }: BoardContext): void {
+  const yesterday = dayOf(now) - 1;
+  if (db.delete(days).where(lt(days.day, yesterday)).returning().all().length === 0) return;
+  const isDaily = or(...["agent-", "pushes@", "merges@"].map((prefix) => startsWith(tallies.key, prefix)));
+  const day = sql`cast(substr(${tallies.key}, instr(${tallies.key}, '@') + 1) as integer)`;
+  db.delete(tallies)
+    .where(and(isDaily, lt(day, yesterday)))
+    .run();
 }

@@ -66,10 +66,10 @@ export function countReadyJobs({ db }: LedgerContext, upTo = Number.MAX_SAFE_INT
 export function showRun(ctx: LedgerContext, run: RunRow): Run {
   const { kind, command, cause } = showJob(requireJob(ctx, run.jobId), null);
   const { id, jobId, ticketId, agent, runner, attempt, fence, state, reason, summary, lateResult } = run;
-  const { report, change, sandboxed, budgetUsd, costUsd } = run;
+  const { report, change, sandboxed, budgetUsd, costUsd, logRemoved } = run;
   return {
     ...{ id, jobId, ticketId, agent, runner, attempt, fence, state, reason, summary, lateResult },
-    ...{ report, change, sandboxed, budgetUsd, costUsd },
+    ...{ report, change, sandboxed, budgetUsd, costUsd, logRemoved },
     ...{ kind, command, cause: { kind: cause.kind, by: cause.by } },
     ticketTitle: findTicket(ctx, ticketId)?.title ?? null,
     advice: findReason(reason)?.advice ?? null,

@@ -1,4 +1,5 @@
 /** A screen that holds part of a board keeps up by asking what has changed, so an event costs it only its own tickets. */
+
 import { and } from "drizzle-orm";
 import type { BoardEvent } from "../../../protocol/events.ts";
 import { limits } from "../../../protocol/limits.ts";
@@ -6,6 +7,7 @@ import type { Input, Reply } from "../../../protocol/operations.ts";
 import { isAmong } from "../../runtime/sql.ts";
 import type { BoardContext } from "../context.ts";
 import { isOwn, lastSeq, pageOfEvents } from "../events/events.ts";
+import { prunedUpTo } from "../events/pruned.ts";
 import { allColumns, columnWithId } from "./columns.ts";
 import { listTickets, readCursor, toFilter } from "./list.ts";
 import { findTicket, showTicket } from "./read.ts";
@@ -35,6 +37,7 @@ export function getKanban(ctx: BoardContext, { after, cursor, ...filter }: Input
 
 /** Null when starting over is cheaper, or the only way. */
 function eventsAfter(ctx: BoardContext, seq: number): BoardEvent[] | null {
+  if (seq < prunedUpTo(ctx)) return null;
   const { items, nextCursor } = pageOfEvents(ctx, { cursor: String(seq), limit: limits.kanbanEvents });
   const touchesAll = (event: BoardEvent) =>
     event.type.startsWith("column.") ||

@@ -11,6 +11,14 @@ export function listAddress(ctx: Context, address: string, isListed: boolean): v
   post(ctx, "recordPingAddress", { slug: readBoard(ctx).slug, hash: hash(address), isListed });
 }
 
+export function listPingHashes(ctx: Context): string[] {
+  const { pingKey } = readBoard(ctx);
+  const uuids = findMonitors(ctx)
+    .filter(isHeartbeat)
+    .map(({ watch }) => watch.uuid);
+  return [...uuids, ...(pingKey ? [pingKey] : [])].map((address) => hash(address));
+}
+
 export const findHeartbeat = (ctx: Context, field: "uuid" | "pingSlug", value: string) =>
   findMonitors(ctx, eq(sql`${monitors.watch} ->> ${field}`, value)).find(isHeartbeat);
 
