@@ -53,7 +53,7 @@ function RulesForm({ rules: { senders, recipients, assignee, status, topic, revi
             label="Senders"
             defaultValue={senders.join("\n")}
             placeholder={"ops@example.com\n@example.com\nU012AB3CD"}
-            hint="An email address, an @domain or a Slack member ID on each line. Each can start agents, and is told what they report."
+            hint="An email address, an @domain or a Slack member ID on each line. Each can start agents, and spend this board's budget."
           />
           <TextArea
             name="recipients"
