@@ -14,7 +14,7 @@ const CLOCK = String.raw`\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[ap]m\b)?${ZONE}`;
 const TIME_UNIT = anyOf(`(?:nano|micro|milli)?seconds? secs? minutes? mins? hours? hrs? days? weeks? months?
   years? [nμum]?s [mhdwy]`);
 const UNIT = anyOf(`${TIME_UNIT} [kmgtp]?i?b(?:ps|/s)? [kmgt]i? bytes? x times? percent rps qps st nd rd th [ap]m`);
-const NUMBER = String.raw`\d+(?:[.,]\d+|,\d{3}(?:,\d{3})+(?:\.\d+)?|,\d{3}\.\d+)?`;
+const NUMBER = String.raw`\d+(?:(?:,\d{3})+(?:\.\d+)?|[.,]\d+)?`;
 const AMOUNT = `${NUMBER}(?: ?%| ?${UNIT}(?![a-z]))`;
 
 const NAMED_BY_NUMBER =
@@ -32,13 +32,13 @@ const GAP = "\0";
 
 const passing = [
   pattern("[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"),
+  pattern(String.raw`(?<![\w#]|\w[.-])(?:0x[0-9a-f]+|(?=\d*[a-f])[0-9a-f]{7,})(?![\w-]|\.\w)`),
   pattern(
     String.raw`(?<!\d)\d{4}([-/])\d\d\1\d\d(?:[t ]${CLOCK})?|(?<!\d)20\d\d[01]\d[0-3]\d(?:[t_-]?\d{4,6}z?)?(?!\d)`,
   ),
   pattern(BEGINS, String.raw`\d\d?([./])\d\d?\1\d{4}`, ENDS),
   pattern(BEGINS, WEEKDAY, String.raw`(?:${MONTH}\.? ${DAY_OF_MONTH}|${DAY_OF_MONTH} ${MONTH})(?:,? \d{4})?`, ENDS),
   pattern(BEGINS, "(?<!:)", CLOCK, ENDS),
-  pattern(String.raw`(?<![\w#]|\w[.-])(?:0x[0-9a-f]+|(?=\d*[a-f])[0-9a-f]{7,})(?![\w-]|\.\w)`),
   pattern(BEGINS, String.raw`[1-5]\d\d[ :(]+`, STATUS_PHRASE, ENDS),
   pattern(String.raw`\b(?:attempt|retry|try|run|build) #\d+`),
   pattern(BEGINS, `(?:${AMOUNT})(?:(?:,? | and |[-/])?${AMOUNT})*`, ENDS),

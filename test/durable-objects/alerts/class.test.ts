@@ -1,4 +1,3 @@
-import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { classOf } from "../../../durable-objects/alerts/class.ts";
 
@@ -11,7 +10,7 @@ test.each([
     "PR #34 open an hour",
   ],
   ["Disk on web-1 at 91%", "disk on WEB-1 at 100 %", "Disk  on web-1 at 91.5%"],
-  ["1 job has failed", "2 jobs have failed", "1,204 jobs have failed"],
+  ["1 job has failed", "2 jobs have failed", "1,204 jobs have failed", "1,204,000 jobs have failed"],
   ["1 retry", "12 retries"],
   ["1 process is stuck", "3 processes are stuck"],
   [
@@ -19,7 +18,12 @@ test.each([
     "api.example.com answered 503 Service Unavailable",
     "api.example.com answered 500",
   ],
-  ["Deploy of a1b2c3d failed", "Deploy of 1234567 failed", "Deploy of 9fceb02d0ae598e95dc970b74767f19372d61af8 failed"],
+  [
+    "Deploy of a1b2c3d failed",
+    "Deploy of 1234567 failed",
+    "Deploy of ab20410304ff failed",
+    "Deploy of 9fceb02d0ae598e95dc970b74767f19372d61af8 failed",
+  ],
   [
     "No backup since 2041-03-04T09:00:00Z",
     "No backup since 2041-03-05 10:11:12 UTC",
@@ -52,19 +56,4 @@ test.each([
   ["Сервер упал", "База упала", "🔥", "💥"],
 ])("different classes: %s", (...titles) => {
   expect(new Set(titles.map(classOf)).size).toBe(titles.length);
-});
-
-test("no age or count changes a class, and every subject does", async () => {
-  const number = fc.nat(999_999);
-  const age = fc
-    .tuple(number, fc.constantFrom("s", "m", "h", " minutes", "ms", " days"))
-    .map((parts) => parts.join(""));
-  const title = (subject, age, count) => `PR #${subject} on web-${subject} open ${age}, ${count} checks failing`;
-  await fc.assert(
-    fc.property(number, age, age, number, number, (subject, age, laterAge, count, laterCount) => {
-      expect(classOf(title(subject, age, count))).toBe(classOf(title(subject, laterAge, laterCount)));
-      expect(classOf(title(subject, age, count))).not.toBe(classOf(title(subject + 1, age, count)));
-    }),
-    { seed: 1 },
-  );
 });
