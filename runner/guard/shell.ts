@@ -58,8 +58,7 @@ export function callsIn(script: string): Call[] {
     const assignments = command.prefix.flatMap((item) => (item.type === "Assignment" ? item.text : []));
     calls.push({ words: assignments.length > 0 ? ["env", ...assignments, ...words] : words, input });
     if (words[0] !== "echo" && words[0] !== "printf") return words[0] === "cat" ? input : "";
-    const printed = words.slice(1).join(" ");
-    return printed.replace(/^(-[neE]+ |%s\S* )+/, "").replaceAll("\\n", "\n");
+    return printedBy(words);
   }
 
   function visit(node: SyntaxNode, piped = ""): string {
@@ -76,4 +75,15 @@ export function callsIn(script: string): Call[] {
 
   visit(parse(script));
   return calls;
+}
+
+/** For `echo` and `printf`. */
+function printedBy([program, ...args]: string[]): string {
+  if (program === "printf" && args[0] === "%s\\n") return args.slice(1).join("\n");
+  const typed = args.join(" ").replace(/^(-[neE]+ |%s\S* )+/, "");
+  const unescaped = typed.replaceAll("\\n", "\n");
+  // zsh's `echo` makes a line break of `\n` and bash's does not, so both are judged.
+  return typed === unescaped || (program === "printf" && !args[0]?.startsWith("%s"))
+    ? unescaped
+    : `${unescaped}\n${typed}`;
 }

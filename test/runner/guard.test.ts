@@ -21,6 +21,8 @@ const refusals = {
     git push origin main -f
     git push origin +HEAD:main
     git push origin :main
+    printf '%s\n' 'git fetch' 'git push' | bash
+    echo 'git se\nd-pack ../remote main' | bash
     git push origin HEAD:main
     git -C ../other --no-pager -c color.ui=false push --force-with-lease
     git --git-dir .git send-pack ../remote main
