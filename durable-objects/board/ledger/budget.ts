@@ -4,7 +4,6 @@ import { eq, sql } from "drizzle-orm";
 import type { Policy } from "../../../protocol/policy.ts";
 import { DAY } from "../../../protocol/time.ts";
 import type { BoardContext } from "../context.ts";
-import { updateRun } from "./queries.ts";
 import { days, type RunRow } from "./schema.ts";
 import { addToTally, agentTally, dayOf, ticketTally } from "./tallies.ts";
 
@@ -49,8 +48,9 @@ function charge(ctx: BoardContext, payer: Payer, time: number, runs: number, spe
 export const reserve = (ctx: BoardContext, payer: Payer, budgetUsd: number) =>
   charge(ctx, payer, ctx.now, 1, budgetUsd);
 
-export function settleCost(ctx: BoardContext, run: RunRow, costUsd: number | null): RunRow {
-  if (costUsd === null || run.costUsd !== null) return run;
+/** Returns the changes for the run's row. */
+export function settleCost(ctx: BoardContext, run: RunRow, costUsd: number | null): Partial<RunRow> {
+  if (costUsd === null || run.costUsd !== null) return {};
   if (costUsd !== run.budgetUsd) charge(ctx, run, run.startedAt, 0, costUsd - run.budgetUsd);
-  return updateRun(ctx, run, { costUsd });
+  return { costUsd };
 }

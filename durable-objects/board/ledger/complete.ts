@@ -35,8 +35,11 @@ const summaryOf = ({ summary, report }: Completion) => summary ?? report?.summar
 
 function accept(ctx: LedgerContext, job: JobRow, live: RunRow, input: Completion): Reply<"completeRun"> {
   const { outcome, reason, report, denials, change, costUsd = 0, retryAt, result } = input;
-  const reported = storeProgress(ctx, live, input, { summary: summaryOf(input), report, denials, change });
-  const run = endRun(ctx, settleCost(ctx, reported, costUsd), { state: outcome, reason });
+  const run = endRun(ctx, live, {
+    ...{ state: outcome, reason, summary: summaryOf(input), report, denials, change },
+    ...storeProgress(ctx, live, input),
+    ...settleCost(ctx, live, costUsd),
+  });
   const { state } = followUp(ctx, job, run, {
     retryAt: retryAt === undefined ? undefined : Date.parse(retryAt),
     result,
@@ -47,7 +50,11 @@ function accept(ctx: LedgerContext, job: JobRow, live: RunRow, input: Completion
 /** A late result decides nothing. What it cost and what it saw are still true, and the next run is told of it. */
 function keepNote(ctx: LedgerContext, job: JobRow, run: RunRow, input: Completion): void {
   const lateResult = [input.reason ?? input.outcome, summaryOf(input)].filter(Boolean).join(": ");
-  updateRun(ctx, settleCost(ctx, run, input.costUsd ?? null), { lateResult, ...storeLog(ctx, run, input.log ?? []) });
+  updateRun(ctx, run, {
+    lateResult,
+    ...settleCost(ctx, run, input.costUsd ?? null),
+    ...storeLog(ctx, run, input.log ?? []),
+  });
   appendEvent(ctx, "run.reported-late", run.ticketId, { jobId: job.id, runId: run.id });
   if (input.reason === "slept" && run.state === "unknown") refundSleep({ ...ctx, actor: signalbox }, job, run);
 }

@@ -10,11 +10,12 @@ import { findTicket, roleOf } from "../tickets/read.ts";
 import type { TicketRow } from "../tickets/schema.ts";
 import { moveToRole } from "../tickets/write.ts";
 import { type LedgerContext, lineageOf, onBehalfOf } from "./context.ts";
+import { flushLog } from "./logs.ts";
 import { findRun, updateJob, updateRun } from "./queries.ts";
 import type { JobRow, RunRow } from "./schema.ts";
 
 export function endRun(ctx: LedgerContext, run: RunRow, ending: Pick<RunRow, "state"> & Partial<RunRow>): RunRow {
-  const ended = updateRun(ctx, run, { ...ending, endedAt: ctx.now });
+  const ended = updateRun(ctx, run, { ...ending, ...flushLog(ctx, { ...run, ...ending }), endedAt: ctx.now });
   const { jobId, id: runId, state, reason } = ended;
   appendEvent({ ...ctx, causeSeq: run.startSeq }, "run.ended", run.ticketId, { jobId, runId, state, reason });
   return ended;

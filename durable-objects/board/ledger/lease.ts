@@ -57,19 +57,14 @@ export function checkLease(ctx: LedgerContext): Reply<"checkLease"> {
   return { name, job, boards: profileOf(ctx, name).boards, depth: ctx.lineage.depth };
 }
 
-export function storeProgress(
-  ctx: LedgerContext,
-  run: RunRow,
-  input: Input<"renewRun">,
-  more: Partial<RunRow>,
-): RunRow {
+/** Returns the changes for the run's row. */
+export function storeProgress(ctx: LedgerContext, run: RunRow, input: Input<"renewRun">): Partial<RunRow> {
   const { sessionId, sandboxed, checkpoint, heardCommentId = 0, log = [] } = input;
-  return updateRun(ctx, run, {
+  return {
     ...{ sessionId, sandboxed, checkpoint },
     heardCommentId: Math.max(run.heardCommentId, heardCommentId),
     ...storeLog(ctx, run, log),
-    ...more,
-  });
+  };
 }
 
 export function renewRun(ctx: LedgerContext, input: Input<"renewRun">): Reply<"renewRun"> {
@@ -77,7 +72,8 @@ export function renewRun(ctx: LedgerContext, input: Input<"renewRun">): Reply<"r
   const { leaseSeconds } = getPolicy(ctx);
   const knownId = Math.max(held.heardCommentId, input.heardCommentId ?? held.sentCommentId);
   const messages = held.ticketId === null ? [] : steeringSince(ctx, held.ticketId, knownId);
-  const run = storeProgress(ctx, held, input, {
+  const run = updateRun(ctx, held, {
+    ...storeProgress(ctx, held, input),
     expiresAt: ctx.now + leaseSeconds * SECOND,
     sentCommentId: messages.at(-1)?.id,
   });

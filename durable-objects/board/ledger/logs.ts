@@ -1,4 +1,7 @@
-/** A transcript is stored as one row per renewal. Past its cap it loses chunks from the middle, and keeps both ends. */
+/**
+ * A transcript is stored in chunks. Its newest entries wait in the run's row, which a renewal writes anyway, until they
+ * fill a chunk or the run ends. Past its cap it loses chunks from the middle, and keeps both ends.
+ */
 import { and, between, eq, gt, gte, lt } from "drizzle-orm";
 import { limits } from "../../../protocol/limits.ts";
 import type { LogEntry } from "../../../protocol/logs.ts";
@@ -7,6 +10,8 @@ import { numberInCursor } from "../../../protocol/paging.ts";
 import type { BoardContext } from "../context.ts";
 import { newestRuns, requireRun } from "./queries.ts";
 import { logChunks, type RunRow, runs } from "./schema.ts";
+
+const CHUNK_CHARS = 50_000;
 
 const keyOf = (run: RunRow, entrySeq: number) => run.seq * limits.runLogEntries + entrySeq;
 
@@ -40,12 +45,23 @@ export function storeLog(ctx: BoardContext, run: RunRow, sent: LogEntry[]): Part
   });
   if (entries.length === 0 || run.logRemoved) return {};
 
+  const changes = { nextLogSeq, logTruncated, logTail: [...run.logTail, ...entries] };
+  const canWait = run.endedAt === null && JSON.stringify(changes.logTail).length < CHUNK_CHARS;
+  return canWait ? changes : { ...changes, ...flushLog(ctx, { ...run, ...changes }) };
+}
+
+/** Makes a chunk of the entries that wait, and returns the changes for the run's row. */
+export function flushLog(ctx: BoardContext, run: RunRow): Partial<RunRow> {
+  const { logTail: entries, nextLogSeq } = run;
+  if (entries.length === 0) return {};
+
   const bytes = new TextEncoder().encode(JSON.stringify(entries)).length;
   ctx.db
     .insert(logChunks)
     .values({ key: keyOf(run, nextLogSeq - 1), bytes, entries })
     .run();
 
+  let { logTruncated } = run;
   let logBytes = run.logBytes + bytes;
   while (logBytes > limits.runLogBytes) {
     const first = chunkAfter(ctx, run, keyOf(run, -1));
@@ -55,7 +71,7 @@ export function storeLog(ctx: BoardContext, run: RunRow, sent: LogEntry[]): Part
     logBytes -= second.bytes;
     logTruncated = true;
   }
-  return { nextLogSeq, logBytes, logTruncated };
+  return { logTail: [], logBytes, logTruncated };
 }
 
 export function getRunLog(ctx: BoardContext, { id, cursor = "-1", limit }: Input<"getRunLog">): Reply<"getRunLog"> {
@@ -66,9 +82,10 @@ export function getRunLog(ctx: BoardContext, { id, cursor = "-1", limit }: Input
 
   for (let bytes = 0; items.length < limit && bytes < limits.requestBytes; ) {
     const chunk = chunkAfter(ctx, run, keyOf(run, lastSeq));
-    if (!chunk) break;
-    items.push(...chunk.entries.filter(({ seq }) => seq > lastSeq).slice(0, limit - items.length));
+    const entries = chunk?.entries ?? run.logTail;
+    items.push(...entries.filter(({ seq }) => seq > lastSeq).slice(0, limit - items.length));
     lastSeq = items.at(-1)?.seq ?? lastSeq;
+    if (!chunk) break;
     bytes += chunk.bytes;
   }
   return {

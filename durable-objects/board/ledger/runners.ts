@@ -15,6 +15,8 @@ import { runners } from "./schema.ts";
 
 /** A poll costs a written row only this often. */
 const NOTE_PRESENCE_EVERY_MS = MINUTE;
+/** While its socket shows that it is there, the row only tells when it was last seen if that socket goes silent. */
+const NOTE_CONNECTED_EVERY_MS = 10 * MINUTE;
 /** How long a runner without a socket counts as online after it was last noted. */
 const ONLINE_FOR_MS = 2.5 * MINUTE;
 
@@ -59,11 +61,12 @@ function requireRunner(ctx: LedgerContext, name: string): Runner {
 export function notePresence(ctx: LedgerContext, name: string): { inService: boolean; tooOld: Refusal | null } {
   const row = findRunner(ctx, name);
   const absentMs = ctx.now - (row?.lastSeenAt ?? 0);
+  const isConnected = () => ctx.connectedRunners().has(name);
   if (!row) register(ctx, name);
-  else if (absentMs >= NOTE_PRESENCE_EVERY_MS)
+  else if (absentMs >= NOTE_CONNECTED_EVERY_MS || (absentMs >= NOTE_PRESENCE_EVERY_MS && !isConnected()))
     ctx.db.update(runners).set({ lastSeenAt: ctx.now }).where(named(name)).run();
 
-  const cameOnline = !row || (absentMs >= ONLINE_FOR_MS && !ctx.connectedRunners().has(name));
+  const cameOnline = !row || (absentMs >= ONLINE_FOR_MS && !isConnected());
   if (cameOnline) appendEvent(ctx, "runner.changed", null, { name });
   return { inService: !row?.outOfService, tooOld: row ? turnAwayIfTooOld(ctx, row) : null };
 }

@@ -123,6 +123,8 @@ export const runs = sqliteTable(
     logRemoved: integer({ mode: "boolean" }).notNull().default(false),
     startedAt: integer().notNull(),
     endedAt: integer(),
+    /** The entries that are in no chunk yet. Last, since SQLite reads through a long value to reach what follows it. */
+    logTail: text({ mode: "json" }).$type<LogEntry[]>().notNull().default([]),
   },
   (table) => [
     index("runs_by_ticket").on(table.ticketId),
@@ -132,7 +134,7 @@ export const runs = sqliteTable(
 export type RunRow = typeof runs.$inferSelect;
 
 export const logChunks = sqliteTable("log_chunks", {
-  /** The run's `seq` and the `seq` of the chunk's last entry in one number, which saves an index row per renewal. */
+  /** The run's `seq` and the `seq` of the chunk's last entry in one number, which saves an index. */
   key: integer().primaryKey(),
   bytes: integer().notNull(),
   entries: text({ mode: "json" }).$type<LogEntry[]>().notNull(),

@@ -9,7 +9,7 @@ export const columns = sqliteTable("columns", {
   id: integer().primaryKey({ autoIncrement: true }),
   name: text().notNull(),
   color: text().notNull(),
-  role: text().$type<ColumnRole>(),
+  role: text().$type<ColumnRole>().unique(),
   position: integer().notNull(),
   /** Kept by SQL triggers, so that showing a board reads no ticket. */
   ticketCount: integer().notNull().default(0),

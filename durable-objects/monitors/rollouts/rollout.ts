@@ -1,4 +1,5 @@
 /** The close watch after a merge or a revert. A board merges one change at a time, so there is at most one. */
+import { isDeepStrictEqual } from "node:util";
 import { eq } from "drizzle-orm";
 import type { Input } from "../../../protocol/operations.ts";
 import { SECOND } from "../../../protocol/time.ts";
@@ -11,7 +12,11 @@ import { type Conclusion, judgeRollout } from "./judge.ts";
 const PROBES = 20;
 
 const readRollout = ({ db }: Context) => db.select().from(board).get()?.rollout ?? null;
-const saveRollout = ({ db }: Context, rollout: Rollout | null) => void db.update(board).set({ rollout }).run();
+
+/** Most probes change nothing about it, and are spared the written row. */
+function saveRollout(ctx: Context, rollout: Rollout | null): void {
+  if (!isDeepStrictEqual(rollout, readRollout(ctx))) ctx.db.update(board).set({ rollout }).run();
+}
 
 /** The rollout that a canary is part of. */
 export function rolloutOver(ctx: Context, canaryId: number): Rollout | null {

@@ -1,6 +1,7 @@
+import { runInDurableObject } from "cloudflare:test";
 import { expect, test } from "vitest";
 import { limits } from "../../../protocol/limits.ts";
-import { eventually, listen, newBoard } from "../../support/workerd.ts";
+import { eventually, listen, newBoard, passSeconds } from "../../support/workerd.ts";
 
 const entries = (from, count, text = "line") =>
   Array.from({ length: count }, (_, n) => ({ seq: from + n, at: new Date().toISOString(), kind: "text", text }));
@@ -25,6 +26,25 @@ test("a transcript is stored once however often it is sent, and apart from other
   await board.renew(lease, { log: entries(0, 5) });
   await board.finish(lease, "succeeded", { log: entries(4, 3) });
   expect(await readAll(board, lease, 2)).toEqual({ seqs: [0, 1, 2, 3, 4, 5, 6], truncated: false });
+});
+
+test("a transcript can be read while it grows, and is whole after a lost lease and a late result", async () => {
+  const board = await newBoard();
+  await board.todo();
+  const lease = await board.take();
+  const upTo = (count) => ({ seqs: Array.from({ length: count }, (_, seq) => seq), truncated: false });
+  for (let from = 0; from < 70; from += 10) {
+    await board.renew(lease, { log: entries(from, 10, "x".repeat(2000)) });
+    expect(await readAll(board, lease, 7)).toEqual(upTo(from + 10));
+  }
+  const keysOfChunks = () =>
+    runInDurableObject(board.object(), (_, { storage }) => storage.sql.exec("select key from log_chunks").toArray());
+  expect(await keysOfChunks()).toHaveLength(2);
+
+  passSeconds(61);
+  await expect(board.finish(lease, "succeeded", { log: entries(70, 2) })).rejects.toThrow("expired");
+  expect(await readAll(board, lease, 7)).toEqual(upTo(72));
+  expect(await keysOfChunks()).toHaveLength(4);
 });
 
 test("past its cap a transcript keeps its beginning and its end, and says so", async () => {
