@@ -1,4 +1,4 @@
-/** A transcript arrives twice: at once over the socket, which may drop some, and about 10 s later from storage. */
+/** A transcript arrives twice: at once over the socket, which may drop some, and up to 20 s later from storage. */
 import { skipToken, useQuery } from "@tanstack/react-query";
 import { useMemo } from "react";
 import type { LogEntry } from "../../protocol/logs.ts";

@@ -8,10 +8,13 @@ import type { Comment } from "../../protocol/tickets.ts";
 import { Failure } from "../failure.ts";
 import { startStopwatch } from "./clock.ts";
 import { type Connection, describeOutage, isFinal } from "./connection.ts";
+import type { Doorbell } from "./doorbell.ts";
 import type { Transcript } from "./transcript.ts";
 
 const TICK_MS = 100;
 const RENEW_EVERY_MS = 10_000;
+/** Steering and stops ring the doorbell, so with it up a renewal need not ask for them. Each costs a written row. */
+const RENEW_WITH_DOORBELL_MS = 20_000;
 const RETRY_MS = 1000;
 /** Left at the end of the lease, for the agent to be stopped in. */
 const MARGIN_MS = 10_000;
@@ -22,7 +25,8 @@ export type Progress = Pick<Request<"renewRun">, "sessionId" | "sandboxed" | "ch
   heardCommentId: number;
 };
 
-export const renewalMs = (leaseSeconds: number) => Math.min(RENEW_EVERY_MS, (leaseSeconds * 1000) / 3);
+export const renewalMs = (leaseSeconds: number, hasDoorbell = false) =>
+  Math.min(hasDoorbell ? RENEW_WITH_DOORBELL_MS : RENEW_EVERY_MS, (leaseSeconds * 1000) / 3);
 
 export interface Keeper {
   /** Aborts, with a `Failure`, when the run may no longer act. */
@@ -39,7 +43,12 @@ export interface Keeper {
 
 export const sleptThrough = ({ lost }: Keeper) => lost.reason instanceof Failure && lost.reason.reason === "slept";
 
-export function keepLease({ client, slug }: Connection, terms: Terms, transcript?: Transcript): Keeper {
+export function keepLease(
+  { client, slug }: Connection,
+  terms: Terms,
+  transcript?: Transcript,
+  doorbell?: Doorbell,
+): Keeper {
   const lost = new AbortController();
   const progress: Progress = { heardCommentId: 0 };
   const waiting = new Set<(held: boolean) => void>();
@@ -95,7 +104,7 @@ export function keepLease({ client, slug }: Connection, terms: Terms, transcript
 
   function tick() {
     if (!isStillHeld() || renewing) return;
-    const everyMs = renewalMs(leaseMs / 1000);
+    const everyMs = renewalMs(leaseMs / 1000, doorbell?.isUp());
     const due = outage
       ? sinceAttempt() >= Math.min(RETRY_MS, everyMs / 3)
       : wanted || waiting.size > 0 || sinceAttempt() >= everyMs;

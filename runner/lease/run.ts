@@ -50,7 +50,7 @@ export function startRun(
     onLive: (entries) => doorbell.send({ type: "log", runId: id, fence, entries }),
     onFilling: () => keeper.renewSoon(),
   });
-  const keeper = keepLease(connection, lease, transcript);
+  const keeper = keepLease(connection, lease, transcript, doorbell);
   const signal = AbortSignal.any([keeper.lost, connection.stopping]);
 
   async function work(): Promise<Work> {
