@@ -478,7 +478,8 @@ CREATE TABLE `runs` (
 	`log_truncated` integer DEFAULT false NOT NULL,
 	`log_removed` integer DEFAULT false NOT NULL,
 	`started_at` integer NOT NULL,
-	`ended_at` integer
+	`ended_at` integer,
+	`log_tail` text DEFAULT '[]' NOT NULL
 );
 --> statement-breakpoint
 CREATE UNIQUE INDEX `runs_id_unique` ON `runs` (`id`);--> statement-breakpoint
@@ -575,6 +576,7 @@ CREATE TABLE `columns` (
 	`ticket_count` integer DEFAULT 0 NOT NULL
 );
 --> statement-breakpoint
+CREATE UNIQUE INDEX `columns_role_unique` ON `columns` (`role`);--> statement-breakpoint
 CREATE TABLE `comments` (
 	`id` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
 	`ticket_id` integer NOT NULL,

@@ -76,7 +76,7 @@ test("a board near its limit says what takes the room, until the oldest transcri
 
 test("a turn is bounded, and one with nothing to do writes nothing and sets no alarm", async () => {
   const board = await newBoard({ historyDays: 30 });
-  const long = await finishedRun(board, { renewals: limits.rowsPrunedPerSweep + 5 });
+  const long = await finishedRun(board, { renewals: limits.rowsPrunedPerSweep + 5, kilobytes: 50 });
   for (let each = 0; each < 30; each++) await finishedRun(board);
   await sweep(board);
   const young = await rowsOfSweep(board);
