@@ -4,34 +4,43 @@ import { deleteExpired } from "../directory/expiry.ts";
 import { allAddresses } from "../durable-objects/runtime/address.ts";
 import type { Bindings } from "../durable-objects/runtime/bindings.ts";
 import { callerFor, reach } from "../durable-objects/runtime/dispatch.ts";
+import { sweepObjects } from "../durable-objects/runtime/sweep.ts";
 import { signalbox } from "../protocol/actors.ts";
+import { inBatches } from "../protocol/batches.ts";
 import type { Input } from "../protocol/operations.ts";
-import { MINUTE } from "../protocol/time.ts";
 import { sendDailyBriefings } from "./briefing/daily.ts";
 
-/** An alarm may be a minute late in the platform's normal working. */
-const TOLERANCE_MS = 2 * MINUTE;
+/** Well inside the 1,000 calls that the free plan allows a request. */
+const OBJECTS_PER_GROUP = 200;
 
 async function listAddresses(env: Bindings): Promise<string[]> {
   return allAddresses((await allBoards(openDatabase(env.DB))).map(({ slug }) => slug));
 }
 
-/** Has every object do what its alarm should have done, tells `Alerts` what it found, and sends the briefings. */
-export async function sweep(env: Bindings): Promise<void> {
-  const found: Input<"hearOfSweep"> = { overdue: [], unreachable: [], deadLetters: 0 };
+/** One request may make only so many calls, so in a large workspace the first object of each group calls the others. */
+export async function sweepInGroups(env: Bindings, groups: string[][]): Promise<Input<"hearOfSweep">> {
+  if (groups.length <= 1) return sweepObjects(env, groups.flat());
 
-  async function visit(address: string): Promise<void> {
+  async function handOver(group: string[]): Promise<Input<"hearOfSweep">> {
     try {
-      const { overdueMs, deadLetters } = await reach(env, address).sweep();
-      if (overdueMs > TOLERANCE_MS) found.overdue.push(address);
-      found.deadLetters += deadLetters;
+      return await reach(env, group[0] ?? "").sweepGroup(group);
     } catch (error) {
-      console.error(`The sweep could not reach ${address}.`, error);
-      found.unreachable.push(address);
+      console.error(`${group[0]} could not sweep its group.`, error);
+      return sweepObjects(env, group);
     }
   }
 
-  await Promise.all((await listAddresses(env)).map(visit));
+  const parts = await Promise.all(groups.map(handOver));
+  return {
+    overdue: parts.flatMap(({ overdue }) => overdue),
+    unreachable: parts.flatMap(({ unreachable }) => unreachable),
+    deadLetters: parts.reduce((sum, { deadLetters }) => sum + deadLetters, 0),
+  };
+}
+
+/** Has every object do what its alarm should have done, tells `Alerts` what it found, and sends the briefings. */
+export async function sweep(env: Bindings): Promise<void> {
+  const found = await sweepInGroups(env, [...inBatches(await listAddresses(env), OBJECTS_PER_GROUP)]);
   await callerFor(env, signalbox)("hearOfSweep", found);
   await deleteExpired(openDatabase(env.DB), Date.now());
   await sendDailyBriefings(env);

@@ -2,7 +2,7 @@ import { callDirectory } from "../../directory/call.ts";
 import { type Actor, signalbox } from "../../protocol/actors.ts";
 import type { Rows } from "../../protocol/backups.ts";
 import type { Idempotency } from "../../protocol/calls.ts";
-import type { Caller, NameInStore, OperationName, Reply, StoredReply } from "../../protocol/operations.ts";
+import type { Caller, Input, NameInStore, OperationName, Reply, StoredReply } from "../../protocol/operations.ts";
 import type { Halt } from "../../protocol/policy.ts";
 import { type Result, unwrap } from "../../protocol/refusal.ts";
 import { addressesOfBoard, addressOf } from "./address.ts";
@@ -12,6 +12,7 @@ import { adminSecret, type Bindings } from "./bindings.ts";
 export interface Reachable extends Fetcher {
   call(name: OperationName, input: object, actor: Actor, idempotency?: Idempotency): Promise<Result<unknown>>;
   sweep(): Promise<Sweep>;
+  sweepGroup(addresses: string[]): Promise<Input<"hearOfSweep">>;
   settleDeadLetters(action: "retry" | "discard"): Promise<void>;
   erase(): Promise<void>;
   countMigrations(): Promise<number>;

@@ -17,6 +17,7 @@ import { createErrands, type Errand } from "./errands.ts";
 import { applyMigrations, countOf, type Migrations } from "./migrations.ts";
 import { markFailed, nextMessages, readBacklog, recordAnswer, settleDeadLetters } from "./outbox.ts";
 import { isRead, Store } from "./store.ts";
+import { sweepObjects } from "./sweep.ts";
 
 const RESTORING = "restoring";
 const closed = () => refuse("unavailable", "A restore is under way, or was cut short and must be run again.");
@@ -68,6 +69,10 @@ export abstract class StoreObject<Name extends StoreName, Ctx extends Context> e
     if (overdueMs > 0) await this.ctx.storage.deleteAlarm();
     await this.alarm();
     return { overdueMs, deadLetters: this.store.read(readBacklog).deadLetters };
+  }
+
+  sweepGroup(addresses: string[]) {
+    return sweepObjects(this.env, addresses);
   }
 
   async settleDeadLetters(action: "retry" | "discard"): Promise<void> {

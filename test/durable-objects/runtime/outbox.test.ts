@@ -1,6 +1,7 @@
 import { runInDurableObject } from "cloudflare:test";
 import { env, exports } from "cloudflare:workers";
 import { expect, test } from "vitest";
+import { sweepInGroups } from "../../../worker/sweep.ts";
 import { admin, eventually, newBoard, passSeconds } from "../../support/workerd.ts";
 
 const auditOf = async ({ slug }) =>
@@ -48,6 +49,31 @@ test("the sweep does the work of an alarm that was lost, and sets it again", asy
   await exports.default.scheduled({ cron: "*/15 * * * *" });
   expect(await query(board, "select state from runs")).toEqual([{ state: "unknown" }]);
   expect(await alarmOf(board)).toBeGreaterThan(Date.now());
+});
+
+test("a large workspace is swept with one call for each group, and with more only if that call fails", async () => {
+  const boards = [await newBoard(), await newBoard(), await newBoard(), await newBoard()];
+  for (const board of boards) {
+    await board.todo();
+    await board.take();
+    await runInDurableObject(board.object(), (_, { storage }) => storage.deleteAlarm());
+  }
+  passSeconds(900);
+
+  const called = [];
+  const getByName = (slug) => {
+    called.push(slug);
+    return env.BOARD.getByName(slug);
+  };
+  const [first, second, third, fourth] = boards.map(({ slug }) => `board/${slug}`);
+  const groups = [
+    [first, second, third],
+    ["nowhere", fourth],
+  ];
+  const { overdue, unreachable } = await sweepInGroups({ ...env, BOARD: { getByName } }, groups);
+  expect(overdue.toSorted()).toEqual([first, second, third, fourth].toSorted());
+  expect(unreachable).toEqual(["nowhere"]);
+  expect(called).toEqual([boards[0].slug, boards[3].slug]);
 });
 
 test("a board with nothing left to do sets no alarm", async () => {
