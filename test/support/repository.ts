@@ -22,8 +22,6 @@ export async function writeFiles(dir: string, files: Files): Promise<void> {
   }
 }
 
-export type TestRepository = Awaited<ReturnType<typeof createRepository>>;
-
 /** A person's checkout at `parent/checkout` with one commit on main, pushed to `parent/remote.git` unless told not to. */
 export async function createRepository(parent: string, options: { files?: Files; remote?: boolean } = {}) {
   const { files = { "README.md": "# Sample\n" }, remote = true } = options;
