@@ -12,6 +12,7 @@ import type { Input, OperationName, Reply } from "../protocol/operations.ts";
 import { refuse, refuseField, unwrap } from "../protocol/refusal.ts";
 import { iso } from "../protocol/time.ts";
 import { plural } from "../protocol/words.ts";
+import { forgetTokens } from "./auth/recent-tokens.ts";
 
 const DIRECTORY = "directory";
 
@@ -51,6 +52,7 @@ export async function startRestore(env: Bindings, _: Actor, { stores, replace, d
   const dropped = allAddresses(erasedBoards).filter((address) => !stores.some(({ store }) => store === address));
   await Promise.all(dropped.map((address) => reach(env, address).erase()));
   await emptyDirectory(env.DB, slugs, Date.now());
+  forgetTokens();
   const objects = stores.filter(({ store }) => store !== DIRECTORY);
   await Promise.all(objects.map(({ store, migrations }) => reach(env, store).startRestore(migrations)));
   return { erasedBoards };

@@ -10,6 +10,7 @@ import { refuseField, unwrap } from "../protocol/refusal.ts";
 import { validate } from "../protocol/validate.ts";
 import { authorize } from "./auth/authorize.ts";
 import { asGuest } from "./auth/guests.ts";
+import { forgetTokens } from "./auth/recent-tokens.ts";
 import { answerInWorker, type InWorker } from "./everywhere.ts";
 
 /** Spares a D1 read per request. It can only be wrong about a deleted board, whose store then answers 404 itself. */
@@ -37,7 +38,9 @@ export async function perform(env: Bindings, asker: Actor, name: RoutedName, fie
 
   const admitted = actor.run && operation.store !== "board" ? await underLease(env, actor) : actor;
   const idempotency = idempotencyKey === undefined ? undefined : toIdempotency(actor, name, input, idempotencyKey);
-  return unwrap(await dispatch(env, name, input, admitted, idempotency));
+  const result = await dispatch(env, name, input, admitted, idempotency);
+  if (operation.store === "directory" && operation.audited) forgetTokens();
+  return unwrap(result);
 }
 
 /** Only an agent's own board can tell whether its lease is live, and who it is. */

@@ -1,8 +1,10 @@
 /** Acts on an alert's state: decides about an open one, ends one, and keeps the deadline for the next look. */
-import { and, isNotNull, lte, min } from "drizzle-orm";
+
+import { and, isNotNull, lte } from "drizzle-orm";
 import { channelsOn, routeFor } from "../../protocol/routing.ts";
 import { earliest, SECOND } from "../../protocol/time.ts";
 import type { Chore, Context } from "../runtime/context.ts";
+import { earliestOf } from "../runtime/prepared.ts";
 import { decide, hushed } from "./decide.ts";
 import { allChannels, queueNotices } from "./delivery/notices.ts";
 import { withdraw } from "./delivery/withdraw.ts";
@@ -104,12 +106,7 @@ function lookAgain(ctx: Context, alert: AlertRow): AlertRow {
 }
 
 export const reviewDueAlerts: Chore<Context> = {
-  dueAt: ({ db }) =>
-    db
-      .select({ at: min(alerts.dueAt) })
-      .from(alerts)
-      .where(isNotNull(alerts.dueAt))
-      .get()?.at ?? null,
+  dueAt: earliestOf(alerts.dueAt, isNotNull(alerts.dueAt)),
 
   run(ctx) {
     // One at a time, since deciding about one alert can change another.

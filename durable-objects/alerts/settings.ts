@@ -3,6 +3,7 @@ import type { Input } from "../../protocol/operations.ts";
 import { refuseField } from "../../protocol/refusal.ts";
 import { isoOrNull } from "../../protocol/time.ts";
 import type { Context } from "../runtime/context.ts";
+import { prepared } from "../runtime/prepared.ts";
 import { checkBoard } from "./boards.ts";
 import { makePushKeys } from "./channels/push-keys.ts";
 import { lastDecided, reconsider } from "./queries.ts";
@@ -10,7 +11,9 @@ import { channels, settings } from "./schema.ts";
 
 type Stored = typeof settings.$inferSelect;
 
-export const readStored = ({ db }: Context): Partial<Stored> => db.select().from(settings).get() ?? {};
+const stored = prepared((db) => db.select().from(settings));
+
+export const readStored = (ctx: Context): Partial<Stored> => stored(ctx).get() ?? {};
 
 export function store({ db }: Context, changes: Partial<Stored>): void {
   db.insert(settings)

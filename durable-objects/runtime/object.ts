@@ -16,6 +16,7 @@ import { dispatch, type Sweep } from "./dispatch.ts";
 import { createErrands, type Errand } from "./errands.ts";
 import { applyMigrations, countOf, type Migrations } from "./migrations.ts";
 import { markFailed, nextMessages, readBacklog, recordAnswer, settleDeadLetters } from "./outbox.ts";
+import { cacheReads } from "./read-cache.ts";
 import { isRead, Store } from "./store.ts";
 import { sweepObjects } from "./sweep.ts";
 
@@ -43,7 +44,8 @@ export abstract class StoreObject<Name extends StoreName, Ctx extends Context> e
 
   constructor(state: DurableObjectState, env: Bindings, migrations: Migrations, behaviour: Behaviour<Name, Ctx>) {
     super(state, env);
-    this.store = new Store({ storage: state.storage, now: () => Date.now(), random: secureRandom }, behaviour);
+    const storage = cacheReads(state.storage, migrations);
+    this.store = new Store({ storage, now: () => Date.now(), random: secureRandom }, behaviour);
     this.#migrations = migrations;
     if (!this.isRestoring) void state.blockConcurrencyWhile(() => applyMigrations(this.store.db, migrations));
   }

@@ -11,6 +11,7 @@ import type { Backlog } from "../../protocol/status.ts";
 import { HOUR, isoOrNull, SECOND } from "../../protocol/time.ts";
 import { addressOf } from "./address.ts";
 import { type Context, randomId } from "./context.ts";
+import { prepared } from "./prepared.ts";
 import { deadLetters, type Message, outbox } from "./schema.ts";
 import { countRows } from "./sql.ts";
 
@@ -40,14 +41,23 @@ export function unpost({ db }: Context, operation: OperationName): void {
   db.delete(outbox).where(eq(outbox.operation, operation)).run();
 }
 
-/** The oldest message for each destination. */
-export function nextMessages({ db }: Context): Message[] {
-  const heads = db
-    .select({ id: min(outbox.id) })
+const heads = prepared((db) =>
+  db
+    .select()
     .from(outbox)
-    .groupBy(outbox.destination);
-  return db.select().from(outbox).where(inArray(outbox.id, heads)).all();
-}
+    .where(
+      inArray(
+        outbox.id,
+        db
+          .select({ id: min(outbox.id) })
+          .from(outbox)
+          .groupBy(outbox.destination),
+      ),
+    ),
+);
+
+/** The oldest message for each destination. */
+export const nextMessages = (ctx: Context): Message[] => heads(ctx).all();
 
 export function recordAnswer(ctx: Context, message: Message, result: Result<unknown>): void {
   // Not found: the board has been deleted since, and the message has lost its meaning.

@@ -4,7 +4,7 @@
  * Every call first runs the chores that are due, so it sees the world as of now whether or not the alarm was on time.
  * Then its checks, its handler, its idempotency record and its audit entry commit together or not at all.
  */
-import { type DrizzleSqliteDODatabase, drizzle } from "drizzle-orm/durable-sqlite";
+import type { DrizzleSqliteDODatabase } from "drizzle-orm/durable-sqlite";
 import { type Actor, signalbox } from "../../protocol/actors.ts";
 import { auditEntry, type Idempotency, replay } from "../../protocol/calls.ts";
 import type { StoreName } from "../../protocol/operation.ts";
@@ -13,6 +13,7 @@ import type { Halt } from "../../protocol/policy.ts";
 import { Refusal, type Result, resultOf } from "../../protocol/refusal.ts";
 import { earliest } from "../../protocol/time.ts";
 import { type Behaviour, type Context, randomId } from "./context.ts";
+import { drizzleOn } from "./dialect.ts";
 import { findRecord, keepRecord } from "./idempotency.ts";
 import { post } from "./outbox.ts";
 
@@ -32,7 +33,7 @@ export class Store<Name extends StoreName, Ctx extends Context> {
   #choresDueAt: number | null | undefined;
 
   constructor(host: Host, behaviour: Behaviour<Name, Ctx>) {
-    this.db = drizzle(host.storage, { casing: "snake_case" });
+    this.db = drizzleOn(host.storage);
     this.#host = host;
     this.#behaviour = behaviour;
   }

@@ -103,3 +103,9 @@ export async function eventually(check) {
     }
   }
 }
+
+/** Spies on an object's statements, after one that empties its read cache, so that all that it reads is counted. */
+export function spyOnSql(sql) {
+  sql.exec("values (1)");
+  return vi.spyOn(sql, "exec");
+}

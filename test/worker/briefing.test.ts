@@ -4,7 +4,16 @@ import { describe, expect, test, vi } from "vitest";
 import { limits } from "../../protocol/limits.ts";
 import { newChannel, raise, settle, sweep, wait } from "../support/alerting.ts";
 import { boardForChanges } from "../support/changes.ts";
-import { admin, clientFor, inSeconds, newBoard, newPerson, passSeconds, refusalOf } from "../support/workerd.ts";
+import {
+  admin,
+  clientFor,
+  inSeconds,
+  newBoard,
+  newPerson,
+  passSeconds,
+  refusalOf,
+  spyOnSql,
+} from "../support/workerd.ts";
 
 const [HOUR, DAY] = [3600, 86_400];
 
@@ -238,7 +247,7 @@ test("a survey reads as many rows among 600 tickets as among 150", async () => {
           ok: true,
         });
       }
-      const exec = vi.spyOn(sql, "exec");
+      const exec = spyOnSql(sql);
       await object.call("surveyBoard", { slug: board.slug, waitingIds: [1] }, system);
       const rows = exec.mock.results.reduce((sum, { value }) => sum + value.rowsRead, 0);
       exec.mockRestore();

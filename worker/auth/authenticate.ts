@@ -9,10 +9,10 @@ import { refuse } from "../../protocol/refusal.ts";
 import type { App } from "../app.ts";
 import { readSession } from "./cookie.ts";
 import { publicOrigin, requireSameOrigin } from "./origin.ts";
+import { findRecentToken } from "./recent-tokens.ts";
 
 const owner: Actor = { kind: "person", name: OWNER, person: OWNER, role: "admin", credentialId: ADMIN_SECRET_ID };
 
-/** Nothing is cached, so a revoked credential stops working with the next request. */
 export async function authenticate(c: Context<App>): Promise<Actor> {
   return { ...(await findActor(c)), origin: publicOrigin(c) };
 }
@@ -35,7 +35,11 @@ async function findActor(c: Context<App>): Promise<Actor> {
 async function findBearer(c: Context<App>, token: string): Promise<Actor | undefined> {
   const secret = adminSecret(c.env);
   if (sameSecret(token, secret)) return owner;
-  if (idInSecret("token", token)) return findTokenActor(openDatabase(c.env.DB), token, Date.now());
+  if (idInSecret("token", token)) {
+    // A revocation closes the sockets that are open then, so none may open after it.
+    const isSocket = c.req.header("Upgrade") !== undefined;
+    return isSocket ? findTokenActor(openDatabase(c.env.DB), token, Date.now()) : findRecentToken(c.env.DB, token);
+  }
   if (idInSecret("session", token)) return findSessionActor(openDatabase(c.env.DB), token, Date.now());
   return findAgent(secret, token);
 }

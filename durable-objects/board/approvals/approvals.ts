@@ -4,13 +4,14 @@
  * answer learns of it from `approval.ended`.
  */
 
-import { and, desc, eq, isNull, lte, min } from "drizzle-orm";
+import { and, desc, eq, isNull, lte } from "drizzle-orm";
 import { hash } from "../../../directory/secrets.ts";
 import type { Approval, ApprovalState } from "../../../protocol/approvals.ts";
 import { authorOf } from "../../../protocol/calls.ts";
 import type { Input } from "../../../protocol/operations.ts";
 import { refuse } from "../../../protocol/refusal.ts";
 import type { Chore } from "../../runtime/context.ts";
+import { earliestOf, given, prepared } from "../../runtime/prepared.ts";
 import type { BoardContext } from "../context.ts";
 import { appendEvent } from "../events/events.ts";
 import { noSuch } from "../events/pruned.ts";
@@ -32,12 +33,17 @@ export function requireApproval(ctx: BoardContext, id: number): ApprovalRow {
   return approval;
 }
 
-export function latestAbout({ db }: BoardContext, { kind, key }: Subject): ApprovalRow | undefined {
-  const all = db
+const latestBySubject = prepared((db) =>
+  db
     .select()
     .from(approvals)
-    .where(and(eq(approvals.kind, kind), eq(approvals.key, key)));
-  return all.orderBy(desc(approvals.id)).limit(1).get();
+    .where(and(eq(approvals.kind, given("kind")), eq(approvals.key, given("key"))))
+    .orderBy(desc(approvals.id))
+    .limit(1),
+);
+
+export function latestAbout(ctx: BoardContext, { kind, key }: Subject): ApprovalRow | undefined {
+  return latestBySubject(ctx).get({ kind, key });
 }
 
 /** Safe to repeat: the same words are asked once. A document outlives an answer, and can come up again. */
@@ -87,12 +93,7 @@ export function describeAnswer({ state, decidedBy, note }: ApprovalRow): string 
 }
 
 export const expireApprovals: Chore<BoardContext> = {
-  dueAt: ({ db }) =>
-    db
-      .select({ at: min(approvals.expiresAt) })
-      .from(approvals)
-      .where(isPending)
-      .get()?.at ?? null,
+  dueAt: earliestOf(approvals.expiresAt, isPending),
 
   run(ctx) {
     const overdue = ctx.db

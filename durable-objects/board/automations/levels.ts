@@ -3,13 +3,15 @@
  * that: a ticket is looked at when it changes, and one that only time or other tickets hold back is noted as a waiter.
  * When a count changes, only the first in line is looked at, and the next only once that one has gone through.
  */
-import { eq, isNotNull, lte, min } from "drizzle-orm";
+
+import { eq, isNotNull, lte } from "drizzle-orm";
 import type { Automation, Notice } from "../../../protocol/automations.ts";
 import { limits } from "../../../protocol/limits.ts";
 import { SECOND } from "../../../protocol/time.ts";
 import type { Trigger, TriggerOf } from "../../../protocol/triggers.ts";
 import { plural, sameName } from "../../../protocol/words.ts";
 import type { Chore } from "../../runtime/context.ts";
+import { earliestOf } from "../../runtime/prepared.ts";
 import type { BoardContext, FreshEvent } from "../context.ts";
 import type { LedgerContext } from "../ledger/context.ts";
 import { rankOf } from "../ledger/propose.ts";
@@ -127,12 +129,7 @@ function shiftIn(ctx: BoardContext, event: FreshEvent) {
 }
 
 export const reconsiderWaiters: Chore<LedgerContext> = {
-  dueAt: ({ db }) =>
-    db
-      .select({ at: min(waiters.dueAt) })
-      .from(waiters)
-      .where(isNotNull(waiters.dueAt))
-      .get()?.at ?? null,
+  dueAt: earliestOf(waiters.dueAt, isNotNull(waiters.dueAt)),
 
   run(ctx) {
     const automations = enabledAutomations(ctx);

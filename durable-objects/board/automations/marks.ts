@@ -1,6 +1,8 @@
 /** What is new about a ticket. A trigger that stands for a state fires once for each piece of news, and never again. */
+
 import { eq } from "drizzle-orm";
 import type { Automation } from "../../../protocol/automations.ts";
+import { given, prepared } from "../../runtime/prepared.ts";
 import type { BoardContext, FreshEvent } from "../context.ts";
 import { findTicket } from "../tickets/read.ts";
 import { isWaking } from "../tickets/schedule.ts";
@@ -8,8 +10,14 @@ import { isToOthers } from "./edges.ts";
 import { type Occasion, occasionOf } from "./occasion.ts";
 import { type MarkRow, marks } from "./schema.ts";
 
-export const readMark = ({ db }: BoardContext, ticketId: number) =>
-  db.select().from(marks).where(eq(marks.ticketId, ticketId)).get();
+const byTicket = prepared((db) =>
+  db
+    .select()
+    .from(marks)
+    .where(eq(marks.ticketId, given("ticketId"))),
+);
+
+export const readMark = (ctx: BoardContext, ticketId: number) => byTicket(ctx).get({ ticketId });
 
 export function writeMark({ db }: BoardContext, ticketId: number, mark: Partial<MarkRow>): void {
   db.insert(marks)

@@ -2,6 +2,7 @@ import { eq, isNotNull } from "drizzle-orm";
 import type { Automation } from "../../../protocol/automations.ts";
 import { refuse } from "../../../protocol/refusal.ts";
 import { sameName } from "../../../protocol/words.ts";
+import { prepared } from "../../runtime/prepared.ts";
 import type { BoardContext, FreshEvent } from "../context.ts";
 import { appendEvent } from "../events/events.ts";
 import { defaultAutomations } from "./defaults.ts";
@@ -14,8 +15,10 @@ export function createDefaultAutomations({ db }: BoardContext): void {
   db.insert(automationSet).values({ revision: 1, automations: defaultAutomations() }).run();
 }
 
-export function readSet({ db }: BoardContext): AutomationSet {
-  const { automations = [], revision = 0, minDescriptionLength = null } = db.select().from(automationSet).get() ?? {};
+const stored = prepared((db) => db.select().from(automationSet));
+
+export function readSet(ctx: BoardContext): AutomationSet {
+  const { automations = [], revision = 0, minDescriptionLength = null } = stored(ctx).get() ?? {};
   return { automations, revision, minDescriptionLength };
 }
 
@@ -25,8 +28,8 @@ export const isDormant = ({ db }: BoardContext) =>
 export const setDormant = ({ db }: BoardContext, isDormant: boolean) =>
   db.update(automationSet).set({ isDormant }).run();
 
-export function enabledAutomations({ db }: BoardContext): Automation[] {
-  const set = db.select().from(automationSet).get();
+export function enabledAutomations(ctx: BoardContext): Automation[] {
+  const set = stored(ctx).get();
   return set && !set.isDormant ? set.automations.filter(({ enabled }) => enabled) : [];
 }
 

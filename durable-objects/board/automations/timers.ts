@@ -1,10 +1,12 @@
 /** Each timer is one deadline. However many of its times were missed, it fires once, and goes on from now. */
-import { isNotNull, lte, min } from "drizzle-orm";
+
+import { isNotNull, lte } from "drizzle-orm";
 import type { Automation } from "../../../protocol/automations.ts";
 import { MINUTE, SECOND } from "../../../protocol/time.ts";
 import type { Trigger } from "../../../protocol/triggers.ts";
 import type { Chore } from "../../runtime/context.ts";
 import { nextTimes } from "../../runtime/cron.ts";
+import { earliestOf } from "../../runtime/prepared.ts";
 import type { BoardContext } from "../context.ts";
 import type { LedgerContext } from "../ledger/context.ts";
 import { fireIfFitting } from "./engine.ts";
@@ -35,12 +37,7 @@ export function noteActivity(ctx: BoardContext, { data }: { data: { agent: strin
 }
 
 export const fireTimers: Chore<LedgerContext> = {
-  dueAt: ({ db }) =>
-    db
-      .select({ at: min(triggerStates.dueAt) })
-      .from(triggerStates)
-      .where(isNotNull(triggerStates.dueAt))
-      .get()?.at ?? null,
+  dueAt: earliestOf(triggerStates.dueAt, isNotNull(triggerStates.dueAt)),
 
   run(ctx) {
     const due = ctx.db.select().from(triggerStates).where(lte(triggerStates.dueAt, ctx.now)).all();

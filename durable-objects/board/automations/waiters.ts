@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { and, eq } from "drizzle-orm";
 import type { Automation } from "../../../protocol/automations.ts";
 import { earliest } from "../../../protocol/time.ts";
+import { given, prepared } from "../../runtime/prepared.ts";
 import { isAmong } from "../../runtime/sql.ts";
 import type { BoardContext } from "../context.ts";
 import { rankOf } from "../ledger/propose.ts";
@@ -36,6 +37,13 @@ function waiterFor(ticket: TicketRow, automationId: string, failing: Verdict[] =
   };
 }
 
+const byTicket = prepared((db) =>
+  db
+    .select()
+    .from(waiters)
+    .where(eq(waiters.ticketId, given("ticketId"))),
+);
+
 /** Brings a ticket's waiters in line with the conditions that fail for it, by automation. */
 export function placeInLine(
   ctx: BoardContext,
@@ -43,7 +51,7 @@ export function placeInLine(
   automations: Automation[],
   failing: Map<string, Verdict[]>,
 ): void {
-  const stored = ctx.db.select().from(waiters).where(eq(waiters.ticketId, ticket.id)).all();
+  const stored = byTicket(ctx).all({ ticketId: ticket.id });
   for (const { id } of automations) {
     const before = stored.find(({ automationId }) => automationId === id);
     const after = waiterFor(ticket, id, failing.get(id));

@@ -2,12 +2,14 @@
  * Carries a change from its push to its merge. This is code and not an automation, so no edit of the automations can
  * remove a step. It keeps no plan: after every event it asks what the change needs next, so repeating it does no harm.
  */
-import { and, eq, isNotNull, lte, min } from "drizzle-orm";
+
+import { and, eq, isNotNull, lte } from "drizzle-orm";
 import { REVIEWER } from "../../../protocol/agent-names.ts";
 import { limits } from "../../../protocol/limits.ts";
 import { SECOND } from "../../../protocol/time.ts";
 import { plural, shorten } from "../../../protocol/words.ts";
 import type { Chore } from "../../runtime/context.ts";
+import { earliestOf } from "../../runtime/prepared.ts";
 import type { FreshEvent } from "../context.ts";
 import { appendEvent } from "../events/events.ts";
 import { clearProblem, problemKeys, raiseProblem } from "../events/problems.ts";
@@ -177,12 +179,7 @@ function mergeNext(ctx: LedgerContext): void {
 }
 
 export const reviewDueChanges: Chore<LedgerContext> = {
-  dueAt: ({ db }) =>
-    db
-      .select({ at: min(changes.dueAt) })
-      .from(changes)
-      .where(isNotNull(changes.dueAt))
-      .get()?.at ?? null,
+  dueAt: earliestOf(changes.dueAt, isNotNull(changes.dueAt)),
 
   run(ctx) {
     for (const change of changesWhere(ctx, lte(changes.dueAt, ctx.now), 50)) {

@@ -1,6 +1,7 @@
 import { desc, eq, type SQL } from "drizzle-orm";
 import type { ChangeState } from "../../../protocol/changes.ts";
 import { refuse } from "../../../protocol/refusal.ts";
+import { given, prepared } from "../../runtime/prepared.ts";
 import type { BoardContext } from "../context.ts";
 import type { JobRow } from "../ledger/schema.ts";
 import { type ChangeRow, changes } from "./schema.ts";
@@ -14,9 +15,17 @@ export const changesIn = (ctx: BoardContext, state: ChangeState) => changesWhere
 
 export const allUnmerged = (ctx: BoardContext) => [...changesIn(ctx, "open"), ...changesIn(ctx, "merging")];
 
+const byTicket = prepared((db) =>
+  db
+    .select()
+    .from(changes)
+    .where(eq(changes.ticketId, given("ticketId")))
+    .orderBy(desc(changes.id)),
+);
+
 /** Newest first. Only the newest can be unmerged. */
 export const changesOn = (ctx: BoardContext, ticketId: number | null) =>
-  ticketId === null ? [] : changesWhere(ctx, eq(changes.ticketId, ticketId));
+  ticketId === null ? [] : byTicket(ctx).all({ ticketId });
 
 export const unmergedOn = (ctx: BoardContext, ticketId: number | null) => changesOn(ctx, ticketId).find(isUnmerged);
 

@@ -2,6 +2,7 @@ import { and, desc, eq, inArray, lte, type SQL } from "drizzle-orm";
 import type { CycleStage, Directive } from "../../../protocol/cycles.ts";
 import { limits } from "../../../protocol/limits.ts";
 import { shorten } from "../../../protocol/words.ts";
+import { given, prepared } from "../../runtime/prepared.ts";
 import { changesOn } from "../changes/queries.ts";
 import type { BoardContext } from "../context.ts";
 import { documentsOn } from "../documents/documents.ts";
@@ -16,10 +17,18 @@ export type Kickback = Pick<CycleRow, "ticketId" | "kind" | "agent" | "by" | "te
 export const newestCycles = ({ db }: BoardContext, where: SQL | undefined, limit: number) =>
   db.select().from(cycles).where(where).orderBy(desc(cycles.id)).limit(limit).all();
 
+const unsettledByTicket = prepared((db) =>
+  db
+    .select()
+    .from(cycles)
+    .where(and(eq(cycles.ticketId, given("ticketId")), inArray(cycles.state, ["waiting", "open"])))
+    .orderBy(desc(cycles.id))
+    .limit(limits.reportItems),
+);
+
 /** Oldest first. */
 export function unsettledOn(ctx: BoardContext, ticketId: number): CycleRow[] {
-  const isUnsettled = inArray(cycles.state, ["waiting", "open"]);
-  return newestCycles(ctx, and(eq(cycles.ticketId, ticketId), isUnsettled), limits.reportItems).reverse();
+  return unsettledByTicket(ctx).all({ ticketId }).reverse();
 }
 
 /** The document that the agent is the writer of, or else the furthest that the ticket's work has come. */

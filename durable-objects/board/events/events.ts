@@ -3,9 +3,24 @@ import { authorOf } from "../../../protocol/calls.ts";
 import type { BoardEvent, EventData, EventType } from "../../../protocol/events.ts";
 import { numberInCursor, type Paging, toPage } from "../../../protocol/paging.ts";
 import { iso } from "../../../protocol/time.ts";
+import { given, prepared } from "../../runtime/prepared.ts";
 import { highest } from "../../runtime/sql.ts";
 import type { BoardContext, FreshEvent } from "../context.ts";
 import { events } from "./schema.ts";
+
+const insertion = prepared((db) =>
+  db
+    .insert(events)
+    .values({
+      type: given("type"),
+      at: given("at"),
+      actor: given("actor"),
+      ticketId: given("ticketId"),
+      causeSeq: given("causeSeq"),
+      data: given("data"),
+    })
+    .returning({ seq: events.seq }),
+);
 
 export function appendEvent<Type extends EventType>(
   ctx: BoardContext,
@@ -14,11 +29,7 @@ export function appendEvent<Type extends EventType>(
   data: EventData[Type],
 ): number {
   const { actor, causeSeq, lineage, now } = ctx;
-  const { seq } = ctx.db
-    .insert(events)
-    .values({ type, at: now, actor: authorOf(actor), ticketId, causeSeq, data })
-    .returning({ seq: events.seq })
-    .get();
+  const { seq } = insertion(ctx).get({ type, at: now, actor: authorOf(actor), ticketId, causeSeq, data });
   ctx.events.push({ seq, type, at: iso(now), actor, ticketId, causeSeq, data, lineage } as FreshEvent);
   return seq;
 }

@@ -2,6 +2,7 @@ import { desc, eq } from "drizzle-orm";
 import type { BoardProblem } from "../../../protocol/boards.ts";
 import { limits } from "../../../protocol/limits.ts";
 import { iso } from "../../../protocol/time.ts";
+import { given, prepared } from "../../runtime/prepared.ts";
 import { startsWith } from "../../runtime/sql.ts";
 import type { BoardContext } from "../context.ts";
 import { appendEvent } from "./events.ts";
@@ -22,9 +23,18 @@ export function raiseProblem(ctx: BoardContext, problem: NewProblem): void {
   appendEvent(ctx, "problem.raised", ticketId, { key, severity, title, detail });
 }
 
+const byKey = prepared((db) =>
+  db
+    .select()
+    .from(problems)
+    .where(eq(problems.key, given("key"))),
+);
+
 export function clearProblem(ctx: BoardContext, key: string): void {
-  const [cleared] = ctx.db.delete(problems).where(eq(problems.key, key)).returning().all();
-  if (cleared) appendEvent(ctx, "problem.cleared", cleared.ticketId, { key });
+  const cleared = byKey(ctx).get({ key });
+  if (!cleared) return;
+  ctx.db.delete(problems).where(eq(problems.key, key)).run();
+  appendEvent(ctx, "problem.cleared", cleared.ticketId, { key });
 }
 
 export function problemKeys(ctx: BoardContext, prefix: string): string[] {

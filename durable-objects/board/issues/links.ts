@@ -1,11 +1,15 @@
 /** The rows that say which issues a board follows, and when to look at them. */
+
 import { eq, isNotNull, sql } from "drizzle-orm";
 import type { Actor } from "../../../protocol/actors.ts";
 import { iso } from "../../../protocol/time.ts";
+import { prepared } from "../../runtime/prepared.ts";
 import type { BoardContext } from "../context.ts";
 import { type Link, links, type Tracker, trackers } from "./schema.ts";
 
-export const findTracker = ({ db }: BoardContext) => db.select().from(trackers).get();
+const storedTracker = prepared((db) => db.select().from(trackers));
+
+export const findTracker = (ctx: BoardContext) => storedTracker(ctx).get();
 
 export function enabledTracker(ctx: BoardContext): Tracker | undefined {
   const tracker = findTracker(ctx);

@@ -1,9 +1,10 @@
-import { eq, lte, min } from "drizzle-orm";
+import { eq, lte } from "drizzle-orm";
 import { authorOf } from "../../../protocol/calls.ts";
 import type { Input } from "../../../protocol/operations.ts";
 import type { Halt } from "../../../protocol/policy.ts";
 import { iso, isoOrNull } from "../../../protocol/time.ts";
 import type { Chore } from "../../runtime/context.ts";
+import { earliestOf } from "../../runtime/prepared.ts";
 import type { BoardContext } from "../context.ts";
 import { appendEvent } from "../events/events.ts";
 import { clearProblem, raiseProblem } from "../events/problems.ts";
@@ -74,11 +75,7 @@ export function copyWorkspaceHalt(ctx: BoardContext, { halt }: Input<"copyWorksp
 }
 
 export const liftEndedHalts: Chore<BoardContext> = {
-  dueAt: ({ db }) =>
-    db
-      .select({ at: min(halts.until) })
-      .from(halts)
-      .get()?.at ?? null,
+  dueAt: earliestOf(halts.until),
 
   run(ctx) {
     for (const { source } of ctx.db.select().from(halts).where(lte(halts.until, ctx.now)).all()) liftHalt(ctx, source);

@@ -2,12 +2,14 @@
  * A lease is a run's right to act. It is judged by the clock at each use, never by whether an alarm has fired, and the
  * fence exposes a holder from an earlier attempt. The price: a runner that is cut off for one lease loses its job.
  */
-import { and, lte, min } from "drizzle-orm";
+
+import { and, lte } from "drizzle-orm";
 import type { Actor } from "../../../protocol/actors.ts";
 import type { Input, Reply } from "../../../protocol/operations.ts";
 import { type Refusal, refuse } from "../../../protocol/refusal.ts";
 import { iso, SECOND } from "../../../protocol/time.ts";
 import type { Chore } from "../../runtime/context.ts";
+import { earliestOf } from "../../runtime/prepared.ts";
 import type { FreshEvent } from "../context.ts";
 import { getPolicy } from "../settings/settings.ts";
 import { steeringSince } from "../tickets/comments.ts";
@@ -88,12 +90,7 @@ export function steerLiveRun(ctx: LedgerContext, { ticketId, actor, data }: Fres
 }
 
 export const expireLeases: Chore<LedgerContext> = {
-  dueAt: ({ db }) =>
-    db
-      .select({ at: min(runs.expiresAt) })
-      .from(runs)
-      .where(runIsLive)
-      .get()?.at ?? null,
+  dueAt: earliestOf(runs.expiresAt, runIsLive),
 
   run(ctx) {
     const expired = ctx.db

@@ -1,4 +1,5 @@
-import { and, desc, eq, isNull, or, type SQL } from "drizzle-orm";
+import { and, desc, eq, getTableColumns, isNotNull, isNull, or, type SQL } from "drizzle-orm";
+import { given, prepared } from "../../runtime/prepared.ts";
 import type { BoardContext } from "../context.ts";
 import { noSuch } from "../events/pruned.ts";
 import { type JobRow, jobs, type RunRow, runs } from "./schema.ts";
@@ -14,8 +15,15 @@ export const failedStates: RunRow["state"][] = ["retryable", "permanent", "unkno
 /** No model is involved, so it takes no slot and no budget. */
 export const isFree = ({ agent }: Pick<JobRow, "agent">) => agent === null;
 
+const jobById = prepared((db) =>
+  db
+    .select()
+    .from(jobs)
+    .where(eq(jobs.id, given("id"))),
+);
+
 export function requireJob(ctx: BoardContext, id: number): JobRow {
-  const job = ctx.db.select().from(jobs).where(eq(jobs.id, id)).get();
+  const job = jobById(ctx).get({ id });
   if (!job) throw noSuch(ctx, `job ${id}`);
   return job;
 }
@@ -24,15 +32,18 @@ export function updateJob({ db }: BoardContext, { id }: JobRow, changes: Partial
   return db.update(jobs).set(changes).where(eq(jobs.id, id)).returning().get();
 }
 
-/** Oldest first. */
-export function openJobsOn({ db }: BoardContext, ticketId: number | null): JobRow[] {
-  if (ticketId === null) return [];
-  return db
+const openJobsByTicket = prepared((db) =>
+  db
     .select()
     .from(jobs)
-    .where(and(eq(jobs.ticketId, ticketId), jobIsOpen))
-    .orderBy(jobs.id)
-    .all();
+    .where(and(eq(jobs.ticketId, given("ticketId")), jobIsOpen))
+    .orderBy(jobs.id),
+);
+
+/** Oldest first. */
+export function openJobsOn(ctx: BoardContext, ticketId: number | null): JobRow[] {
+  if (ticketId === null) return [];
+  return openJobsByTicket(ctx).all({ ticketId });
 }
 
 export const newestJobOn = ({ db }: BoardContext, ticketId: number) =>
@@ -48,8 +59,14 @@ export function* readyJobs({ db }: BoardContext): Generator<JobRow> {
   }
 }
 
-export const findRun = ({ db }: BoardContext, id: string | null) =>
-  id === null ? undefined : db.select().from(runs).where(eq(runs.id, id)).get();
+const runById = prepared((db) =>
+  db
+    .select()
+    .from(runs)
+    .where(eq(runs.id, given("id"))),
+);
+
+export const findRun = (ctx: BoardContext, id: string | null) => (id === null ? undefined : runById(ctx).get({ id }));
 
 export function requireRun(ctx: BoardContext, id: string): RunRow {
   const run = findRun(ctx, id);
@@ -63,9 +80,16 @@ export function updateRun({ db }: BoardContext, { seq }: RunRow, changes: Partia
 
 export const liveRuns = ({ db }: BoardContext) => db.select().from(runs).where(runIsLive).all();
 
+const jobsOfLiveAgents = prepared((db) =>
+  db
+    .select(getTableColumns(jobs))
+    .from(runs)
+    .innerJoin(jobs, eq(jobs.id, runs.jobId))
+    .where(and(runIsLive, isNotNull(runs.agent))),
+);
+
 /** Those that take up a slot and spend money. */
-export const runningAgentJobs = (ctx: BoardContext) =>
-  liveRuns(ctx).flatMap((run) => (isFree(run) ? [] : [requireJob(ctx, run.jobId)]));
+export const runningAgentJobs = (ctx: BoardContext): JobRow[] => jobsOfLiveAgents(ctx).all();
 
 export const newestRuns = ({ db }: BoardContext, where: SQL | undefined, limit: number) =>
   db.select().from(runs).where(where).orderBy(desc(runs.seq)).limit(limit).all();

@@ -1,5 +1,6 @@
 import { and, eq, lt, or, sql } from "drizzle-orm";
 import { DAY } from "../../../protocol/time.ts";
+import { given, prepared } from "../../runtime/prepared.ts";
 import { startsWith } from "../../runtime/sql.ts";
 import type { BoardContext } from "../context.ts";
 import { days, tallies } from "./schema.ts";
@@ -15,8 +16,15 @@ export const dailyTally = (what: "pushes" | "merges", time: number) => `${what}@
 /** Counts the Blocked tickets that a person has chosen to go on in spite of. */
 export const BLOCKED_TALLY = "blocked";
 
-export function readTally({ db }: BoardContext, key: string): Tally {
-  return db.select().from(tallies).where(eq(tallies.key, key)).get() ?? { count: 0, spentUsd: 0 };
+const byKey = prepared((db) =>
+  db
+    .select()
+    .from(tallies)
+    .where(eq(tallies.key, given("key"))),
+);
+
+export function readTally(ctx: BoardContext, key: string): Tally {
+  return byKey(ctx).get({ key }) ?? { count: 0, spentUsd: 0 };
 }
 
 /** Never below zero, though a run may give back what it took before the tally was cleared. */

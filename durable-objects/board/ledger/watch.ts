@@ -7,6 +7,7 @@
 import type { Wait } from "../../../protocol/jobs.ts";
 import { DAY, earliest, MINUTE, SECOND } from "../../../protocol/time.ts";
 import type { Chore } from "../../runtime/context.ts";
+import { prepared } from "../../runtime/prepared.ts";
 import { clearProblem, type NewProblem, problemKeys, raiseProblem } from "../events/problems.ts";
 import { getPolicy } from "../settings/settings.ts";
 import { brakeProblem, countBlocked, describeBrake, ledgerBrakes, whyBreakerOpen } from "./brakes.ts";
@@ -59,7 +60,9 @@ function patienceEndsAt(job: JobRow, wait: Wait | null, { policy, running }: Boa
 const ownProblems = (ctx: LedgerContext) =>
   [PREFIX, ...ledgerBrakes.map(brakeProblem)].flatMap((prefix) => problemKeys(ctx, prefix));
 
-const readWatch = ({ db }: LedgerContext) => db.select().from(queueWatch).get();
+const stored = prepared((db) => db.select().from(queueWatch));
+
+const readWatch = (ctx: LedgerContext) => stored(ctx).get();
 
 function setWatch({ db }: LedgerContext, dueAt: number | null, untakenSince: number | null): void {
   if (dueAt === null) {

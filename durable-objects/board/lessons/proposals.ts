@@ -2,7 +2,8 @@
  * From an agent's proposal to a person's answer. A proposal is asked once: a rule that the board knows is counted as a
  * recurrence, and only one that expired is asked again. It is not an approval, whose words cannot be edited.
  */
-import { and, lte, min } from "drizzle-orm";
+
+import { and, lte } from "drizzle-orm";
 import { authorOf } from "../../../protocol/calls.ts";
 import type { LessonWords, Setback } from "../../../protocol/lessons.ts";
 import { limits } from "../../../protocol/limits.ts";
@@ -11,6 +12,7 @@ import { refuse } from "../../../protocol/refusal.ts";
 import { DAY } from "../../../protocol/time.ts";
 import type { Chore } from "../../runtime/context.ts";
 import { post } from "../../runtime/outbox.ts";
+import { earliestOf } from "../../runtime/prepared.ts";
 import type { BoardContext } from "../context.ts";
 import { appendEvent } from "../events/events.ts";
 import { requireRun, updateRun } from "../ledger/queries.ts";
@@ -93,12 +95,7 @@ export function decideLesson(ctx: BoardContext, input: Omit<Input<"decideLesson"
 }
 
 export const expireProposals: Chore<BoardContext> = {
-  dueAt: ({ db }) =>
-    db
-      .select({ at: min(lessons.expiresAt) })
-      .from(lessons)
-      .where(lessonWaits)
-      .get()?.at ?? null,
+  dueAt: earliestOf(lessons.expiresAt, lessonWaits),
 
   run(ctx) {
     const overdue = ctx.db

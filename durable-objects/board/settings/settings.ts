@@ -3,14 +3,17 @@ import type { Input } from "../../../protocol/operations.ts";
 import { defaultPolicy, type Policy } from "../../../protocol/policy.ts";
 import { refuse } from "../../../protocol/refusal.ts";
 import { post } from "../../runtime/outbox.ts";
+import { prepared } from "../../runtime/prepared.ts";
 import type { BoardContext } from "../context.ts";
 import { appendEvent } from "../events/events.ts";
 import { settings } from "./schema.ts";
 
 export const isOpen = ({ db }: BoardContext) => db.select({ id: settings.id }).from(settings).get() !== undefined;
 
-export function readSettings({ db }: BoardContext) {
-  const row = db.select().from(settings).get();
+const stored = prepared((db) => db.select().from(settings));
+
+export function readSettings(ctx: BoardContext) {
+  const row = stored(ctx).get();
   if (!row) throw refuse("not-found", "This board has been deleted.");
   // A field that a later release adds takes its default on a board stored by an earlier one.
   return { ...row, policy: { ...defaultPolicy, ...row.policy } };

@@ -4,6 +4,7 @@ import { limits } from "../../../protocol/limits.ts";
 import type { Input } from "../../../protocol/operations.ts";
 import { refuse, refuseField } from "../../../protocol/refusal.ts";
 import { plural, sameName } from "../../../protocol/words.ts";
+import { given, prepared } from "../../runtime/prepared.ts";
 import type { BoardContext } from "../context.ts";
 import { appendEvent } from "../events/events.ts";
 import { type ColumnRow, columns } from "./schema.ts";
@@ -26,22 +27,38 @@ export function createDefaultColumns({ db }: BoardContext): void {
     .run();
 }
 
+const unsorted = prepared((db) => db.select().from(columns));
+
 /** Sorted here, since a row that SQLite sorts counts as read twice. */
-export function allColumns({ db }: BoardContext): ColumnRow[] {
-  const all = db.select().from(columns).all();
+export function allColumns(ctx: BoardContext): ColumnRow[] {
+  const all = unsorted(ctx).all();
   return all.sort((one, other) => one.position - other.position);
 }
 
 export const showColumn = ({ id, name, color, role }: ColumnRow): Column => ({ id, name, color, role });
 
+const byId = prepared((db) =>
+  db
+    .select()
+    .from(columns)
+    .where(eq(columns.id, given("id"))),
+);
+
 export function columnWithId(ctx: BoardContext, id: number): ColumnRow {
-  const column = ctx.db.select().from(columns).where(eq(columns.id, id)).get();
+  const column = byId(ctx).get({ id });
   if (!column) throw refuse("not-found", `This board has no column ${id}.`);
   return column;
 }
 
+const byRole = prepared((db) =>
+  db
+    .select()
+    .from(columns)
+    .where(eq(columns.role, given("role"))),
+);
+
 export function columnWithRole(ctx: BoardContext, role: ColumnRole): ColumnRow {
-  const column = ctx.db.select().from(columns).where(eq(columns.role, role)).get();
+  const column = byRole(ctx).get({ role });
   if (!column) throw new Error(`No column has the role ${role}`);
   return column;
 }

@@ -5,6 +5,7 @@ import { limits } from "../../../protocol/limits.ts";
 import { defaultProfile, type Member, type Profile } from "../../../protocol/members.ts";
 import type { Input } from "../../../protocol/operations.ts";
 import { refuse, refuseField } from "../../../protocol/refusal.ts";
+import { given, prepared } from "../../runtime/prepared.ts";
 import type { BoardContext } from "../context.ts";
 import { appendEvent } from "../events/events.ts";
 import { members } from "./schema.ts";
@@ -22,8 +23,15 @@ export function createDefaultMembers({ db }: BoardContext): void {
 
 export const allMembers = ({ db }: BoardContext) => db.select().from(members).orderBy(members.name).all().map(show);
 
-export function findMember({ db }: BoardContext, name: string): Member | undefined {
-  const row = db.select().from(members).where(eq(members.name, name)).get();
+const byName = prepared((db) =>
+  db
+    .select()
+    .from(members)
+    .where(eq(members.name, given("name"))),
+);
+
+export function findMember(ctx: BoardContext, name: string): Member | undefined {
+  const row = byName(ctx).get({ name });
   return row && show(row);
 }
 

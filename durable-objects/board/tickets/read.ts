@@ -2,13 +2,20 @@ import { and, count, eq, isNotNull, ne, or, sql } from "drizzle-orm";
 import { refuse } from "../../../protocol/refusal.ts";
 import type { Ticket } from "../../../protocol/tickets.ts";
 import { iso, isoOrNull } from "../../../protocol/time.ts";
+import { given, prepared } from "../../runtime/prepared.ts";
 import type { BoardContext } from "../context.ts";
 import { allColumns, columnWithId } from "./columns.ts";
 import { columns, dependencies, type TicketRow, tickets } from "./schema.ts";
 import { isUnread } from "./unread.ts";
 
-export const findTicket = ({ db }: BoardContext, id: number | null) =>
-  id === null ? undefined : db.select().from(tickets).where(eq(tickets.id, id)).get();
+const byId = prepared((db) =>
+  db
+    .select()
+    .from(tickets)
+    .where(eq(tickets.id, given("id"))),
+);
+
+export const findTicket = (ctx: BoardContext, id: number | null) => (id === null ? undefined : byId(ctx).get({ id }));
 
 export function requireTicket(ctx: BoardContext, id: number): TicketRow {
   const ticket = findTicket(ctx, id);
@@ -16,8 +23,15 @@ export function requireTicket(ctx: BoardContext, id: number): TicketRow {
   return ticket;
 }
 
-export function dependenciesOf({ db }: BoardContext, id: number): number[] {
-  const rows = db.select().from(dependencies).where(eq(dependencies.ticketId, id)).all();
+const dependenciesByTicket = prepared((db) =>
+  db
+    .select()
+    .from(dependencies)
+    .where(eq(dependencies.ticketId, given("id"))),
+);
+
+export function dependenciesOf(ctx: BoardContext, id: number): number[] {
+  const rows = dependenciesByTicket(ctx).all({ id });
   return rows.map((row) => row.dependsOnId);
 }
 
@@ -39,14 +53,17 @@ export function openDependenciesOf({ db }: BoardContext, id: number): number[] {
 
 export const roleOf = (ctx: BoardContext, ticket: TicketRow) => columnWithId(ctx, ticket.columnId).role;
 
+const subTicketCounts = prepared((db) =>
+  db
+    .select({ total: count(), done: count(sql`nullif(${tickets.columnId} = ${given("doneId")}, 0)`) })
+    .from(tickets)
+    .where(eq(tickets.parentId, given("id"))),
+);
+
 export function showTicket(ctx: BoardContext, row: TicketRow, board = allColumns(ctx)): Ticket {
   const { columnId, unmergedCommit, scheduledAt, createdAt, updatedAt, ...fields } = row;
-  const doneId = board.find((column) => column.role === "done")?.id;
-  const subTickets = ctx.db
-    .select({ total: count(), done: count(sql`nullif(${tickets.columnId} = ${doneId}, 0)`) })
-    .from(tickets)
-    .where(eq(tickets.parentId, row.id))
-    .get();
+  const doneId = board.find((column) => column.role === "done")?.id ?? null;
+  const subTickets = subTicketCounts(ctx).get({ id: row.id, doneId });
   return {
     ...fields,
     status: board.find((column) => column.id === columnId)?.name ?? "",

@@ -1,9 +1,10 @@
-import { and, eq, isNotNull, lte, min, sql } from "drizzle-orm";
+import { and, eq, isNotNull, lte, sql } from "drizzle-orm";
 import type { Input } from "../../../protocol/operations.ts";
 import { refuseField } from "../../../protocol/refusal.ts";
 import type { Ticket } from "../../../protocol/tickets.ts";
 import { iso, SECOND } from "../../../protocol/time.ts";
 import type { Chore } from "../../runtime/context.ts";
+import { earliestOf } from "../../runtime/prepared.ts";
 import type { BoardContext, FreshEvent } from "../context.ts";
 import { columnWithRole } from "./columns.ts";
 import { addComment } from "./comments.ts";
@@ -29,12 +30,7 @@ export const isWaking = ({ actor, data }: FreshEvent<"ticket.changed">) =>
   actor.kind === "system" && data.fields.includes("scheduledAt");
 
 export const wakeScheduledTickets: Chore<BoardContext> = {
-  dueAt: ({ db }) =>
-    db
-      .select({ at: min(tickets.scheduledAt) })
-      .from(tickets)
-      .where(isScheduled)
-      .get()?.at ?? null,
+  dueAt: earliestOf(tickets.scheduledAt, isScheduled),
 
   run(ctx) {
     const status = columnWithRole(ctx, "todo").name;

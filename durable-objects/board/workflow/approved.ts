@@ -2,9 +2,11 @@
  * The approval of a document covers one revision, whose text it holds. A later revision is asked about afresh, and if an
  * earlier one had been approved, other work on the ticket waits for the answer. So no run builds on text without a yes.
  */
+
 import { and, desc, eq } from "drizzle-orm";
 import type { Wait } from "../../../protocol/jobs.ts";
 import type { DocumentText } from "../../../protocol/workflow.ts";
+import { given, prepared } from "../../runtime/prepared.ts";
 import { ask, isPending, latestAbout, withdraw } from "../approvals/approvals.ts";
 import { type ApprovalRow, approvals } from "../approvals/schema.ts";
 import type { BoardContext, FreshEvent } from "../context.ts";
@@ -45,13 +47,18 @@ function isAmendment(ctx: BoardContext, { key, content }: ApprovalRow): boolean 
   return (lastApproved(ctx, key)?.content ?? content) !== content;
 }
 
-function pendingOn({ db }: BoardContext, ticketId: number | null): ApprovalRow[] {
-  if (ticketId === null) return [];
-  const onTicket = db
+const pendingByTicket = prepared((db) =>
+  db
     .select()
     .from(approvals)
-    .where(and(eq(approvals.ticketId, ticketId), isPending));
-  return onTicket.all().filter(({ document }) => document);
+    .where(and(eq(approvals.ticketId, given("ticketId")), isPending)),
+);
+
+function pendingOn(ctx: BoardContext, ticketId: number | null): ApprovalRow[] {
+  if (ticketId === null) return [];
+  return pendingByTicket(ctx)
+    .all({ ticketId })
+    .filter(({ document }) => document);
 }
 
 export function withdrawUnlessAmendment(ctx: BoardContext, address: Address): void {

@@ -1,9 +1,11 @@
 /** When a heartbeat is expected, and what follows when it does not come. Every time here is absolute. */
-import { and, eq, lte, min } from "drizzle-orm";
+
+import { and, eq, lte } from "drizzle-orm";
 import { MINUTE, SECOND } from "../../../protocol/time.ts";
 import { duration } from "../../../protocol/words.ts";
 import type { Chore, Context } from "../../runtime/context.ts";
 import { nextTimes } from "../../runtime/cron.ts";
+import { earliestOf } from "../../runtime/prepared.ts";
 import { findMonitors, isHeartbeat } from "../queries.ts";
 import { type HeartbeatRow, type HeartbeatWatch, monitors } from "../schema.ts";
 import { endTrouble, saveMonitor } from "../trouble.ts";
@@ -45,12 +47,7 @@ function whySilent({ state, watch }: HeartbeatRow): string {
 const heartbeats = eq(monitors.kind, "heartbeat");
 
 export const noticeSilence: Chore<Context> = {
-  dueAt: ({ db }) =>
-    db
-      .select({ at: min(monitors.dueAt) })
-      .from(monitors)
-      .where(heartbeats)
-      .get()?.at ?? null,
+  dueAt: earliestOf(monitors.dueAt, heartbeats),
 
   run(ctx) {
     for (const monitor of findMonitors(ctx, and(heartbeats, lte(monitors.dueAt, ctx.now))).filter(isHeartbeat)) {

@@ -3,13 +3,15 @@
  * marked: it is tried again only on the word that it certainly did not leave. The price is that after a crash or a
  * time-out a person must look whether it went out, though often it did not.
  */
-import { and, lte, min } from "drizzle-orm";
+
+import { and, lte } from "drizzle-orm";
 import { limits } from "../../../protocol/limits.ts";
 import type { Input } from "../../../protocol/operations.ts";
 import type { ReleaseOutcome } from "../../../protocol/publishing.ts";
 import { DAY, HOUR, iso, MINUTE, SECOND } from "../../../protocol/time.ts";
 import type { Chore, Context } from "../../runtime/context.ts";
 import { post } from "../../runtime/outbox.ts";
+import { earliestOf } from "../../runtime/prepared.ts";
 import { countRows } from "../../runtime/sql.ts";
 import { askForApproval, move, reopen } from "./moves.ts";
 import {
@@ -104,12 +106,7 @@ function noteError(ctx: Context, { id, queue, error }: PublicationRow): void {
 }
 
 export const giveUpOnAnswers: Chore<Context> = {
-  dueAt: ({ db }) =>
-    db
-      .select({ at: min(publications.answerBy) })
-      .from(publications)
-      .where(inState(["sending"]))
-      .get()?.at ?? null,
+  dueAt: earliestOf(publications.answerBy, inState(["sending"])),
 
   run(ctx) {
     const outcome = { kind: "unknown", error: "It was being sent, and no word of the outcome came" } as const;

@@ -1,10 +1,10 @@
 import { runInDurableObject } from "cloudflare:test";
 import { env } from "cloudflare:workers";
-import { expect, test, vi } from "vitest";
+import { expect, test } from "vitest";
 import { estimateRows } from "../../../cli/import/cost.ts";
 import { inBatches } from "../../../protocol/batches.ts";
 import { file, inColumn, rule, run, say } from "../../support/automations.ts";
-import { admin, newBoard, onBoard, passSeconds, refusalOf } from "../../support/workerd.ts";
+import { admin, newBoard, onBoard, passSeconds, refusalOf, spyOnSql } from "../../support/workerd.ts";
 
 const made = { author: { kind: "person", name: "someone" }, createdAt: "2026-05-31T18:53:50Z" };
 const ticket = (ticketId, fields = {}) => ({
@@ -100,7 +100,7 @@ test("the dry run's estimate is within a tenth of the rows that are written", as
     ...numbers(5).map((at) => entry("activity", id, id * 10 + at)),
   ]);
   const object = env.BOARD.getByName(board.slug);
-  const exec = await runInDurableObject(object, (_, { storage }) => vi.spyOn(storage.sql, "exec"));
+  const exec = await runInDurableObject(object, (_, { storage }) => spyOnSql(storage.sql));
   for (const batch of inBatches(records, 1000)) await board.importRecords({ records: batch });
   const rows = await runInDurableObject(object, () =>
     exec.mock.results.reduce((sum, { value }) => sum + value.rowsWritten, 0),

@@ -2,7 +2,16 @@ import { runInDurableObject } from "cloudflare:test";
 import { expect, test, vi } from "vitest";
 import { limits } from "../../../protocol/limits.ts";
 import { boardForChanges, failing } from "../../support/changes.ts";
-import { admin, clientFor, newBoard, newPerson, passSeconds, refusalOf, send } from "../../support/workerd.ts";
+import {
+  admin,
+  clientFor,
+  newBoard,
+  newPerson,
+  passSeconds,
+  refusalOf,
+  send,
+  spyOnSql,
+} from "../../support/workerd.ts";
 
 const [HOUR, DAY] = [3600, 86_400];
 const counted = (list) => Object.fromEntries(list.map(({ kind, reason, count }) => [kind ?? reason, count]));
@@ -158,7 +167,7 @@ test("failed checks and refused reviews are failures; a merge steps in only past
 test("counting a run writes one row, and reading a period reads as many after 30 runs as after 12", async () => {
   const board = await newBoard();
   async function rowsOf(field, work, about = "") {
-    const exec = await runInDurableObject(board.object(), (_, { storage }) => vi.spyOn(storage.sql, "exec"));
+    const exec = await runInDurableObject(board.object(), (_, { storage }) => spyOnSql(storage.sql));
     await work();
     const rows = await runInDurableObject(board.object(), () =>
       exec.mock.results.reduce(

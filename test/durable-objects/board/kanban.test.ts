@@ -1,8 +1,8 @@
 import { runInDurableObject } from "cloudflare:test";
-import { describe, expect, test, vi } from "vitest";
+import { describe, expect, test } from "vitest";
 import { attachmentPath } from "../../../protocol/attachment-links.ts";
 import { limits } from "../../../protocol/limits.ts";
-import { admin, newBoard, passSeconds, refusalOf } from "../../support/workerd.ts";
+import { admin, newBoard, passSeconds, refusalOf, spyOnSql } from "../../support/workerd.ts";
 
 async function boardWith(count) {
   const board = await newBoard();
@@ -17,7 +17,7 @@ async function boardWith(count) {
 }
 
 async function rowsWrittenBy(board, act) {
-  const exec = await runInDurableObject(board.object(), (_, { storage }) => vi.spyOn(storage.sql, "exec"));
+  const exec = await runInDurableObject(board.object(), (_, { storage }) => spyOnSql(storage.sql));
   await act();
   const rows = await runInDurableObject(board.object(), () =>
     exec.mock.results.reduce((sum, { value }) => sum + value.rowsWritten, 0),

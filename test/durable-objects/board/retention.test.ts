@@ -1,9 +1,9 @@
 import { runInDurableObject } from "cloudflare:test";
 import { env } from "cloudflare:workers";
-import { expect, test, vi } from "vitest";
+import { expect, test } from "vitest";
 import { limits } from "../../../protocol/limits.ts";
 import { boardForChanges } from "../../support/changes.ts";
-import { admin, eventually, inSeconds, newBoard, passSeconds, refusalOf } from "../../support/workerd.ts";
+import { admin, eventually, inSeconds, newBoard, passSeconds, refusalOf, spyOnSql } from "../../support/workerd.ts";
 
 const passDays = (days) => passSeconds(days * 86_400);
 const query = (board, sql) =>
@@ -15,7 +15,7 @@ async function sweep(board, turns = 1) {
 
 /** What one sweep costs. */
 async function rowsOfSweep(board) {
-  const exec = await runInDurableObject(board.object(), (_, { storage }) => vi.spyOn(storage.sql, "exec"));
+  const exec = await runInDurableObject(board.object(), (_, { storage }) => spyOnSql(storage.sql));
   await sweep(board);
   const [read, written] = await runInDurableObject(board.object(), () =>
     ["rowsRead", "rowsWritten"].map((kind) => exec.mock.results.reduce((sum, { value }) => sum + value[kind], 0)),

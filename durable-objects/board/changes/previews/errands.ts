@@ -1,9 +1,11 @@
 /** Looks at each preview, less and less often, until it serves its commit, its change has ended or a day has passed. */
+
 import { eq } from "drizzle-orm";
 import { limits } from "../../../../protocol/limits.ts";
 import { MINUTE, SECOND } from "../../../../protocol/time.ts";
 import { readUpTo } from "../../../runtime/body.ts";
 import type { Errand } from "../../../runtime/errands.ts";
+import { prepared } from "../../../runtime/prepared.ts";
 import { showsCommit } from "../../../runtime/revision.ts";
 import { timeLimit } from "../../../runtime/time-limit.ts";
 import { appendEvent } from "../../events/events.ts";
@@ -16,8 +18,10 @@ const AT_ONCE = 4;
 const LOOK_SECONDS = 15;
 const MAX_DELAY_MS = 2 * MINUTE;
 
-export function previewErrands({ db }: LedgerContext): Errand<LedgerContext>[] {
-  const soonest = db.select().from(looks).orderBy(looks.dueAt).limit(AT_ONCE).all();
+const soonestLooks = prepared((db) => db.select().from(looks).orderBy(looks.dueAt).limit(AT_ONCE));
+
+export function previewErrands(ctx: LedgerContext): Errand<LedgerContext>[] {
+  const soonest = soonestLooks(ctx).all();
   return soonest.map((look) => ({
     key: `preview:${look.id}`,
     dueAt: look.dueAt,

@@ -1,8 +1,8 @@
 import { runInDurableObject } from "cloudflare:test";
-import { expect, test, vi } from "vitest";
+import { expect, test } from "vitest";
 import { settle } from "../../../support/alerting.ts";
 import { boardWith, inColumn, move, rule, run, say } from "../../../support/automations.ts";
-import { passSeconds } from "../../../support/workerd.ts";
+import { passSeconds, spyOnSql } from "../../../support/workerd.ts";
 
 const conditions = [
   { type: "ticketCountInColumn", columns: ["Backlog"], sameAssignee: true, value: 1 },
@@ -49,7 +49,7 @@ async function rowsReadByAnEdit(ticketCount) {
   passSeconds(1);
   await settle(board);
 
-  const exec = await runInDurableObject(board.object(), (_, { storage }) => vi.spyOn(storage.sql, "exec"));
+  const exec = await runInDurableObject(board.object(), (_, { storage }) => spyOnSql(storage.sql));
   await board.updateTicket({ id: 2, status: "Review", title: "Edited" });
   passSeconds(2);
   await board.getTicket({ id: 2 });

@@ -1,5 +1,6 @@
 import { sql } from "drizzle-orm";
 import type { Pull } from "../../../../../protocol/changes.ts";
+import { prepared } from "../../../../runtime/prepared.ts";
 import type { BoardContext } from "../../../context.ts";
 import { updateChange } from "../../queries.ts";
 import type { ChangeRow } from "../../schema.ts";
@@ -7,7 +8,9 @@ import type { Forge } from "../forge.ts";
 import { plainGit } from "../git.ts";
 import { connections, pulls } from "./schema.ts";
 
-export const findConnection = ({ db }: BoardContext) => db.select().from(connections).get();
+const storedConnection = prepared((db) => db.select().from(connections));
+
+export const findConnection = (ctx: BoardContext) => storedConnection(ctx).get();
 
 /** What is known of a head that GitHub has said nothing about. */
 export function unread({ head, pull }: ChangeRow): Pull {
