@@ -92,11 +92,26 @@ describe("tokens", () => {
     const board = await newBoard();
     const { id, token } = await admin.createToken({ name: "laptop", role: "runner", board: board.slug });
     const [revoked, kept] = [await listen(board.slug, { token, runner: "laptop" }), await listen(board.slug)];
+    await board.as(token).claim({ runner: "laptop" });
 
     await admin.revokeToken({ id });
     expect(await refusalOf(board.as(token).claim({ runner: "laptop" }))).toMatchObject({ status: 401 });
     await eventually(() => expect(revoked.closeCode).toBe(CLOSE_REVOKED));
     expect(kept.closeCode).toBeUndefined();
+  });
+
+  test("revoked through another isolate, a token works for 3 seconds at most, and an admin's or a socket not at all", async () => {
+    const board = await newBoard();
+    const editor = await admin.createToken({ name: "script", role: "editor" });
+    const boss = await admin.createToken({ name: "deploys", role: "admin" });
+    for (const { token } of [editor, boss]) await board.as(token).getPolicy();
+    await env.DB.prepare("delete from tokens where id in (?, ?)").bind(editor.id, boss.id).run();
+
+    expect(await refusalOf(board.as(boss.token).getPolicy())).toMatchObject({ status: 401 });
+    const headers = { Authorization: `Bearer ${editor.token}`, Upgrade: "websocket" };
+    expect((await fetchWorker(`${ORIGIN}/api/v1/boards/${board.slug}/socket`, { headers })).status).toBe(401);
+    passSeconds(3);
+    expect(await refusalOf(board.as(editor.token).getPolicy())).toMatchObject({ status: 401 });
   });
 
   test("a deleted board takes its tokens and tickets along, and its slug starts afresh", async () => {
