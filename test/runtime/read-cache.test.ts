@@ -95,7 +95,7 @@ const writes = {
   },
 };
 
-test("a read gives what plain drizzle does, through triggers, cascades, rollbacks and writes that bypass drizzle", () => {
+test("a read gives what plain drizzle does, through triggers, cascades, rollbacks and writes that bypass drizzle", async () => {
   const step = fc.tuple(fc.constantFrom(...Object.keys(writes)), fc.integer({ min: 1, max: 3 }));
   const property = fc.property(fc.array(step, { minLength: 30, maxLength: 40 }), (steps) => {
     const board = openBoard();
@@ -104,7 +104,7 @@ test("a read gives what plain drizzle does, through triggers, cascades, rollback
       for (const read of reads) expect(read(board.db).all()).toEqual(read(board.plain).all());
     }
   });
-  fc.assert(property, { seed: 1, numRuns: 20 });
+  await fc.assert(property, { seed: 1, numRuns: 20 });
 });
 
 test("a repeated read asks SQLite once, until its own table is written, and its readers share no object", () => {
