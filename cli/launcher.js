@@ -3,6 +3,7 @@ import { spawn, spawnSync } from "node:child_process";
 import { existsSync, writeFileSync } from "node:fs";
 import { constants, homedir } from "node:os";
 import { join } from "node:path";
+import { setFlagsFromString } from "node:v8";
 
 /** @type {NodeJS.Signals[]} */
 export const stopSignals = ["SIGINT", "SIGTERM", "SIGHUP"];
@@ -46,6 +47,16 @@ export function follow(child) {
   }).finally(() => {
     for (const signal of stopSignals) process.off(signal, passOn);
   });
+}
+
+/**
+ * For a process that stays up for weeks and mostly waits for others. Left alone, V8 spends memory to gain speed: it
+ * lets the heap grow with the machine, and keeps optimising compilers at work. Call this before the program is loaded.
+ */
+export function preferLittleMemory() {
+  const heap = ["--optimize-for-size", "--semi-space-growth-factor=1"];
+  const compilers = ["--no-turbofan", "--no-maglev", "--no-wasm-dynamic-tiering", "--no-wasm-tier-up"];
+  for (const flag of [...heap, ...compilers]) setFlagsFromString(flag);
 }
 
 function cachedNode() {

@@ -1,9 +1,10 @@
 #!/usr/bin/env node
 import { existsSync } from "node:fs";
 import { fileURLToPath } from "node:url";
-import { fail, requireSupportedNode } from "./launcher.js";
+import { fail, preferLittleMemory, requireSupportedNode } from "./launcher.js";
 
 await requireSupportedNode();
+if (process.argv[2] === "runner") preferLittleMemory();
 
 const built = new URL("../dist/cli/main.js", import.meta.url);
 if (!existsSync(built)) {

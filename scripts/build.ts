@@ -35,7 +35,12 @@ const parts = {
         outdir: "dist/cli",
         bundle: true,
         splitting: true,
-        packages: "external",
+        // These two find files of their own beside them. The rest, as hundreds of modules, would cost time and memory.
+        external: ["miniflare", "playwright-core"],
+        minifyWhitespace: true,
+        lineLimit: 200,
+        mainFields: ["module", "main"],
+        banner: { js: 'const require = process.getBuiltinModule("module").createRequire(import.meta.url);' },
         platform: "node",
         format: "esm",
         target: "node22",

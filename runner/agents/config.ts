@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import { getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
 import * as z from "zod";
+import { toDotPath } from "zod/v4/core";
 import { Failure } from "../failure.ts";
 import { type Base, type Clone, listFiles, readText } from "../git/clone.ts";
 
@@ -78,7 +79,7 @@ export function parseConfig(content: string): Config {
 
   const parsed = Config.safeParse(settingsIn(tree?.children ?? []));
   if (parsed.success) return parsed.data;
-  throw invalid(parsed.error.issues.map(({ path, message }) => `${z.core.toDotPath(path)}: ${message}.`).join(" "));
+  throw invalid(parsed.error.issues.map(({ path, message }) => `${toDotPath(path)}: ${message}.`).join(" "));
 }
 
 /** An unknown key is refused, since a mistyped `checks` would check nothing. */
