@@ -72,7 +72,7 @@ export async function captureAndRemove(clone: Clone, work: WorkRecord): Promise<
   await writeFile(excludes, `${work.ignored.join("\n")}\n`);
   // Deletions first, since a file may have taken the place of a folder, or a folder of a file.
   const deleted = await git(at, ["diff-files", "-z", "--name-only", "--diff-filter=D", "--ignore-submodules=dirty"]);
-  await git(at, ["update-index", "--force-remove", "-z", "--stdin"], deleted);
+  if (deleted) await git(at, ["update-index", "--force-remove", "-z", "--stdin"], deleted);
   const changed = await git(at, ["ls-files", "-z", "--modified", "--others", "--exclude-standard", "-X", excludes]);
   const paths = changed.split("\0").filter((path) => path && !isUnder(path, work.copied));
   const subject = `Save work on ${work.name.replace(/^\d/, "ticket $&")}`;
@@ -151,11 +151,14 @@ export async function snapshotCheckout(clone: Clone, work: string, moment: Momen
     else if ((await lstat(join(root, path))).size <= CHECKOUT_FILE_BYTES) changed.push(path);
   }
 
-  const index = `${worktreeDir(clone, work)}.checkout-index`;
-  const at = await openIndex(clone, root, index, head);
-  await git(at, ["update-index", "--force-remove", "-z", "--stdin"], deleted.join("\0"));
-  const files = await commitFiles(clone, at, changed, { head, author: "runner", subject: "Save uncommitted files" });
-  await remove(index);
+  let files = head;
+  if (deleted.length + changed.length > 0) {
+    const index = `${worktreeDir(clone, work)}.checkout-index`;
+    const at = await openIndex(clone, root, index, head);
+    await git(at, ["update-index", "--force-remove", "-z", "--stdin"], deleted.join("\0"));
+    files = await commitFiles(clone, at, changed, { head, author: "runner", subject: "Save uncommitted files" });
+    await remove(index);
+  }
   await keepSnapshot(clone, { work, moment, folder: "checkout", files, ...refs });
 }
 

@@ -86,6 +86,7 @@ export async function findBase(at: Place, repository: Repository, remote?: strin
 
 export async function fetchBase(clone: Clone): Promise<Base> {
   const base = await findBase(clone, clone.repository);
+  if (base.commit === (await findLastBase(clone))?.commit) return base;
   await fetchCommits(clone, "origin", [base.commit]);
   await git(clone, ["update-ref", `refs/heads/${LAST_BASE}`, base.commit]);
   return base;

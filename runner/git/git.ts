@@ -17,6 +17,7 @@ const settings = [
   "core.hooksPath=/dev/null",
   "core.fsmonitor=false",
   "core.quotePath=false",
+  "checkout.workers=0",
   "core.filesRefLockTimeout=5000",
   "gc.autoDetach=false",
 ];

@@ -29,7 +29,8 @@ export async function findUnseen(clone: Clone, base: Base): Promise<string[]> {
   }
 
   const local = await findCommit(at, `refs/heads/${base.branch}`);
-  const ahead = local ? Number(await git(at, ["rev-list", "--count", `${base.commit}..${local}`])) : 0;
+  const ahead =
+    local && local !== base.commit ? Number(await git(at, ["rev-list", "--count", `${base.commit}..${local}`])) : 0;
   if (ahead > 0) sentences.push(`Agents cannot see ${count(ahead, "commit")} on your ${base.branch} until you push.`);
   return sentences;
 }

@@ -65,10 +65,10 @@ export async function prepareWorkplace(run: AgentRun, host: Host, base: Base, co
   const worktree = await createWorktree(clone, base, { name, author, branch: brief.branch.name, commit: start.commit });
   const unmerged = start.toMerge !== null && !(await mergeInto(worktree, start.toMerge)) ? start.toMerge : null;
   const head = await git(worktree, ["rev-parse", "HEAD"]);
-  // It may be a merge that was just made there.
-  await fetchCommits(clone, join(worktree.cwd, ".git"), [head]);
-  const ahead = Number(await git(clone, ["rev-list", "--count", `${base.commit}..${head}`]));
-  const behind = Number(await git(clone, ["rev-list", "--count", `${head}..${base.commit}`]));
+  // A merge that was just made there.
+  if (head !== start.commit) await fetchCommits(clone, join(worktree.cwd, ".git"), [head]);
+  const counts = await git(clone, ["rev-list", "--left-right", "--count", `${head}...${base.commit}`]);
+  const [ahead = 0, behind = 0] = counts.split("\t").map(Number);
   const earlier = { base, ahead, behind, unmerged };
   const notes = writes
     ? notesForWriter(earlier)
@@ -77,11 +77,11 @@ export async function prepareWorkplace(run: AgentRun, host: Host, base: Base, co
 
   await snapshotBefore(run, host, start, head);
   // Setup runs outside the sandbox, so it must see nothing that an agent wrote.
-  await checkOut(clone, worktree, base.commit);
+  if (head !== base.commit) await checkOut(clone, worktree, base.commit);
   const { copied, notices, settings } = await copyIgnoredFiles(clone, worktree, config.copy, run.secrets);
   for (const text of notices) run.transcript.add({ kind: "notice", text });
   await requireSetup(run, host, worktree, config.setup);
-  await checkOut(clone, worktree, head);
+  if (head !== base.commit || config.setup) await checkOut(clone, worktree, head);
   const ignored = await ignoreLeftovers(worktree, [...copied, ...(host.sandboxed ? sandboxPlaceholders : [])]);
   const record = writes ? { name, author, start: head, keptRef: keptRef(run.lease), copied, ignored } : null;
   if (record) await recordWork(clone, record);
