@@ -6,6 +6,8 @@ import { importing } from "./import.ts";
 import { largeBoard } from "./large-board.ts";
 import { manyBoards, pickUp } from "./pick-up.ts";
 import { recall } from "./recall.ts";
+import { runnerMemory } from "./runner-memory.ts";
+import { runnerStart } from "./runner-start.ts";
 import { jobs, signals } from "./throughput.ts";
 
 const figures: Record<string, Figure> = {
@@ -14,6 +16,8 @@ const figures: Record<string, Figure> = {
   "large-board": largeBoard,
   "many-boards": manyBoards,
   signals,
+  "runner-start": runnerStart,
+  "runner-memory": runnerMemory,
   import: importing,
   recall,
 };
