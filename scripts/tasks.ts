@@ -38,6 +38,11 @@ const tasks: Record<string, (args: string[]) => Promise<void>> = {
     await callMain("test/bench/bench.ts", args);
   },
 
+  async chaos(args) {
+    await build();
+    await callMain("test/chaos/chaos.ts", args);
+  },
+
   async test(args) {
     const skipped = skippedTests().join("\n");
     if (skipped && process.env.CI === "true") fail(`CI may not skip tests.\n${skipped}`);

@@ -14,6 +14,8 @@ export async function startProxy(target: string) {
     fault: (_path: string): Fault => undefined,
     /** Every request that arrived, passed on or not. */
     seen: [] as { path: string; idempotencyKey: unknown; body: string }[],
+    /** Hears each whole reply of the control plane, passed on or not. */
+    onReply(_request: { path: string; body: string }, _reply: IncomingMessage, _body: Buffer) {},
     /** Whether the control plane is sent its own address as the host, as nginx does by default. */
     rewritesHost: false,
     /** Ends the connections that are open. */
@@ -40,7 +42,10 @@ export async function startProxy(target: string) {
     if (fault === "refuse") return void response.destroy();
     const sentTo = fault === "no-such-route" ? `${path}/absent` : path;
     const onward = request({ ...address(), method, path: sentTo, headers, agent: false }, (reply) => {
-      if (fault === "lose-reply") return void reply.resume().on("end", () => response.destroy());
+      const chunks: Buffer[] = [];
+      reply.on("data", (chunk) => chunks.push(chunk)).on("error", () => response.destroy());
+      reply.on("end", () => proxy.onReply(record, reply, Buffer.concat(chunks)));
+      if (fault === "lose-reply") return void reply.on("end", () => response.destroy());
       reply.pipe(response.writeHead(reply.statusCode ?? 502, reply.headers));
     });
     incoming.on("data", (chunk) => (record.body += chunk)).pipe(onward.on("error", () => response.destroy()));
