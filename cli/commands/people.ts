@@ -14,7 +14,7 @@ export function addPeopleCommands(program: Command): void {
 
   connected(people.command("list"))
     .description("list people with their roles and boards, and for an admin the open invitations")
-    .addHelpText("after", examples("signalbox people list", "signalbox people list --json | jq -r '.people[].name'"))
+    .addHelpText("after", examples("signalbox people list", "signalbox people list --json | jq -r '.items[].name'"))
     .action(async (flags) => (await work()).listPeople(flags));
 
   connected(people.command("invite"))

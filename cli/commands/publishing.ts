@@ -32,7 +32,7 @@ export function addQueueCommands(program: Command): void {
         "the most in a calendar day; 0 for no limit",
         wholeNumber(0, limits.publicationsKept),
       )
-      .option("--gap <time>", "the least time between two, such as 90m")
+      .option("--gap <time>", "the least time between two, such as 90m; 0 for none")
       .option("--hours <from-to>", 'when it may release, such as 09:00-17:00, or "any"')
       .option("--time-zone <zone>", "of the day and the hours (at first: this machine's)")
       .option("--quiet <time>", "alert when nothing has gone out for this long; 0 for never");
