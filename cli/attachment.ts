@@ -88,7 +88,11 @@ export async function createAttachment(repository: string, admin: Connection, bo
 }
 
 /** What `runner` and `doctor` work with: the flag, then the environment, then what `init` saved. */
-export async function resolveAttachment(repository: string, boardFlag?: string): Promise<Attachment> {
+export async function resolveAttachment(
+  repository: string,
+  boardFlag?: string,
+  whoIs = (connection: Connection) => connect(connection).getMe({}),
+): Promise<Attachment> {
   const given = connectionFromEnvironment();
   const saved = readAttachment(repository);
   const url = given.url ?? saved?.url;
@@ -101,8 +105,7 @@ export async function resolveAttachment(repository: string, boardFlag?: string):
 
   const here = url === saved?.url ? saved : undefined;
   // A saved token's board is known without asking, so a runner can start while the control plane is down.
-  const tokensBoard = async () =>
-    token === saved?.token ? saved.board : (await connect({ url, token }).getMe({})).board;
+  const tokensBoard = async () => (token === saved?.token ? saved.board : (await whoIs({ url, token })).board);
   const board = boardFlag ?? (await tokensBoard()) ?? here?.board;
   if (!board) throw new CommandFailure("SIGNALBOX_TOKEN belongs to no one board. Name one with --board.");
   return { repository, url, dataFolder: here?.dataFolder, board, token };

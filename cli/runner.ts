@@ -1,6 +1,9 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
+import { createClient } from "../protocol/client.ts";
+import { routes } from "../protocol/operations.ts";
 import { findRepository } from "../runner/git/repository.ts";
+import { untilAnswered } from "../runner/lease/connection.ts";
 import { startRunner } from "../runner/runner.ts";
 import {
   type Attachment,
@@ -81,8 +84,13 @@ export function runner(flags: CommandFlags): Promise<void> {
 
 async function serveOne(folder: string, flags: CommandFlags): Promise<void> {
   const { root } = await findRepository(folder, process.env);
-  const attachment = await resolveAttachment(root, flags.board);
   const log = createLog();
+  // An outage at the start is waited out like any other. With nothing yet to hand back, a signal simply ends the process.
+  const attachment = await resolveAttachment(root, flags.board, ({ url, token }) =>
+    untilAnswered({ url, log, stopping: new AbortController().signal }, (signal) =>
+      createClient(routes, { url, token }).getMe({}, { signal }),
+    ),
+  );
   log.info(`Starting a runner for ${root}, on the board ${attachment.board} at ${attachment.url}`);
 
   const askedToStop = untilAskedToStop();

@@ -36,7 +36,7 @@ export const pause = (ms: number, signal: AbortSignal): Promise<void> =>
 
 /** Asks until the control plane answers. Once the runner is stopping, the next failure is the last. */
 export async function untilAnswered<Value>(
-  { url, log, stopping }: Connection,
+  { url, log, stopping }: Pick<Connection, "url" | "log" | "stopping">,
   request: (signal: AbortSignal) => Promise<Value>,
 ): Promise<Value> {
   for (let failures = 0; ; failures++) {

@@ -75,12 +75,11 @@ test("one process serves every repository, whatever befalls one, and loads nothi
   runner.kill();
   expect(await runner).toMatchObject({ exitCode: 0 });
   const modules = await readFile(join(machine.folder, "modules"), "utf8");
-  expect(modules).toContain("/node_modules/partysocket/");
-  expect(modules).toContain("/node_modules/ws/lib/");
-  expect(modules).not.toMatch(/node_modules\/(miniflare|wrangler|workerd|@cloudflare)\//);
+  expect(modules).toContain("/dist/cli/runner-");
+  expect(modules).not.toContain("/node_modules/");
   const bundled = modules.split("\n").filter((url) => url.includes("/dist/cli/"));
   const code = await Promise.all(bundled.map((url) => readFile(new URL(url), "utf8")));
-  expect(code.join("\n")).not.toMatch(/^\/\/ node_modules\//m);
+  expect(code.join("\n")).not.toContain("MiniflareCoreError");
 }, 240_000);
 
 test("--repo can be repeated, and what names one board is then refused", async ({ machine }) => {
@@ -105,4 +104,19 @@ test("--repo can be repeated, and what names one board is then refused", async (
   runner.kill();
   expect(await runner).toMatchObject({ exitCode: 0, all: expect.stringContaining("missing is attached to no board") });
   expect((await runner).all).not.toContain(unnamed.slug);
+});
+
+test("a runner that has only a token waits out an outage at its start", async ({ machine }) => {
+  const slug = randomUUID();
+  const { dir } = await createRepository(machine.folder);
+  await plane.api.createBoard({ name: slug });
+  const { token } = await plane.api.createToken({ name: "runner", role: "runner", board: slug });
+  const env = { SIGNALBOX_URL: plane.url, SIGNALBOX_TOKEN: token };
+
+  let runner: ReturnType<Machine["signalbox"]>;
+  await plane.restart(() => {
+    runner = machine.signalbox(["runner", "--claude", claudePath], { cwd: dir, env });
+    return runner.printed(/does not answer/);
+  });
+  expect(await runner.printed(/works on the board "(.*)"/)).toBe(slug);
 });
