@@ -239,6 +239,15 @@ describe("the Healthchecks protocol", () => {
     expect((await refusalOf(board.createMonitor({ kind: "heartbeat", name: "x", periodSeconds: 1 }))).status).toBe(404);
   });
 
+  test("an address that has moved to another board is pinged there at once", async () => {
+    const uuid = crypto.randomUUID();
+    const old = await newHeartbeat({ uuid });
+    await old.ping();
+    await old.board.deleteBoard();
+    const moved = await newHeartbeat({ uuid });
+    expect([(await moved.ping()).status, (await moved.history()).length]).toEqual([200, 1]);
+  });
+
   test("a flood of pings is refused with Retry-After, but not a first failure", async () => {
     const { ping, stateAfter, history } = await newHeartbeat();
     for (let count = 0; count < 300; count++) await ping();
