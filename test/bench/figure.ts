@@ -19,17 +19,22 @@ export const percentile = (samples: number[], share: number) =>
 
 export const rounded = (value: number) => Number(value.toFixed(2));
 
-/** Samples each in turn, in an order that alternates, so that other work on the machine slows them all alike. */
+/**
+ * Samples each in turn, so that other work on the machine slows them all alike. What a side does after it has answered,
+ * such as delivering its outbox, slows the next sample; so a turn can be several in a row, and the side pays for it itself.
+ */
 export async function interleave<Name extends string, Sample>(
-  { warmUp, rounds }: { warmUp: number; rounds: number },
+  { warmUp, rounds, inARow = 1 }: { warmUp: number; rounds: number; inARow?: number },
   samplers: Record<Name, (round: number) => Promise<Sample>>,
 ): Promise<Record<Name, Sample[]>> {
   const names = Object.keys(samplers) as Name[];
   const samples = Object.fromEntries(names.map((name) => [name, []]));
-  for (let round = 0; round < warmUp + rounds; round++) {
-    for (const name of round % 2 === 0 ? names : names.toReversed()) {
-      const sample = await samplers[name](round);
-      if (round >= warmUp) samples[name].push(sample);
+  for (let first = 0; first < warmUp + rounds; first += inARow) {
+    for (const name of names) {
+      for (let round = first; round < first + inARow; round++) {
+        const sample = await samplers[name](round);
+        if (round >= warmUp) samples[name].push(sample);
+      }
     }
   }
   return samples as Record<Name, Sample[]>;

@@ -39,7 +39,7 @@ export const pickUp: Figure = {
   async measure(plane) {
     await using floor = await startFloor();
     const times = await interleave(
-      { warmUp: 200, rounds: 500 },
+      { warmUp: 500, rounds: 1000, inARow: 20 },
       { product: await connect(await productOn(plane), "one"), floor: await connect(floor, "one") },
     );
     const row = (share: number) => {
@@ -58,7 +58,7 @@ export const manyBoards: Figure = {
     await using stack = new AsyncDisposableStack();
     const second = stack.adopt(await startControlPlane(), ({ stop }) => stop());
     const times = await interleave(
-      { warmUp: 100, rounds: 200 },
+      { warmUp: 200, rounds: 200, inARow: 20 },
       {
         20: await connectMany(await productOn(plane), 20),
         200: await connectMany(await productOn(second), 200),
