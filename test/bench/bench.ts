@@ -22,6 +22,14 @@ const figures: Record<string, Figure> = {
   recall,
 };
 
+/** As `docs/performance.md` has it. */
+function toMarkdown(rows: Record<string, object>): string {
+  const columns = [...new Set(Object.values(rows).flatMap(Object.keys))];
+  const line = (cells: unknown[]) => `| ${cells.join(" | ")} |`;
+  const body = Object.entries(rows).map(([name, row]) => line([name, ...columns.map((column) => row[column])]));
+  return [line(["", ...columns]), `${"|---".repeat(columns.length + 1)}|`, ...body].join("\n");
+}
+
 export async function main(names: string[]): Promise<void> {
   const unknown = names.find((name) => !Object.hasOwn(figures, name));
   if (unknown) {
@@ -37,7 +45,7 @@ export async function main(names: string[]): Promise<void> {
     console.log(`\n${name}: ${target}`);
     const plane = await start();
     const { rows, holds } = await measure(plane).finally(plane.stop);
-    console.table(rows);
+    console.log(toMarkdown(rows));
     console.log(holds ? "It holds." : "It does NOT hold.");
     if (!holds) process.exitCode = 1;
   }
