@@ -75,7 +75,7 @@ export type Inbox = z.infer<typeof Inbox>;
 export const inboxOperations = {
   getInbox: operation({
     summary:
-      "List what waits for you across your boards: alerts, approvals, blocked tickets, reviews, mentions, held comments, messages and lessons",
+      "List what waits for you across your boards: alerts, approvals, publications, blocked tickets, reviews, mentions, held comments, messages and lessons",
     store: "everywhere",
     route: { method: "GET", path: "/inbox" },
     roles: people,

@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import type { Command } from "commander";
 import { expect, test } from "vitest";
 import { createProgram } from "../../cli/main.ts";
@@ -26,3 +27,9 @@ test.for(leavesOf(createProgram()).map((command) => [pathOf(command), command] a
     expect(known).toEqual(expect.arrayContaining(calls.flatMap((call) => call.match(/(?<= )--?[a-z][\w-]*/g) ?? [])));
   },
 );
+
+test("the table of commands in docs/cli.md has them all", () => {
+  const [table] = readFileSync("docs/cli.md", "utf8").split("\n## ");
+  const names = createProgram().commands.map((command) => command.name());
+  expect(names.filter((name) => !table.includes(`\`${name}\``))).toEqual([]);
+});
