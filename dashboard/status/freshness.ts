@@ -2,15 +2,15 @@ import { useQuery } from "@tanstack/react-query";
 import { useEffect } from "react";
 import { SECOND } from "../../protocol/time.ts";
 import { explain } from "../api/errors.ts";
-import { SLOW_POLL_MS } from "../api/queries.ts";
 import { useNowMs } from "../ui/Time.tsx";
+import { STATUS_POLL_MS } from "./pace.ts";
 import { PATIENCE_MS, statusQuery } from "./query.ts";
 
-const FRESH_MS = SLOW_POLL_MS + PATIENCE_MS;
+const FRESH_MS = STATUS_POLL_MS + PATIENCE_MS;
 
 /** The status, read while the page is visible, and the reason to doubt it if there is one. */
 export function useStatus() {
-  const query = useQuery({ ...statusQuery, refetchInterval: SLOW_POLL_MS });
+  const query = useQuery({ ...statusQuery, refetchInterval: STATUS_POLL_MS });
   const { refetch, error, dataUpdatedAt } = query;
 
   // Asking settles it either way: a control plane on loopback answers even when the browser has no network.

@@ -9,7 +9,7 @@ import { openDoorbell } from "./doorbell.ts";
 import { loadResults } from "./results.ts";
 import { type LiveRun, type Run, resumeDelivery, startRun } from "./run.ts";
 
-const POLL_WITH_DOORBELL_MS = 15 * 60_000;
+export const POLL_WITH_DOORBELL_MS = 15 * 60_000;
 const POLL_WITHOUT_DOORBELL_MS = 5000;
 /** Each kind has its own, apart from the agents', so that neither an alert nor a revert waits for slower work. */
 const OTHER_SLOTS = { command: 4, check: 2, merge: 1, classify: 1 };

@@ -1,6 +1,7 @@
 /** `npm run bench [-- figure…]`: measures the built Worker under workerd, and fails if a figure misses its target. */
 import { availableParallelism, cpus, loadavg } from "node:os";
 import { startControlPlane } from "../support/control-plane.ts";
+import { day } from "./day/day.ts";
 import type { Figure } from "./figure.ts";
 import { importing } from "./import.ts";
 import { largeBoard } from "./large-board.ts";
@@ -18,6 +19,7 @@ const figures: Record<string, Figure> = {
   signals,
   "runner-start": runnerStart,
   "runner-memory": runnerMemory,
+  day,
   import: importing,
   recall,
 };

@@ -1,12 +1,7 @@
-import { cp, readFile, rm, writeFile } from "node:fs/promises";
-import { join, relative } from "node:path";
-import { startControlPlane } from "../support/control-plane.ts";
-import { makeTempDir } from "../support/repository.ts";
 import { type Figure, interleave, percentile, rounded, timed } from "./figure.ts";
 import { startFloor } from "./floor.ts";
 import { productOn, runnerOn, type Side, ticket } from "./side.ts";
-
-const dist = join(import.meta.dirname, "../../dist");
+import { startWrapped } from "./wrapped.ts";
 
 /** Copies the first ticket, with its events, into Backlog, Todo and Done by turns. Each one in Todo gets its waiting job. */
 const multiply = (count: number) => `
@@ -20,18 +15,6 @@ const multiply = (count: number) => `
   insert into jobs (kind, ticket_id, agent, state, cause_key, cause, premise, rank, position, ready_since, next_attempt_at, created_at)
   select kind, tickets.id, agent, state, tickets.id, cause, premise, rank, tickets.position, ready_since, next_attempt_at, jobs.created_at
   from tickets, jobs where jobs.id = 1 and tickets.id > 1 and column_id = (select id from columns where role = 'todo')`;
-
-async function startCounting() {
-  const bundleFolder = await makeTempDir();
-  await cp(join(dist, "worker"), bundleFolder, { recursive: true });
-  await cp(join(import.meta.dirname, "workers/counting.js"), join(bundleFolder, "counting.js"));
-  const manifest = JSON.parse(await readFile(join(bundleFolder, "manifest.json"), "utf8"));
-  manifest.mainModule = "counting.js";
-  manifest.modules.push({ path: "counting.js", type: "esm" });
-  manifest.assets.directory = relative(bundleFolder, join(dist, "dashboard"));
-  await writeFile(join(bundleFolder, "manifest.json"), JSON.stringify(manifest));
-  return startControlPlane(bundleFolder).finally(() => rm(bundleFolder, { recursive: true }));
-}
 
 type CountRows = (slug: string, script?: string) => Promise<number>;
 
@@ -58,7 +41,7 @@ async function openBoard(side: Side, size: number, countRows: CountRows) {
 
 export const largeBoard: Figure = {
   target: "among 100,000 tickets, a request takes at most 1.5 times as long as among 1,000, and reads no more rows",
-  start: startCounting,
+  start: () => startWrapped("workers/counting.js"),
 
   async measure(plane) {
     await using floor = await startFloor();
