@@ -43,6 +43,8 @@ const tasks: Record<string, (args: string[]) => Promise<void>> = {
     await callMain("test/chaos/chaos.ts", args);
   },
 
+  simulate: (args) => callMain("test/simulation/command.ts", args),
+
   async test(args) {
     const skipped = skippedTests().join("\n");
     if (skipped && process.env.CI === "true") fail(`CI may not skip tests.\n${skipped}`);

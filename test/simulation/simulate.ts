@@ -1,91 +1,103 @@
-import assert from "node:assert/strict";
-import { createActors } from "./actors.ts";
-import {
-  checkAutomations,
-  checkChanges,
-  checkLedger,
-  checkNothingWaitsUnseen,
-  decisions,
-  holdsLease,
-} from "./invariants.ts";
-import { kinds, success } from "./work.ts";
-import { createWorld } from "./world.ts";
+import { createHash } from "node:crypto";
+import { playPerson } from "./actors/people.ts";
+import { playRunner } from "./actors/runners.ts";
+import { playAlertSender, playCronJob, playCronTrigger } from "./actors/senders.ts";
+import { type Project, setUp } from "./actors/set-up.ts";
+import { playWeather } from "./actors/weather.ts";
+import type { Counts } from "./coverage.ts";
+import { heal, walkAway } from "./endings.ts";
+import { createOutboxJudge, judgeAlerts } from "./judges/alerts.ts";
+import { createBoardJudge } from "./judges/board.ts";
+import { createWorld, slugs, type World } from "./world.ts";
 
-export const policy = {
-  leaseSeconds: 30,
-  maxAttempts: 3,
-  backoffSeconds: 5,
-  maxConcurrentRuns: 3,
-  runBudgetUsd: 2,
-  dailyBudgetUsd: 40,
-  dailyRuns: null,
-  chainDepth: 4,
-  runsPerTicket: 5,
-  autoMerge: true,
-  watchSeconds: 10,
-};
+export interface Trial {
+  seed: number;
+  /** With faults. Setting up and healing take more. */
+  steps: number;
+}
 
-/** Runs chaos, then heals everything and requires all work to finish. Returns how many runs ended in each way. */
-export function simulate(seed, steps, sabotage = undefined) {
-  const world = createWorld(seed, policy, sabotage);
-  const act = createActors(world);
-  let step = 0;
-  try {
-    for (; step < steps; step++) {
-      if (world.inFlight.length > 0 && world.chance(0.7)) carry(world);
-      else act();
-      checkLedger(world);
-      checkAutomations(world);
-      checkChanges(world);
+export interface Outcome extends Trial {
+  allSteps: number;
+  counts: Counts;
+  /** Of every board's events and every answer. */
+  digest: string;
+  failure: string | undefined;
+}
+
+/** One run: set up, let the faults strike, heal. Every step of all three is judged. It takes over its thread's globals. */
+export async function simulate(trial: Trial, root: string): Promise<Outcome> {
+  const world = createWorld(trial.seed, root);
+  const { fate } = world;
+  const judge = createJudge(world);
+  let allSteps = 0;
+
+  async function runUntil(isDone: () => boolean): Promise<void> {
+    for (; !fate.failure && !isDone(); allSteps++) {
+      await fate.clock.step();
+      judge();
     }
-    heal(world);
-  } catch (error) {
-    throw new Error(`Seed ${seed}, step ${step}: ${error.message}`, { cause: error });
   }
-  const endings = world.query("select state, count(*) as runs from runs group by state");
-  return Object.fromEntries(endings.map(({ state, runs }) => [state, runs]));
+  function runThrough(process: () => Promise<unknown>): Promise<void> {
+    let isDone = false;
+    fate.spawn(async () => {
+      await process();
+      isDone = true;
+    });
+    return runUntil(() => isDone);
+  }
+
+  // An object makes its tables when it first wakes, and the judges read them all.
+  for (const host of Object.values(world.hosts)) await host.enter(async () => {});
+  let projects: Project[] = [];
+  await runThrough(async () => {
+    projects = await setUp(world);
+  });
+
+  fate.isCalm = false;
+  startActors(world, projects);
+  const calmFrom = allSteps + trial.steps;
+  await runUntil(() => allSteps >= calmFrom);
+
+  fate.isCalm = true;
+  if (trial.seed % 3 === 0) await runThrough(() => walkAway(world, projects));
+  await runThrough(() => heal(world, projects));
+
+  const digest = digestOf(world);
+  for (const sqlite of [world.directory, ...Object.values(world.hosts).map(({ sqlite }) => sqlite)]) sqlite.close();
+  const { message, stack } = fate.failure ?? {};
+  return { ...trial, allSteps, counts: fate.counts, digest, failure: message?.startsWith("Broken") ? message : stack };
 }
 
-/** Takes any request in flight, and loses it, delivers it, loses its reply, or keeps a copy to deliver again. */
-function carry(world) {
-  const request = world.pick(world.inFlight);
-  if (world.chance(0.85)) world.inFlight.splice(world.inFlight.indexOf(request), 1);
-  if (world.chance(0.05)) return;
-
-  const { name, input, actor, key, onReply } = request;
-  const mustChangeNothing = request.applied || (holdsLease(world, request) === false && input.reason !== "slept");
-  if (mustChangeNothing) world.fireAlarm();
-  const before = mustChangeNothing && decisions(world);
-
-  const result = world.call(name, input, actor, key);
-  if (mustChangeNothing) assert.equal(decisions(world), before, `a stale or repeated ${name} changes nothing`);
-  if (result.ok && result.value !== null) request.applied = true;
-  if (result.ok && world.chance(0.9)) onReply?.(result.value);
+function startActors(world: World, projects: Project[]): void {
+  const { fate } = world;
+  for (const play of [playWeather, playAlertSender, playCronTrigger]) fate.spawn(() => play(world));
+  for (const project of projects) {
+    for (const play of [playPerson, playCronJob]) fate.spawn(() => play(world, project));
+    for (const name of ["laptop", "server"]) fate.spawn(() => playRunner(world, project.slug, name));
+  }
 }
 
-function heal(world) {
-  for (let hour = 0; hour < 26; hour++) {
-    world.now += 3_600_000;
-    world.fireAlarm();
-  }
-  checkNothingWaitsUnseen(world);
+/** A store that a step has not touched is as sound as it was. */
+function createJudge(world: World): () => void {
+  const stores = Object.entries(world.hosts).map(([address, host]) => {
+    const [store, slug] = address.split("/");
+    const judges = [createOutboxJudge(world, address)];
+    if (store === "board") judges.push(createBoardJudge(world, slug));
+    if (store === "alerts") judges.push(() => judgeAlerts(world));
+    return { host, judges };
+  });
 
-  world.call("resumeBoard", {});
-  world.call("putAutomations", { automations: [] });
-  world.call("updatePolicy", { runsPerTicket: null, blockedToSlow: null, blockedToStop: null });
-  world.call("updateMember", { name: "reviewer", profile: { autonomy: "report" } });
-  for (const { id } of world.query("select id from tickets")) world.call("updateTicket", { id, dependsOn: [] });
-  for (let round = 0; world.query("select 1 from jobs where ended_at is null").length > 0; round++) {
-    assert.ok(round < 5000, "all work finishes once everything is healed");
-    const { value: lease } = world.call("claim", { runner: "healer", kinds });
-    if (lease)
-      world.call("completeRun", {
-        id: lease.id,
-        fence: lease.fence,
-        outcome: "succeeded",
-        ...success(world, lease.brief),
-      });
-    else world.now += 600_000;
-    checkLedger(world);
-  }
+  return () => {
+    for (const { host, judges } of stores) {
+      if (host.hasChanged) for (const judge of judges) judge();
+      host.hasChanged = false;
+    }
+  };
+}
+
+function digestOf({ board, witness, fate }: World): string {
+  const events = fate.failure ? [] : slugs.map((slug) => board(slug).query("select * from events"));
+  return createHash("sha256")
+    .update(JSON.stringify([events, [...witness.answers]]))
+    .digest("hex");
 }

@@ -1,79 +1,107 @@
-/** One board's production code under a seeded clock and a network that loses, repeats and reorders. */
-import assert from "node:assert/strict";
-import { createHash } from "node:crypto";
-import { boardBehaviour } from "../../durable-objects/board/behaviour.ts";
-import { Store } from "../../durable-objects/runtime/store.ts";
-import { operations } from "../../protocol/operations.ts";
-import { openStorage } from "./storage.ts";
+/** The production objects, wired as `wrangler.toml` wires them, to a simulated platform and a simulated outside. */
+import { join } from "node:path";
+import { Alerts } from "../../durable-objects/alerts/object.ts";
+import { Board } from "../../durable-objects/board/object.ts";
+import { Monitors } from "../../durable-objects/monitors/object.ts";
+import { allAddresses } from "../../durable-objects/runtime/address.ts";
+import type { Bindings } from "../../durable-objects/runtime/bindings.ts";
+import { dispatch } from "../../durable-objects/runtime/dispatch.ts";
+import { Workspace } from "../../durable-objects/workspace/object.ts";
+import type { Actor } from "../../protocol/actors.ts";
+import type { Idempotency } from "../../protocol/calls.ts";
+import { type OperationName, operations, type StoredReply } from "../../protocol/operations.ts";
+import type { Result } from "../../protocol/refusal.ts";
+import { SECOND } from "../../protocol/time.ts";
+import { Witness } from "./judges/witness.ts";
+import { createChannels, PAGER, STANDBY } from "./outside/channels.ts";
+import { createGitHub, GITHUB } from "./outside/github.ts";
+import { Repository } from "./outside/repository.ts";
+import { openD1 } from "./platform/d1.ts";
+import { Fate } from "./platform/fate.ts";
+import { replaceGlobals } from "./platform/globals.ts";
+import { Host } from "./platform/host.ts";
+import { isUnreachable, Network } from "./platform/network.ts";
 
-export const person = { kind: "person", name: "owner", role: "admin", credentialId: "owner" };
+export type World = ReturnType<typeof createWorld>;
 
-const urgent = [{ type: "priority", priorities: ["high"] }];
+/** Each board is named for its forge. */
+export const slugs = ["git", "github"];
+export const siteOf = (slug: string) => `${slug}-site.example.com`;
 
-/** Beside the defaults: a chain that waits in every way, a loop, a queue behind a count, and a timer. */
-const chains = [
-  {
-    id: "close",
-    trigger: { type: "statusChange", to: "Review" },
-    conditions: [{ type: "priority", priorities: ["low"] }],
-    actions: [
-      { type: "runAgent", agent: "auditor" },
-      { type: "askApproval", title: "Close?" },
-      { type: "moveTicketStatus", to: "Done" },
-    ],
-  },
-  {
-    id: "loop",
-    trigger: { type: "statusChange", to: "Review" },
-    conditions: urgent,
-    actions: [{ type: "moveTicketStatus", to: "Todo" }],
-  },
-  {
-    id: "pull",
-    trigger: { type: "ticketInColumn", columns: ["Backlog"], assigneeSlug: "owner" },
-    conditions: [{ type: "ticketCountInColumn", columns: ["InProgress"], sameAssignee: true }],
-    actions: [{ type: "moveTicketStatus", to: "InProgress" }],
-  },
-  { id: "timer", trigger: { type: "interval", seconds: 3000 }, actions: [{ type: "runAgent", agent: "groomer" }] },
-];
+export const owner: Actor = {
+  ...{ kind: "person", name: "owner", role: "admin", credentialId: "owner" },
+  origin: "https://signalbox.example.com",
+};
 
-export function seededRandom(seed) {
-  let counter = 0;
-  return () => createHash("sha256").update(`${seed}:${counter++}`).digest().readUInt32BE() / 2 ** 32;
-}
+const classes = { board: Board, monitors: Monitors, alerts: Alerts, workspace: Workspace };
+const TRIES = 4;
 
-export function createWorld(seed, policy, sabotage = (behaviour) => behaviour) {
-  const random = seededRandom(seed);
-  const storage = openStorage("board");
-  const behaviour = sabotage(boardBehaviour({ connectedRunners: () => new Set(), tell() {} }));
-  const boot = () => new Store({ storage, now: () => world.now, random }, behaviour);
-  let store = boot();
+export function createWorld(seed: number, root: string) {
+  const fate = new Fate(seed);
+  const network = new Network(fate);
+  const d1 = openD1(network, join(root, "migrations/directory"));
+  const hosts = Object.fromEntries(
+    allAddresses(slugs).map((address) => {
+      const Class = classes[address.split("/")[0]];
+      return [address, new Host(fate, (state) => new Class(state, env))];
+    }),
+  );
+  const witness = new Witness(fate, hosts);
 
-  const world = {
-    now: Date.parse("2041-03-04T23:00:00Z"),
-    policy,
-    random,
-    query: storage.query,
-    chance: (probability) => random() < probability,
-    pick: (items) => items[Math.floor(random() * items.length)],
-    inFlight: [],
+  function stub(address: string) {
+    const send = (method: Parameters<Host["enter"]>[0]) => network.request(address, () => hosts[address].enter(method));
+    return {
+      sweep: () => send((object) => object.sweep()),
+      call: (name: OperationName, input: object, actor: Actor, idempotency?: Idempotency) =>
+        send((object) => witness.watch(address, object, { name, input, actor, idempotency })),
+    };
+  }
+  const env = {
+    DB: d1.binding,
+    BOARD: { getByName: (slug: string) => stub(`board/${slug}`) },
+    MONITORS: { getByName: (slug: string) => stub(`monitors/${slug}`) },
+    ALERTS: { getByName: stub },
+    WORKSPACE: { getByName: stub },
+    SIGNALBOX_ADMIN_TOKEN: "a-made-up-secret",
+  } as unknown as Bindings;
 
-    call(name, fields, actor = person, key = undefined) {
-      const input = operations[name].input.parse({ slug: "sim", ...fields });
-      return store.call(name, input, actor, key && { key, digest: key });
-    },
-    fireAlarm: () => store.catchUp(),
-    alarmAt: () => store.choresDueAt(),
-    evict() {
-      store = boot();
-    },
+  const repositories = Object.fromEntries(
+    slugs.map((slug) => [slug, new Repository(fate, (commit) => witness.boards[slug].merges.seeMerge(commit))]),
+  );
+  const channels = createChannels(fate);
+  const github = createGitHub(fate, repositories.github);
+
+  async function serve(url: URL, init: RequestInit, sentAt: number): Promise<Response> {
+    if (url.host === GITHUB) return github(url, init);
+    if ([PAGER, STANDBY].includes(url.host)) return channels.receive(url.host, JSON.parse(String(init.body)), sentAt);
+    const slug = slugs.find((each) => siteOf(each) === url.host);
+    fate.require(slug, "the product asks only for addresses that it was given", url.href);
+    return new Response(null, { status: repositories[String(slug)].isSiteUp ? 200 : 500 });
+  }
+  replaceGlobals(fate, (address, init) => {
+    const [url, sentAt] = [new URL(address), fate.clock.now];
+    return network.request(url.host, () => serve(url, init, sentAt), init.signal);
+  });
+
+  /** As a client asks: again under the same key while no answer comes. Undefined if it is refused, or gives up. */
+  async function ask<Name extends OperationName>(name: Name, fields: object, actor = owner) {
+    const input = operations[name].input.parse(fields);
+    const key = fate.dice.hex(16);
+    for (let tries = 1; tries <= TRIES; tries++) {
+      try {
+        const result = (await dispatch(env, name, input, actor, { key, digest: key })) as Result<StoredReply<Name>>;
+        return result.ok ? result.value : undefined;
+      } catch (error) {
+        if (!isUnreachable(error)) throw error;
+        await fate.clock.sleep(tries * SECOND);
+      }
+    }
+  }
+
+  return {
+    ...{ fate, network, hosts, env, witness, repositories, channels, ask },
+    directory: d1.sqlite,
+    board: (slug: string) => hosts[`board/${slug}`].sqlite,
+    areRunnersAway: false,
   };
-
-  world.call("openBoard", { name: "Simulation" });
-  world.call("updatePolicy", policy);
-  world.call("updateMember", { name: "reviewer", profile: { autonomy: "ask" } });
-  const { automations } = world.call("getAutomations", {}).value;
-  const saved = world.call("putAutomations", { automations: [...automations, ...chains] });
-  assert.ok(saved.ok, saved.problem?.detail);
-  return world;
 }
