@@ -18,7 +18,7 @@ export function keepRecord({ db, now }: Context, { key, digest }: Idempotency, r
     .where(and(oldest, lte(records.expiresAt, now)))
     .run();
 
-  const record = { digest, reply, expiresAt: now + IDEMPOTENCY_MS };
+  const record = { digest, reply: reply ?? sql`'null'`, expiresAt: now + IDEMPOTENCY_MS };
   db.insert(records)
     .values({ key, ...record })
     .onConflictDoUpdate({ target: records.key, set: record })

@@ -69,7 +69,8 @@ export abstract class StoreObject<Name extends StoreName, Ctx extends Context> e
     endAbandonedJournal(this.ctx.storage, Date.now());
     const overdueMs = Math.max(0, Date.now() - (this.#dueAt() ?? Date.now()));
     if (overdueMs > 0) await this.ctx.storage.deleteAlarm();
-    await this.alarm();
+    // Set again at once, in case the object dies during the errands.
+    await Promise.all([this.alarm(), overdueMs > 0 && this.arm()]);
     return { overdueMs, deadLetters: this.store.read(readBacklog).deadLetters };
   }
 

@@ -1,6 +1,7 @@
 import { runInDurableObject } from "cloudflare:test";
 import { env, exports } from "cloudflare:workers";
 import { expect, test } from "vitest";
+import { signalbox } from "../../../protocol/actors.ts";
 import { sweepInGroups } from "../../../worker/sweep.ts";
 import { admin, eventually, newBoard, passSeconds } from "../../support/workerd.ts";
 
@@ -24,6 +25,17 @@ test("messages outlast an outage of their destination, and arrive once and in or
   await board.fireAlarm();
   expect(await auditOf(board)).toEqual(["createBoard", "updatePolicy", "haltBoard", "resumeBoard"]);
   expect(await alarmOf(board)).toBeNull();
+});
+
+test("a late copy of a message does not undo the next one", async () => {
+  const board = await newBoard();
+  const copy = (key, halt) =>
+    board.object().call("copyWorkspaceHalt", { slug: board.slug, halt }, signalbox, { key, digest: key });
+  const by = { kind: "person", name: "owner" };
+  await copy("first", null);
+  await copy("second", { source: "workspace", reason: "Stop", by, since: new Date().toISOString(), until: null });
+  expect(await copy("first", null)).toEqual({ ok: true, value: null });
+  expect((await board.getBoard()).halts).toMatchObject([{ source: "workspace" }]);
 });
 
 test("a message that cannot be delivered for a day is kept as a dead letter, and the next one goes on", async () => {
@@ -74,6 +86,22 @@ test("a large workspace is swept with one call for each group, and with more onl
   expect(overdue.toSorted()).toEqual([first, second, third, fourth].toSorted());
   expect(unreachable).toEqual(["nowhere"]);
   expect(called).toEqual([boards[0].slug, boards[3].slug]);
+});
+
+test("an object that dies during the sweep's errands has an alarm", async () => {
+  const board = await newBoard();
+  await withoutAuditLog(async () => {
+    await board.haltBoard({});
+    await board.fireAlarm();
+    passSeconds(900);
+    const alarmMeanwhile = await runInDurableObject(board.object(), async (object, { storage }) => {
+      const sweep = object.sweep();
+      // No I/O ends between these turns, so the errand is still under way.
+      for (let turn = 0; turn < 20; turn++) await storage.getAlarm();
+      return storage.getAlarm().finally(() => sweep);
+    });
+    expect(alarmMeanwhile).not.toBeNull();
+  });
 });
 
 test("a board with nothing left to do sets no alarm", async () => {
