@@ -150,7 +150,7 @@ const reactions: { [Type in EventType]?: Reaction<Type>[] } = {
   "change.merged": [retirePromoted, cancelMootJobs, leaveMergedBranch, startWatch, finishClosing, driveChange],
   "change.closed": [cancelMootJobs, finishClosing, driveChange],
   "change.reverted": [restoreUnpromoted, startWatch, reopenReverted, driveChange],
-  "change.watched": [driveChange],
+  "change.watched": [driveAll],
   "approval.asked": [forwardQuestion],
   "approval.ended": [noteRejection, forgiveRuns, stopIfRefused, resumeAfterAnswer, sendBack, followAnswer],
   "lesson.proposed": [forwardLesson, postLesson],

@@ -78,6 +78,17 @@ test("a deploy too broken to show its revision is still caught", async () => {
   await board.runner.revert();
 });
 
+test("a change that was next in line when the day's last merge was made is merged the next day", async () => {
+  const board = await boardForChanges({ dailyMerges: 1 });
+  const tickets = [await board.approved(1), await board.approved(2)];
+  await board.updatePolicy({ autoMerge: true });
+  await board.runner.merge();
+  await settle(board);
+  expect(await board.unmet(tickets[1])).toEqual(["merges-per-day"]);
+  await wait(86_400, board);
+  expect(await board.runner.merge()).toMatchObject({ commit: sha(2) });
+});
+
 test("a revert is never reverted", async () => {
   const { board, after, phone, halts } = await deploy();
   await after(20, broken);
