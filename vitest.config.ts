@@ -7,6 +7,7 @@ const inWorkerd = ["test/worker/**/*.test.ts", "test/durable-objects/**/*.test.t
 const endToEnd = [
   "test/{e2e,cli}/**/*.test.ts",
   "test/forges/github-issues.test.ts",
+  "test/simulation/mutations.test.ts",
   "test/runner/{alerts,classify,crew,faults,improver,kittyclaw,lessons,limits,outcomes,papers,publishing,review,safety,steering}.test.ts",
 ];
 /** Every file in workerd loads the Worker afresh, and these are hundreds of modules unless they are bundled first. */

@@ -32,7 +32,7 @@ export async function main(args: string[]): Promise<void> {
 }
 
 function report({ seed, allSteps, digest, failure }: Outcome): void {
-  console.log(`Seed ${seed}: ${figure(allSteps)} steps, history ${digest.slice(0, 8)}${failure ? ", FAILED" : ""}`);
+  console.log(`Seed ${seed}: ${figure(allSteps)} steps, history ${digest.slice(0, 8)}. ${failure ?? ""}`.trim());
 }
 
 function printTotals(outcomes: Outcome[], seconds: number): void {

@@ -25,6 +25,13 @@ export const states = [
 export type Sighting = (typeof faults)[number] | (typeof states)[number];
 export type Counts = Partial<Record<Sighting, number>>;
 
+/** A few seeds meet these or not by luck, which any change to the product deals anew. Only the full run demands them. */
+export const rare: Sighting[] = [
+  ...["alarm that never rings", "hours with everything off", "outage of every channel", "GitHub's rate limit"],
+  ...["conflict", "failing CI", "agent that is stuck", "run on the last of a budget", "brake"],
+  ...["halt for a regression", "revert by a runner", "revert on GitHub", "merge on a person's reason"],
+];
+
 const halts: Record<string, Sighting> = {
   "usage-limit": "halt for a usage limit",
   workspace: "halt of the workspace",
@@ -46,4 +53,5 @@ export function sightingIn(forge: string, type: string, data: Record<string, str
 export const totalOf = (runs: { counts: Counts }[], what: Sighting) =>
   runs.reduce((sum, { counts }) => sum + (counts[what] ?? 0), 0);
 
-export const neverSeen = (runs: { counts: Counts }[]) => [...faults, ...states].filter((what) => totalOf(runs, what) === 0);
+export const neverSeen = (runs: { counts: Counts }[]) =>
+  [...faults, ...states].filter((what) => totalOf(runs, what) === 0);

@@ -47,7 +47,12 @@ export async function walkAway(world: World, projects: Project[]): Promise<void>
 export async function heal(world: World, projects: Project[]): Promise<void> {
   const work = () =>
     slugs.flatMap((slug) =>
-      unfinished.flatMap(([what, sql]) => world.board(slug).query(sql).map(({ id }) => `${what} ${id} on ${slug}`)),
+      unfinished.flatMap(([what, sql]) =>
+        world
+          .board(slug)
+          .query(sql)
+          .map(({ id }) => `${what} ${id} on ${slug}`),
+      ),
     );
   const mail = () =>
     Object.entries(world.hosts).flatMap(([address, { sqlite }]) =>

@@ -8,7 +8,6 @@ import type { Bindings } from "../../durable-objects/runtime/bindings.ts";
 import { dispatch } from "../../durable-objects/runtime/dispatch.ts";
 import { Workspace } from "../../durable-objects/workspace/object.ts";
 import type { Actor } from "../../protocol/actors.ts";
-import type { Idempotency } from "../../protocol/calls.ts";
 import { type OperationName, operations, type StoredReply } from "../../protocol/operations.ts";
 import type { Result } from "../../protocol/refusal.ts";
 import { SECOND } from "../../protocol/time.ts";
@@ -19,7 +18,7 @@ import { Repository } from "./outside/repository.ts";
 import { openD1 } from "./platform/d1.ts";
 import { Fate } from "./platform/fate.ts";
 import { replaceGlobals } from "./platform/globals.ts";
-import { Host } from "./platform/host.ts";
+import { Host, type Hosted } from "./platform/host.ts";
 import { isUnreachable, Network } from "./platform/network.ts";
 
 export type World = ReturnType<typeof createWorld>;
@@ -41,19 +40,21 @@ export function createWorld(seed: number, root: string) {
   const network = new Network(fate);
   const d1 = openD1(network, join(root, "migrations/directory"));
   const hosts = Object.fromEntries(
-    allAddresses(slugs).map((address) => {
-      const Class = classes[address.split("/")[0]];
-      return [address, new Host(fate, (state) => new Class(state, env))];
-    }),
+    allAddresses(slugs).map((address) => [address, new Host(fate, (state) => construct(address, state))]),
   );
   const witness = new Witness(fate, hosts);
+
+  function construct(address: string, state: object): Hosted {
+    const object = new classes[address.split("/")[0]](state, env);
+    witness.attend(address, object);
+    return object;
+  }
 
   function stub(address: string) {
     const send = (method: Parameters<Host["enter"]>[0]) => network.request(address, () => hosts[address].enter(method));
     return {
       sweep: () => send((object) => object.sweep()),
-      call: (name: OperationName, input: object, actor: Actor, idempotency?: Idempotency) =>
-        send((object) => witness.watch(address, object, { name, input, actor, idempotency })),
+      call: (...request: Parameters<Hosted["call"]>) => send((object) => object.call(...request)),
     };
   }
   const env = {

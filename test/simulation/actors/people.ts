@@ -17,7 +17,8 @@ export async function playPerson(world: World, { slug, defaults }: Project): Pro
 
   async function decide(): Promise<void> {
     const approval = seen("select id, digest from approvals where ended_at is null");
-    if (approval.digest) await ask("decideApproval", { ...approval, decision: dice.chance(0.85) ? "approved" : "rejected" });
+    if (approval.digest)
+      await ask("decideApproval", { ...approval, decision: dice.chance(0.85) ? "approved" : "rejected" });
   }
   async function merge(): Promise<void> {
     const { id, commit } = change();

@@ -55,7 +55,8 @@ async function carryOut(world: World, slug: string, lease: Omit<Lease, "token">,
   for (let turns = job.agent ? dice.between(1, 2) : 0; turns > 0; turns--) {
     await fate.pause(SECOND, 8 * SECOND);
     const ticket = { slug, id: job.ticketId };
-    if (job.ticketId && dice.chance(isZombie ? 0.6 : 0.1)) await ask("createComment", { ...ticket, body: "Note" }, agent);
+    if (job.ticketId && dice.chance(isZombie ? 0.6 : 0.1))
+      await ask("createComment", { ...ticket, body: "Note" }, agent);
     if (job.ticketId && !fate.isCalm && dice.chance(0.03))
       await ask("moveTicket", { ...ticket, status: dice.pick(["Todo", "Blocked", "Review", "Done"]) }, agent);
     if (!(await renew()) && !isZombie) break;

@@ -15,7 +15,11 @@ export async function playAlertSender({ fate, ask }: World): Promise<void> {
     const comesAndGoes = dice.chance(0.6);
     const key = comesAndGoes ? dice.pick(["disk", "queue"]) : `once-${number}`;
     const about = { board: dice.pick([undefined, ...slugs]), severity: dice.pick(["critical", "critical", "warning"]) };
-    await ask("raiseAlert", { key, title: `Trouble with ${key}`, ...about, resolved: comesAndGoes && dice.chance(0.4) }, script);
+    await ask(
+      "raiseAlert",
+      { key, title: `Trouble with ${key}`, ...about, resolved: comesAndGoes && dice.chance(0.4) },
+      script,
+    );
     await fate.pause(0, 2 * MINUTE);
   }
 }

@@ -45,7 +45,12 @@ export async function setUp({ ask, fate: { dice } }: World) {
     return reply;
   }
 
-  const standby = await must("createChannel", { type: "webhook", name: "Standby", url: `https://${STANDBY}`, standby: true });
+  const standby = await must("createChannel", {
+    type: "webhook",
+    name: "Standby",
+    url: `https://${STANDBY}`,
+    standby: true,
+  });
   await must("createChannel", { type: "webhook", name: "Pager", url: `https://${PAGER}`, fallbackId: standby.id });
 
   const projects = [];
@@ -57,6 +62,7 @@ export async function setUp({ ask, fate: { dice } }: World) {
       maxAttempts: dice.between(2, 3),
       maxConcurrentRuns: dice.between(1, 3),
       maxRepairs: dice.between(1, 3),
+      dailyMerges: dice.pick([3, 20, 20]),
       dailyBudgetUsd: dice.pick([15, 60, 200]),
     });
     if (dice.chance(0.3)) await must("updateMember", { slug, name: "reviewer", profile: { autonomy: "ask" } });

@@ -55,7 +55,8 @@ function check({ fate, repository }: Bench, brief: CheckBrief) {
 async function land({ repository, confirmLease }: Bench, brief: MergeBrief): Promise<MergeResult | null> {
   const { action, commit, base } = brief;
   if (!(await confirmLease())) return null;
-  if (action === "revert") return { kind: "merged", commit: repository.reverts.get(commit) ?? repository.revert(commit) };
+  if (action === "revert")
+    return { kind: "merged", commit: repository.reverts.get(commit) ?? repository.revert(commit) };
 
   const settled = whySettled(repository, brief);
   if (settled) return settled;

@@ -29,12 +29,13 @@ const promises = Object.entries({
     select id from changes where state in ('merging', 'reverting') and id not in (
       select input ->> '$.about.changeId' from jobs where ended_at is null and kind = 'merge'
       union all select change_id from github_pulls)`,
-  "a change in Review has a job or a deadline, or waits in line, or a person has been told of it": `
+  "a change in Review has a job or a deadline, or waits in line or behind a halt, or a person has been told of it": `
     select changes.id from changes cross join tickets on tickets.id = ticket_id join columns on columns.id = column_id
     where state = 'open' and role = 'review' and due_at is null and not is_handed_over
       and ticket_id not in (select ticket_id from jobs where ended_at is null and ticket_id not null)
       and not exists (select 1 from problems where key = 'change-stuck:' || changes.id)
       and not exists (select 1 from changes where state in ('merging', 'reverting'))
+      and not exists (select 1 from halts where source <> 'usage-limit')
       and not exists (select 1 from changes where due_at not null)
       and not exists (select 1 from jobs where ended_at is null and kind = 'check')`,
 });
@@ -68,7 +69,10 @@ export function createBoardJudge(world: World, slug: string): () => void {
     const day = Math.floor(fate.clock.now / DAY);
     const [{ usd = 0 } = {}] = query("select spent_usd as usd from days where day = ?", day);
     const seenUsd = leases.spentUsdOnDay.get(day) ?? 0;
-    fate.require(Math.abs(usd - seenUsd) < 1e-5, "a day's spend is what its runs reported or reserved", { usd, seenUsd });
+    fate.require(Math.abs(usd - seenUsd) < 1e-5, "a day's spend is what its runs reported or reserved", {
+      usd,
+      seenUsd,
+    });
   }
 
   function judgeFailure(jobId: number, news: Row[]): void {
@@ -79,7 +83,8 @@ export function createBoardJudge(world: World, slug: string): () => void {
     const comments = news.filter(({ type, causeSeq }) => type === "comment.added" && causeSeq === job.startSeq);
     const subject = job.ticketId === null ? "%" : `job-failed:ticket-${job.ticketId}`;
     const isRaised =
-      news.some(({ type }) => type === "problem.raised") || query("select 1 from problems where key like ?", subject).length > 0;
+      news.some(({ type }) => type === "problem.raised") ||
+      query("select 1 from problems where key like ?", subject).length > 0;
     const isOnce = comments.filter(({ by }) => by === "system").length === (job.ticketId === null ? 0 : 1);
     fate.require(isRaised && isOnce, "every failed job has exactly one escalation", { slug, jobId });
   }
@@ -107,7 +112,11 @@ export function createBoardJudge(world: World, slug: string): () => void {
   function judgeHalt(): void {
     const onItsWay = world.hosts.workspace.sqlite.query("select 1 from outbox where destination = ?", `board/${slug}`);
     const isHalted = query("select 1 from halts where source = 'workspace'").length > 0;
-    fate.require(onItsWay.length > 0 || isHalted === witness.isWorkspaceHalted, "a board has the workspace's halt", slug);
+    fate.require(
+      onItsWay.length > 0 || isHalted === witness.isWorkspaceHalted,
+      "a board has the workspace's halt",
+      slug,
+    );
   }
 
   return () => {

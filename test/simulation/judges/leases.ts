@@ -86,7 +86,11 @@ export class LeaseRecord {
     fate.require(!unstopped.some((grant) => this.#isLive(grant)), "a job has one live lease", job);
     fate.require(fence > (earlier.at(-1)?.fence ?? 0), "each lease has a higher fence than the last", job);
     fate.require(!earlier.some(hasSucceeded), "a job that has succeeded never runs again", job);
-    fate.require(unstopped.filter(hasSpentAttempt).length < maxAttempts, "a job gets no more attempts than the cap", job);
+    fate.require(
+      unstopped.filter(hasSpentAttempt).length < maxAttempts,
+      "a job gets no more attempts than the cap",
+      job,
+    );
 
     const day = Math.floor(fate.clock.now / DAY);
     const spentUsd = this.#charge(day, budgetUsd);

@@ -22,7 +22,8 @@ export class MergeRecord {
     if (name !== "completeRun" || !grant) return;
 
     const { brief } = grant;
-    if (brief.kind === "agent" && brief.review && input.report?.verdict === "approve") this.#approved.add(brief.review.commit);
+    if (brief.kind === "agent" && brief.review && input.report?.verdict === "approve")
+      this.#approved.add(brief.review.commit);
     const { checks, conflicts } = input.result?.evidence ?? {};
     if (brief.kind === "check" && conflicts?.length === 0 && checks.every(({ exitCode }) => exitCode === 0))
       this.#checked.add(brief.commit);

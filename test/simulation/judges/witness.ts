@@ -34,17 +34,27 @@ export class Witness {
     this.#hosts = hosts;
     for (const [address, { sqlite }] of Object.entries(hosts)) {
       const [store, slug] = address.split("/");
-      if (store === "board") this.boards[slug] = { leases: new LeaseRecord(fate, sqlite), merges: new MergeRecord(fate, slug) };
+      if (store === "board")
+        this.boards[slug] = { leases: new LeaseRecord(fate, sqlite), merges: new MergeRecord(fate, slug) };
     }
   }
 
-  async watch(address: string, object: Hosted, call: Call): Promise<Result<unknown>> {
-    const { name, input, actor, idempotency } = call;
+  /** At the store, since an object may hold an answer back while it runs errands, and then the order is lost. */
+  attend(address: string, { store }: Hosted): void {
+    const answer = store.call.bind(store);
+    store.call = (name, input, actor, idempotency) => {
+      const call = { name, input, actor, idempotency };
+      return this.#watch(address, store, call, () => answer(name, input, actor, idempotency));
+    };
+  }
+
+  #watch(address: string, store: Hosted["store"], call: Call, answer: () => Result<unknown>): Result<unknown> {
+    const { name, input } = call;
     const board = address.startsWith("board/") ? this.boards[input.slug] : undefined;
     const isStale = board?.leases.isStale(call) ?? false;
-    const judgeEffect = isStale ? this.#expectNoEffect(address, object, call) : undefined;
+    const judgeEffect = isStale ? this.#expectNoEffect(address, store, call) : undefined;
 
-    const result = await object.call(name, input, actor, idempotency);
+    const result = answer();
     judgeEffect?.();
     if (this.#isRepeat(call, result)) return result;
 
@@ -53,7 +63,8 @@ export class Witness {
     board?.merges.hear(call, board.leases.find(input.id));
     if (name === "haltWorkspace" || name === "resumeWorkspace") this.isWorkspaceHalted = name === "haltWorkspace";
     if (name === "putAutomations" && !this.#fate.isCalm) this.#fate.count("edit of the automations");
-    if (name === "raiseAlert") this.standingAlerts[input.resolved ? "delete" : "add"]((result.value as { id: number }).id);
+    if (name === "raiseAlert")
+      this.standingAlerts[input.resolved ? "delete" : "add"]((result.value as { id: number }).id);
     return result;
   }
 
@@ -73,13 +84,16 @@ export class Witness {
   }
 
   /** A late result may leave a note, and a late word of sleep may win an attempt back. */
-  #expectNoEffect(address: string, object: Hosted, { name, input }: Call) {
+  #expectNoEffect(address: string, store: Hosted["store"], { name, input }: Call) {
     const { query } = this.#hosts[address].sqlite;
-    object.store.catchUp();
+    store.catchUp();
     const [{ seq }] = query("select max(seq) as seq from events");
     return () => {
       const effects = query("select type from events where seq > ? and type <> 'run.reported-late'", seq);
-      this.#fate.require(effects.length === 0 || input.reason === "slept", "no stale write is accepted", { name, effects });
+      this.#fate.require(effects.length === 0 || input.reason === "slept", "no stale write is accepted", {
+        name,
+        effects,
+      });
     };
   }
 }

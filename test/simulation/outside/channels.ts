@@ -21,6 +21,7 @@ export function createChannels(fate: Fate) {
     },
 
     hasHeardOf: (alertId: number) => words.has(alertId),
-    isKnownToFire: (alertId: number) => [...(words.get(alertId)?.values() ?? [])].some(({ state }) => state === "firing"),
+    isKnownToFire: (alertId: number) =>
+      [...(words.get(alertId)?.values() ?? [])].some(({ state }) => state === "firing"),
   };
 }

@@ -33,7 +33,15 @@ export function createGitHub(fate: Fate, repository: Repository) {
 
   async function open(branch: string, title: string, target = "main"): Promise<HostedPull> {
     const head = await tipOf(branch);
-    const pull: HostedPull = { number: pulls.length + 1, title, branch, target, head, state: "open", mergeCommit: null };
+    const pull: HostedPull = {
+      number: pulls.length + 1,
+      title,
+      branch,
+      target,
+      head,
+      state: "open",
+      mergeCommit: null,
+    };
     pulls.push(pull);
     return pull;
   }

@@ -36,12 +36,17 @@ export class Repository {
     const fate = this.#fate;
     this.#onMerge(commit);
     this.merges.set(commit, this.moveBase());
-    if (fate.strikes("merge that breaks the site", 0.2)) this.#breakage = { commit, mendedAt: fate.clock.now + 8 * MINUTE };
+    if (fate.strikes("merge that breaks the site", 0.2))
+      this.#breakage = { commit, mendedAt: fate.clock.now + 8 * MINUTE };
     return this.base;
   }
 
   revert(commit: string): string {
-    this.#fate.require(this.merges.has(commit) && !this.reverts.has(commit), "a merge is reverted at most once", commit);
+    this.#fate.require(
+      this.merges.has(commit) && !this.reverts.has(commit),
+      "a merge is reverted at most once",
+      commit,
+    );
     this.reverts.set(commit, this.moveBase());
     return this.base;
   }

@@ -1,11 +1,14 @@
+import type { Context } from "../../../durable-objects/runtime/context.ts";
 import type { Reachable } from "../../../durable-objects/runtime/dispatch.ts";
+import type { Store } from "../../../durable-objects/runtime/store.ts";
+import type { StoreName } from "../../../protocol/operation.ts";
 import { SECOND } from "../../../protocol/time.ts";
 import type { Appointment, Life } from "./clock.ts";
 import type { Fate } from "./fate.ts";
 import { isUnreachable, Unreachable } from "./network.ts";
 import { openSqlite } from "./sqlite.ts";
 
-export type Hosted = Reachable & { alarm(): Promise<void>; store: { catchUp(): void } };
+export type Hosted = Reachable & { alarm(): Promise<void>; store: Store<StoreName, Context> };
 
 const ALARM_RETRY_MS = 2 * SECOND;
 

@@ -36,7 +36,8 @@ export class Network {
     const { promise, resolve, reject } = Promise.withResolvers<Reply>();
     signal?.addEventListener("abort", () => reject(signal.reason));
 
-    const latencyMs = () => (fate.strikes("slow request", 0.03) ? dice.between(SECOND, 8 * SECOND) : dice.between(1, 60));
+    const latencyMs = () =>
+      fate.strikes("slow request", 0.03) ? dice.between(SECOND, 8 * SECOND) : dice.between(1, 60);
     const timeOut = () => clock.after(dice.between(100, 12 * SECOND), () => reject(new Unreachable()), caller);
     const arriveUnheard = () => clock.after(dice.between(0, 3 * MINUTE), () => void serve().catch(() => {}), null);
     const answer = (settle: () => void) =>
