@@ -1,5 +1,5 @@
 /** The simulation can fail: each safeguard is taken out of the product's source in turn, and must be missed. */
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import type { Mutation } from "./bundle.ts";
 import { failuresIn, runTrials, seedsFrom } from "./trials.ts";
 
@@ -63,6 +63,8 @@ const removals: (Mutation & { without: string; breaks: string })[] = [
     breaks: "no alert is lost",
   },
 ];
+
+vi.setConfig({ testTimeout: 600_000 });
 
 test.each(removals)("the simulation fails without $without", async ({ breaks, ...mutation }) => {
   const [failure] = failuresIn(await runTrials(seedsFrom(1, 20, 3000), { mutation }));

@@ -1,5 +1,4 @@
 import { parentPort, workerData } from "node:worker_threads";
-import "./platform/column-lists.ts";
 import { simulate, type Trial } from "./simulate.ts";
 
 parentPort?.on("message", async (trial: Trial) => parentPort?.postMessage(await simulate(trial, workerData.root)));
