@@ -38,10 +38,12 @@ export async function createBoard({ url, token }: { url: string; token: string }
     runnerToken: (await direct.createToken({ name: "runners", role: "runner", board: slug })).token,
 
     async file(number: number) {
-      const ticket = { title: `Task ${number}`, status: "Todo", assignee: "programmer" };
+      const ticket = { title: `Task ${number}`, assignee: "programmer" };
       const { id } = await insist((options) => api.createTicket({ slug, ...ticket }, options));
       await insist((options) => api.updateTicket({ slug, id, description: `Do task ${number}.` }, options));
       await insist((options) => api.createComment({ slug, id, body: `Note ${number}`, note: true }, options));
+      // Last, since an edit during a run rightly makes a second job.
+      await insist((options) => api.moveTicket({ slug, id, status: "Todo" }, options));
     },
 
     openJobs: async () => (await readAll(direct.listJobs, { open: true })).length,
