@@ -2,9 +2,10 @@
  * Tells the board when the default branch moves, for its `gitCommit` triggers and the tickets that wait for a merge.
  * Only the remote is polled. The board is asked at the start, after a move, and after an agent's run or a merge.
  */
+import type { Reply } from "../protocol/operations.ts";
 import { SECOND } from "../protocol/time.ts";
 import { type Clone, fetchBase } from "./git/clone.ts";
-import { commitsSince, isMerged } from "./git/history.ts";
+import { atHand, commitsSince, isMerged } from "./git/history.ts";
 import { type Connection, describeOutage, isFinal, pause, REQUEST_LIMIT_MS } from "./lease/connection.ts";
 import { createSecrets } from "./secrets.ts";
 
@@ -25,13 +26,29 @@ export function feedBase(connection: Connection, runnersClone: Clone, intervalSe
   /** The head about which there is nothing more to tell. */
   let settled: string | null = null;
 
+  /** The changes that the last look found `head` to lack. Each takes several calls of git, and hundreds may be waiting. */
+  let lacking = { head: "", commits: new Set<string>() };
+
+  /** Whoever first told the board of a head tried every change. One that came later is left to the runners that have it. */
+  async function findMerged(head: string, { head: previous, unmerged }: Reply<"getBase">) {
+    const all = unmerged.map(({ commit }) => commit);
+    const commits = previous === head ? await atHand(clone, all) : new Set(all);
+    const untried = lacking.head === head ? commits.difference(lacking.commits) : commits;
+    const merged = [];
+    for (const change of unmerged) {
+      if (untried.has(change.commit) && (await isMerged(clone, head, change.commit))) merged.push(change);
+    }
+    lacking = { head, commits: commits.difference(new Set(merged.map(({ commit }) => commit))) };
+    return merged;
+  }
+
   /** Gives the head that the board has afterwards, which is another runner's if that one was quicker. */
   async function tell(): Promise<string | null> {
-    const { head: previous, unmerged } = await client.getBase({ slug }, bounded());
+    const known = await client.getBase({ slug }, bounded());
+    const previous = known.head;
     // Fetched after the board was asked, or a head that another runner has overtaken would pass for a force-push.
     const { commit: head } = await fetchBase(clone);
-    const merged = [];
-    for (const change of unmerged) if (await isMerged(clone, head, change.commit)) merged.push(change);
+    const merged = await findMerged(head, known);
     if (previous === head && merged.length === 0) return head;
 
     const commits = await commitsSince(clone, previous, head);

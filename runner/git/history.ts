@@ -23,9 +23,16 @@ export async function commitsSince(clone: Clone, previous: string | null, head: 
 export async function isMerged(clone: Clone, head: string, commit: string): Promise<boolean> {
   if (!(await obtain(clone, commit))) return false;
   if (await contains(clone, head, commit)) return true;
+  if (await contains(clone, commit, head)) return false;
   // A change that does nothing would pass for merged anywhere.
   if ((await askGit(clone, ["diff", "--shortstat", `${head}...${commit}`])) === "") return false;
   return (await addsNothing(clone, head, commit)) || (await wasSquashed(clone, head, commit));
+}
+
+/** Those that the clone has, with no fetch. */
+export async function atHand(clone: Clone, commits: string[]): Promise<Set<string>> {
+  const found = await git(clone, ["cat-file", "--batch-check=%(objectname)"], commits.join("\n"));
+  return new Set(commits).intersection(new Set(found.split("\n")));
 }
 
 /** Another runner may have made it. False when the remote does not give it, as after its branch was deleted. */

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect } from "vitest";
 import { limits } from "../../protocol/limits.ts";
 import { git } from "../support/repository.ts";
+import { writeStandIn } from "../support/stand-in.ts";
 import { test, until } from "./rig.ts";
 
 test("each new commit is told once: through an outage, by two runners, and never again after a force-push", async ({
@@ -66,4 +67,24 @@ test("each new commit is told once: through an outage, by two runners, and never
   await repository.commit({}, "Afterwards");
   expect((await subjects()).slice(2)).toEqual([...many.slice(2), "Afterwards"]);
   expect(rig.model.requests).toEqual([]);
+});
+
+test("a waiting change is tried once for each head, however many runs end meanwhile", async ({ createRig }) => {
+  const rig = await createRig();
+  await rig.api.updatePolicy({ slug: rig.slug, requireReview: false });
+  await rig.addCommand("git", `echo "$*" >> ${rig.dir}/calls; PATH=\${PATH#*:} exec git "$@"`);
+  const main = await rig.origin("rev-parse", "main");
+  const tries = async (commit: string) =>
+    (await readFile(join(rig.dir, "calls"), "utf8")).split(`--is-ancestor ${main} ${commit}`).length - 1;
+  rig.startRunner({ claudePath: await writeStandIn(rig.dir, "echo $$ > work.txt"), baseIntervalSeconds: 0.3 });
+
+  const commits = [];
+  while (commits.length < 3) {
+    commits.push((await rig.ended(await rig.assign([]))).change.commit);
+    await until(() => tries(commits.at(-1)));
+  }
+  expect(await Promise.all(commits.map(tries))).toEqual([1, 1, 1]);
+
+  await rig.origin("update-ref", "refs/heads/main", commits[0]);
+  await until(async () => (await rig.status(1)) === "Done");
 });
