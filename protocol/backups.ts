@@ -2,6 +2,7 @@
 import * as z from "zod";
 import { admins } from "./actors.ts";
 import { nothing, time } from "./fields.ts";
+import { limits } from "./limits.ts";
 import { operation } from "./operation.ts";
 
 const store = z
@@ -60,7 +61,8 @@ export const backupOperations = {
   restoreRows: operation({
     ...forTheOwner,
     summary: "Add rows to a store that is being restored. Sending them twice does no harm",
-    route: { method: "POST", path: "/restore/rows" },
+    // One row of a backup can be larger than any request that wrote it.
+    route: { method: "POST", path: "/restore/rows", maxBytes: limits.restoreBytes },
     input: z.object({ store, tables: z.array(Rows) }),
     reply: nothing,
   }),

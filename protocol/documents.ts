@@ -113,7 +113,13 @@ export const documentOperations = {
   createAttachment: operation({
     summary: "Attach a file to a ticket. The body is the file's bytes",
     store: "board",
-    route: { method: "POST", path: "/boards/{slug}/tickets/{id}/attachments", status: 201, raw: "request" },
+    route: {
+      method: "POST",
+      path: "/boards/{slug}/tickets/{id}/attachments",
+      status: 201,
+      raw: "request",
+      maxBytes: limits.attachmentBytes,
+    },
     roles: authors,
     input: z.object({ ...onTicket, ...file }),
     reply: Attachment,
@@ -121,7 +127,13 @@ export const documentOperations = {
   createLooseAttachment: operation({
     summary: "Upload a file for a text that is still being written. It joins the first ticket whose text links to it",
     store: "board",
-    route: { method: "POST", path: "/boards/{slug}/attachments", status: 201, raw: "request" },
+    route: {
+      method: "POST",
+      path: "/boards/{slug}/attachments",
+      status: 201,
+      raw: "request",
+      maxBytes: limits.attachmentBytes,
+    },
     roles: editors,
     input: z.object({ ...onBoard, ...file }),
     reply: Attachment,

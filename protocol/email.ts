@@ -75,7 +75,7 @@ export const emailOperations = {
   deliverEmail: operation({
     summary: "Hand over one raw message, as in an .eml file. The same message again has no second effect",
     store: "everywhere",
-    route: { method: "POST", path: "/email/messages", raw: "request" },
+    route: { method: "POST", path: "/email/messages", raw: "request", maxBytes: limits.messageBytes },
     roles: [...editors, "ingest"],
     input: z.object({
       to: text(limits.addressChars).trim().optional().describe("The envelope's recipient, which a Bcc leaves out"),

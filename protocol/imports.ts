@@ -174,7 +174,13 @@ export const importOperations = {
   importFile: operation({
     summary: "Upload a file for a record that is about to be sent. The body is the file's bytes",
     ...onImport,
-    route: { method: "POST", path: "/boards/{slug}/import/files", status: 201, raw: "request" },
+    route: {
+      method: "POST",
+      path: "/boards/{slug}/import/files",
+      status: 201,
+      raw: "request",
+      maxBytes: limits.attachmentBytes,
+    },
     input: z.object({ ...onBoard, ...file }),
     reply: z.object({ id }),
   }),

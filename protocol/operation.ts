@@ -11,6 +11,8 @@ export interface Route {
   path: string;
   /** Which body is a file's bytes and not JSON. They are the field `content`; a request's others go in the query string. */
   raw?: "request" | "reply";
+  /** The largest body that it takes, where that is not `limits.requestBytes`. */
+  maxBytes?: number;
 }
 
 /** One thing that can be asked of the control plane. */

@@ -5,18 +5,14 @@ import type { Bindings } from "../durable-objects/runtime/bindings.ts";
 import { adminSecret } from "../durable-objects/runtime/bindings.ts";
 import { version } from "../package.json";
 import { KITTYCLAW_PATH } from "../protocol/kittyclaw-routes.ts";
-import { limits } from "../protocol/limits.ts";
-import { routes } from "../protocol/operations.ts";
 import { Refusal, refuse } from "../protocol/refusal.ts";
 import type { App } from "./app.ts";
-import { attachments } from "./attachments.ts";
 import { ACCESS_PATH, signInWithAccess } from "./auth/cloudflare-access.ts";
 import { openApiDocument } from "./docs/openapi.ts";
 import { referencePage } from "./docs/page.ts";
 import { limitBody } from "./input.ts";
 import { receiveAlerts, receiveWebhook } from "./intake/alertmanager.ts";
 import { handleEmail } from "./intake/email/handler.ts";
-import { rawEmail } from "./intake/email/route.ts";
 import { receiveFromGitHub } from "./intake/github.ts";
 import { receivePing } from "./intake/healthchecks.ts";
 import { kittyclaw } from "./intake/kittyclaw/routes.ts";
@@ -49,17 +45,12 @@ app.use(
   },
 );
 
-// Ahead of the limit, since a long ping is cut and not refused, and attachments and mail have limits of their own.
+// Ahead of the limit: a long ping is cut, an operation's route has its own, and KittyClaw's refuse in their own format.
 app.all("/ping/*", receivePing);
-app.route("/api/v1", attachments);
-app.route("/api/v1", rawEmail);
-// It applies the limit itself, and so refuses in its own format.
+app.route("/api/v1", api);
 app.route(KITTYCLAW_PATH, kittyclaw);
 
-// One row of a backup can be larger than any request that wrote it.
-const [usualLimit, restoreLimit] = [limitBody(limits.requestBytes), limitBody(limits.restoreBytes)];
-app.use((c, next) => (c.req.path === `/api/v1${routes.restoreRows.path}` ? restoreLimit : usualLimit)(c, next));
-
+app.use(limitBody());
 app.get("/healthz", (c) => c.json({ status: "ok", version }));
 app.get(ACCESS_PATH, signInWithAccess);
 app.get("/api/docs", (c) => c.html(referencePage()));
@@ -70,7 +61,6 @@ app.post("/api/v1/alertmanager", receiveWebhook);
 app.post("/api/v1/hooks/:slug/:id", receiveHook);
 app.post("/api/v1/github/:slug", receiveFromGitHub);
 app.route("/", slack);
-app.route("/api/v1", api);
 
 app.notFound((c) => answerProblem(c, refuse("not-found", "There is no such route. See /api/docs.")));
 app.onError((error, c) => answerProblem(c, error instanceof Refusal ? error : describeFailure(error)));

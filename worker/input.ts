@@ -1,10 +1,11 @@
 import type { Context } from "hono";
 import { bodyLimit } from "hono/body-limit";
+import { limits } from "../protocol/limits.ts";
 import type { Operation } from "../protocol/operation.ts";
 import { Refusal, refuse, refuseField } from "../protocol/refusal.ts";
 
 /** A body that declares its length is refused before any of it is read. */
-export const limitBody = (maxBytes: number) =>
+export const limitBody = (maxBytes: number = limits.requestBytes) =>
   bodyLimit({
     maxSize: maxBytes,
     onError() {
@@ -14,6 +15,7 @@ export const limitBody = (maxBytes: number) =>
 
 /** An operation's fields, gathered from the path, the query string or body, and `If-Match`. */
 export async function gatherInput(c: Context, operation: Operation): Promise<object> {
+  if (operation.route?.raw === "request") return { ...c.req.query(), ...c.req.param(), content: await readFile(c) };
   const hasBody = !["GET", "HEAD", "DELETE"].includes(c.req.method);
   const fields = hasBody ? await readFields(c, operation) : withoutBlanks(c.req.query());
   return { ...fields, ...(operation.versioned && hasBody && ifMatch(c)), ...c.req.param() };
@@ -22,6 +24,13 @@ export async function gatherInput(c: Context, operation: Operation): Promise<obj
 /** `?status=&q=` is how a form says that it does not filter. */
 export const withoutBlanks = (query: object) =>
   Object.fromEntries(Object.entries(query).filter(([, value]) => value !== ""));
+
+async function readFile(c: Context): Promise<Uint8Array> {
+  if (/^multipart\//i.test(c.req.header("Content-Type") ?? "")) {
+    throw refuse("malformed-request", "Send the file itself as the body, as curl --data-binary does, and not a form.");
+  }
+  return new Uint8Array(await c.req.arrayBuffer());
+}
 
 async function readBody<Body>(c: Context, parse: (text: string) => Body): Promise<Body> {
   const bytes = await c.req.arrayBuffer();

@@ -10,7 +10,9 @@ import { authenticate, runToken } from "./auth/authenticate.ts";
 import { endSession, startSession } from "./auth/cookie.ts";
 import { deviceName } from "./auth/device-name.ts";
 import { publicOrigin, refuseCrossOrigin } from "./auth/origin.ts";
-import { gatherInput } from "./input.ts";
+import { type Download, serveFile } from "./download.ts";
+import { gatherInput, limitBody } from "./input.ts";
+import { receiveRawEmail } from "./intake/email/route.ts";
 import { perform } from "./perform.ts";
 
 const stranger: Actor = { kind: "person", name: "stranger", role: "viewer", credentialId: "none" };
@@ -58,21 +60,26 @@ async function answer(c: Context<App>, name: RoutedName): Promise<Response> {
   const reply = finish ? finish(c, stored) : stored;
 
   if (reply === null) return c.body(null, 204);
+  if (routes[name].raw === "reply") return serveFile(c, reply as Download);
   if (operation.versioned) c.header("ETag", `"${(reply as { revision: number }).revision}"`);
   return c.json(reply as object, routes[name].status ?? 200);
 }
 
-export const patternOf = ({ path }: Route) => path.replace(/\{(\w+)\}/g, ":$1");
+const patternOf = ({ path }: Route) => path.replace(/\{(\w+)\}/g, ":$1");
 
 export const api = new Hono<App>();
 
 const byPath = Map.groupBy(Object.keys(routes) as RoutedName[], (name) => patternOf(routes[name]));
 for (const [path, names] of byPath) {
-  for (const name of names) if (!routes[name].raw) api.on(routes[name].method, path, (c) => answer(c, name));
+  for (const name of names) {
+    const { method, maxBytes } = routes[name];
+    if (name === "deliverEmail") api.on(method, path, receiveRawEmail);
+    else api.on(method, path, limitBody(maxBytes), (c) => answer(c, name));
+  }
 }
 for (const [path, names] of byPath) {
   const allowed = names.map((name) => routes[name].method).join(", ");
-  api.all(path, (c) => {
+  api.all(path, limitBody(), (c) => {
     c.header("Allow", allowed);
     throw refuse("method-not-allowed", `This route takes ${allowed}.`);
   });

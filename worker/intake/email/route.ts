@@ -1,10 +1,9 @@
 /** Mail that a server of one's own hands over. */
-import { Hono } from "hono";
+import type { Context } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { callerFor } from "../../../durable-objects/runtime/dispatch.ts";
 import { signalbox } from "../../../protocol/actors.ts";
 import { emailOperations } from "../../../protocol/email.ts";
-import { limits } from "../../../protocol/limits.ts";
 import { refuse } from "../../../protocol/refusal.ts";
 import { validate } from "../../../protocol/validate.ts";
 import type { App } from "../../app.ts";
@@ -14,12 +13,12 @@ import { receiveEmail, refuseOversized } from "./receive.ts";
 
 const { deliverEmail } = emailOperations;
 
-export const rawEmail = new Hono<App>().post(deliverEmail.route.path, async (c) => {
+export async function receiveRawEmail(c: Context<App>): Promise<Response> {
   const actor = await authenticate(c);
   authorize(actor, deliverEmail);
   const call = callerFor(c.env, signalbox);
   // Not as middleware, so that only a sender with a token can leave an error on the setup screen.
-  await bodyLimit({ maxSize: limits.messageBytes, onError: () => refuseOversized(call) })(c, async () => {});
+  await bodyLimit({ maxSize: deliverEmail.route.maxBytes, onError: () => refuseOversized(call) })(c, async () => {});
   if (/^multipart\/form-data/i.test(c.req.header("Content-Type") ?? "")) {
     throw refuse(
       "malformed-request",
@@ -32,4 +31,4 @@ export const rawEmail = new Hono<App>().post(deliverEmail.route.path, async (c) 
   const { receipt } = await receiveEmail(call, { raw: content, to, way: { tokenId: actor.credentialId } });
   const { id, state, reason, isRepeat } = receipt;
   return c.json({ id, state, reason, isRepeat });
-});
+}

@@ -1,7 +1,6 @@
 /** The nine routes that KittyClaw's skills call. They only translate: what a run may do is for `perform` and the board to say. */
 import { type Context, Hono } from "hono";
 import type { ContentfulStatusCode } from "hono/utils/http-status";
-import { limits } from "../../../protocol/limits.ts";
 import { Refusal, refuse } from "../../../protocol/refusal.ts";
 import type { App } from "../../app.ts";
 import { limitBody, readJson, withoutBlanks } from "../../input.ts";
@@ -23,7 +22,7 @@ const TICKET = `${PROJECT}/tickets/:id{[0-9]+}`;
 
 export const kittyclaw = new Hono<App>();
 
-kittyclaw.use(limitBody(limits.requestBytes));
+kittyclaw.use(limitBody());
 
 kittyclaw.get("/api/docs", async (c) => {
   const { board = "" } = await authenticateRun(c);
