@@ -32,6 +32,7 @@ import type { Operation, Route, StoreName } from "./operation.ts";
 import { peopleOperations } from "./people.ts";
 import { policyOperations } from "./policy.ts";
 import { publishingOperations } from "./publishing.ts";
+import { queueOperations } from "./queues.ts";
 import { runnerOperations } from "./runners.ts";
 import { runOperations } from "./runs.ts";
 import { searchOperations } from "./search.ts";
@@ -57,6 +58,7 @@ export const sections = {
   "Policy and halts": policyOperations,
   Automations: automationOperations,
   Approvals: approvalOperations,
+  "Publishing queues": queueOperations,
   Publishing: publishingOperations,
   Workflow: workflowOperations,
   Steering: steeringOperations,

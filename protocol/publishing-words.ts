@@ -1,4 +1,5 @@
-import type { Publication, Queue, QueueRules } from "./publishing.ts";
+import type { Publication } from "./publishing.ts";
+import type { Queue, QueueRules } from "./queues.ts";
 import { SECOND } from "./time.ts";
 import { duration, excerpt } from "./words.ts";
 

@@ -1,5 +1,5 @@
-import type { Queue, QueueDestination, QueueRules } from "../../protocol/publishing.ts";
 import { describeDestination, describeRules } from "../../protocol/publishing-words.ts";
+import type { Queue, QueueDestination, QueueRules } from "../../protocol/queues.ts";
 import { SECOND } from "../../protocol/time.ts";
 import { duration } from "../../protocol/words.ts";
 import { apiAt, type Place } from "../credentials.ts";

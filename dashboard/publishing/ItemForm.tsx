@@ -1,6 +1,7 @@
 import { useState } from "react";
-import type { Publication, Queue } from "../../protocol/publishing.ts";
+import type { Publication } from "../../protocol/publishing.ts";
 import { countChars } from "../../protocol/publishing-words.ts";
+import type { Queue } from "../../protocol/queues.ts";
 import { localTime } from "../../protocol/time.ts";
 import { plural } from "../../protocol/words.ts";
 import { useBoardOptions } from "../alerts/Scope.tsx";

@@ -1,7 +1,7 @@
 import { useState } from "react";
 import { limits } from "../../protocol/limits.ts";
-import type { Queue, QueueDestination, QueueRules } from "../../protocol/publishing.ts";
 import { describeDestination } from "../../protocol/publishing-words.ts";
+import type { Queue, QueueDestination, QueueRules } from "../../protocol/queues.ts";
 import { useBoardOptions } from "../alerts/Scope.tsx";
 import { change } from "../api/queries.ts";
 import { BoardAccess, readBoards } from "../boards/BoardAccess.tsx";

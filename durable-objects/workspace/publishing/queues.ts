@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { eq } from "drizzle-orm";
 import { limits } from "../../../protocol/limits.ts";
 import type { Input } from "../../../protocol/operations.ts";
-import { type QueueDestination, QueueRules } from "../../../protocol/publishing.ts";
+import { type QueueDestination, QueueRules } from "../../../protocol/queues.ts";
 import { refuse, refuseField } from "../../../protocol/refusal.ts";
 import { plural } from "../../../protocol/words.ts";
 import type { Context } from "../../runtime/context.ts";

@@ -2,7 +2,7 @@
  * When a queue's items go out. One pure function, `plan`, gives the release its next item, the calendar its times and
  * a waiting item its reason, so they cannot disagree. Days and hours are read off the wall clock of the queue's zone.
  */
-import type { QueueRules } from "../../../protocol/publishing.ts";
+import type { QueueRules } from "../../../protocol/queues.ts";
 import { DAY, localTime, MINUTE, SECOND } from "../../../protocol/time.ts";
 
 export type Rule = "daily-limit" | "gap" | "hours";

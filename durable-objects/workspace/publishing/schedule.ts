@@ -1,5 +1,6 @@
 /** Puts a queue's approved items to the rules, with what else holds them back: halts, a pause, a failed attempt. */
-import type { PublicationWait, QueueRules } from "../../../protocol/publishing.ts";
+import type { PublicationWait } from "../../../protocol/publishing.ts";
+import type { QueueRules } from "../../../protocol/queues.ts";
 import { SECOND } from "../../../protocol/time.ts";
 import { duration } from "../../../protocol/words.ts";
 import type { Context } from "../../runtime/context.ts";

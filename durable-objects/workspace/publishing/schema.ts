@@ -1,6 +1,7 @@
 import { index, integer, sqliteTable, text } from "drizzle-orm/sqlite-core";
 import type { Author } from "../../../protocol/actors.ts";
-import type { Publication, PublicationState, QueueDestination, QueueRules } from "../../../protocol/publishing.ts";
+import type { Publication, PublicationState } from "../../../protocol/publishing.ts";
+import type { QueueDestination, QueueRules } from "../../../protocol/queues.ts";
 import type { Traffic } from "../../../protocol/traffic.ts";
 
 export type Webhook = Extract<QueueDestination, { type: "webhook" }> & { secret: string };

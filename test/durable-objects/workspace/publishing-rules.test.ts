@@ -1,8 +1,8 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { openUntil, plan } from "../../../durable-objects/workspace/publishing/rules.ts";
-import { QueueRules } from "../../../protocol/publishing.ts";
 import { revealed } from "../../../protocol/publishing-words.ts";
+import { QueueRules } from "../../../protocol/queues.ts";
 import { iso, MINUTE, SECOND } from "../../../protocol/time.ts";
 
 /** Every generated time lies on this grid, so trying each of its points is trying everything. */
