@@ -1,26 +1,24 @@
 /** Backup and restore, across the directory and every object. The command holds the file and sets the pace. */
 import { directoryMigrations, dumpDirectory, emptyDirectory, loadDirectory } from "../directory/backup.ts";
 import { allBoards, hasBoard, noSuchBoard } from "../directory/boards.ts";
-import { newId, openDatabase } from "../directory/context.ts";
+import { openDatabase } from "../directory/context.ts";
 import { allAddresses } from "../durable-objects/runtime/address.ts";
 import type { Bindings } from "../durable-objects/runtime/bindings.ts";
-import { callerFor, reach } from "../durable-objects/runtime/dispatch.ts";
+import { reach } from "../durable-objects/runtime/dispatch.ts";
 import { version } from "../package.json";
 import type { Actor } from "../protocol/actors.ts";
-import { auditEntry, authorOf } from "../protocol/calls.ts";
-import type { Input, OperationName, Reply } from "../protocol/operations.ts";
+import { authorOf } from "../protocol/calls.ts";
+import type { Input, Reply } from "../protocol/operations.ts";
 import { refuse, refuseField, unwrap } from "../protocol/refusal.ts";
 import { iso } from "../protocol/time.ts";
 import { plural } from "../protocol/words.ts";
+import { audit } from "./audit.ts";
 import { forgetTokens } from "./auth/recent-tokens.ts";
 
 const DIRECTORY = "directory";
 
 const slugOf = (store: string) => store.split("/")[1];
 const listSlugs = async (env: Bindings) => (await allBoards(openDatabase(env.DB))).map(({ slug }) => slug);
-
-export const audit = (env: Bindings, actor: Actor, name: OperationName, input: object) =>
-  callerFor(env, actor)("recordAudit", auditEntry(newId(), Date.now(), actor, name, input));
 
 async function reachListed(env: Bindings, store: string) {
   const slug = slugOf(store);

@@ -3,8 +3,8 @@ import type { Bindings } from "../durable-objects/runtime/bindings.ts";
 import { callerFor } from "../durable-objects/runtime/dispatch.ts";
 import { type Actor, signalbox } from "../protocol/actors.ts";
 import type { Caller, Reply } from "../protocol/operations.ts";
-import { problemType, Refusal } from "../protocol/refusal.ts";
-import { audit } from "./backups.ts";
+import { Refusal } from "../protocol/refusal.ts";
+import { audit } from "./audit.ts";
 
 /** If any object does not answer, nothing is changed. */
 export async function rebuildDirectory(env: Bindings, actor: Actor): Promise<Reply<"rebuildDirectory">> {
@@ -26,7 +26,7 @@ export async function rebuildDirectory(env: Bindings, actor: Actor): Promise<Rep
 
 async function readOriginal(call: Caller, slug: string): Promise<Original | undefined> {
   const board = await call("getBoard", { slug }).catch((error: unknown) => {
-    if (!(error instanceof Refusal && error.problem.type === problemType("not-found"))) throw error;
+    if (!(error instanceof Refusal && error.is("not-found"))) throw error;
   });
   return board ? { ...board, pingHashes: await call("listPingHashes", { slug }) } : undefined;
 }
