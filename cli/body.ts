@@ -1,4 +1,4 @@
-/** Text that comes as an argument, from a file, or from stdin. */
+/** What comes as an argument, from a file, or from stdin. */
 import { createReadStream } from "node:fs";
 import { CommandFailure } from "./failure.ts";
 
@@ -15,16 +15,23 @@ export async function readBody({ body, bodyFile }: BodyFlags, maxChars: number):
   if (path === undefined) return body;
 
   const source = path === "-" ? "stdin" : path;
+  const bytes = await readBytes(path, maxChars * MOST_BYTES_PER_CHAR);
+  if (!bytes) {
+    throw new CommandFailure(`${source} holds more than ${maxChars} characters. Shorten it, or attach it as a file.`);
+  }
+  return decode(bytes, source).replaceAll("\r\n", "\n").trimEnd();
+}
+
+/** A file, or stdin for "-". Null as soon as it proves larger than `maxBytes`. */
+export async function readBytes(path: string, maxBytes: number): Promise<Buffer<ArrayBuffer> | null> {
   const chunks: Buffer[] = [];
   let bytes = 0;
   for await (const chunk of path === "-" ? process.stdin : createReadStream(path)) {
     chunks.push(chunk);
     bytes += chunk.length;
-    if (bytes > maxChars * MOST_BYTES_PER_CHAR) {
-      throw new CommandFailure(`${source} holds more than ${maxChars} characters. Shorten it, or attach it as a file.`);
-    }
+    if (bytes > maxBytes) return null;
   }
-  return decode(Buffer.concat(chunks), source).replaceAll("\r\n", "\n").trimEnd();
+  return Buffer.concat(chunks);
 }
 
 function decode(bytes: Buffer, source: string): string {

@@ -1,7 +1,7 @@
-import { createReadStream } from "node:fs";
 import { limits } from "../protocol/limits.ts";
 import { Refusal, refuse } from "../protocol/refusal.ts";
 import { fileSize } from "../protocol/words.ts";
+import { readBytes } from "./body.ts";
 import { connect } from "./connection.ts";
 import { findLastingCredentials, type Place } from "./credentials.ts";
 import { explain } from "./explain.ts";
@@ -11,22 +11,11 @@ import { show, showFailure } from "./output.ts";
 const EX_DATAERR = 65;
 const EX_TEMPFAIL = 75;
 
-async function readMessage(file: string): Promise<Uint8Array<ArrayBuffer>> {
-  const chunks: Buffer[] = [];
-  let bytes = 0;
-  for await (const chunk of file === "-" ? process.stdin : createReadStream(file)) {
-    chunks.push(chunk);
-    bytes += chunk.length;
-    if (bytes > limits.messageBytes)
-      throw refuse("too-large", `A message may have ${fileSize(limits.messageBytes)} at most.`);
-  }
-  return Buffer.concat(chunks);
-}
-
 /** Only a fault of the message itself bounces it. A wrong token or address can be mended while the mail waits. */
 export async function deliverEmail(file: string | undefined, { to, ...place }: Place & { to?: string }): Promise<void> {
   try {
-    const content = await readMessage(file ?? "-");
+    const content = await readBytes(file ?? "-", limits.messageBytes);
+    if (!content) throw refuse("too-large", `A message may have ${fileSize(limits.messageBytes)} at most.`);
     const receipt = await connect(findLastingCredentials(place)).deliverEmail({ to, content });
     show(receipt, `Message ${receipt.id} ${receipt.isRepeat ? "was stored before" : "is stored"}. ${receipt.reason}`);
   } catch (error) {
