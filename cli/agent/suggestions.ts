@@ -3,7 +3,7 @@ import { show } from "../output.ts";
 import { table } from "../table.ts";
 import { findTarget } from "../target.ts";
 import { oneLine } from "../terminal.ts";
-import { relative } from "../work/words.ts";
+import { relative } from "../words.ts";
 
 export async function list(agent: string | undefined, place: Place): Promise<void> {
   const { api, slug } = await findTarget(place);

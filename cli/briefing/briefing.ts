@@ -10,7 +10,7 @@ import { show, warnIncomplete } from "../output.ts";
 import { parseSeconds } from "../seconds.ts";
 import { alignRows, type Cell } from "../table.ts";
 import { oneLine } from "../terminal.ts";
-import { heading, paragraphs, relative } from "../work/words.ts";
+import { heading, paragraphs, relative } from "../words.ts";
 
 export async function view(flags: Place & { all?: boolean; timeZone?: string }): Promise<void> {
   const { all, timeZone = machineTimeZone() } = flags;

@@ -1,7 +1,7 @@
 import { noteHeadings } from "../../protocol/import-words.ts";
 import type { ImportNote } from "../../protocol/imports.ts";
 import { table } from "../table.ts";
-import { heading, paragraphs, section } from "../work/words.ts";
+import { heading, paragraphs, section } from "../words.ts";
 import { FREE_ROWS_A_DAY } from "./cost.ts";
 import { abridge } from "./notes.ts";
 import type { Imported } from "./project.ts";

@@ -7,7 +7,7 @@ import { show, warnIncomplete } from "../output.ts";
 import { withProgress } from "../steps.ts";
 import { requireAdmin } from "../target.ts";
 import { oneLine } from "../terminal.ts";
-import { heading, paragraphs } from "../work/words.ts";
+import { heading, paragraphs } from "../words.ts";
 import { describeDryRun, describeNotes, describeProject } from "./describe.ts";
 import { readOrigins } from "./destination.ts";
 import { createNotes } from "./notes.ts";

@@ -8,7 +8,7 @@ import type { Reference } from "../reference.ts";
 import { table } from "../table.ts";
 import { findTarget, findTargetOf } from "../target.ts";
 import { oneLine } from "../terminal.ts";
-import { coloured, facts, heading, paragraphs, relative, section } from "../work/words.ts";
+import { coloured, facts, heading, paragraphs, relative, section } from "../words.ts";
 
 type Owner = { scope?: LessonScope; agent?: string };
 type EditFlags = Place & Owner & { rule?: string; why?: string; when?: string; always?: boolean };

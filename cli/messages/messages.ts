@@ -10,7 +10,7 @@ import { show } from "../output.ts";
 import { readAll } from "../pages.ts";
 import { table } from "../table.ts";
 import { oneLine } from "../terminal.ts";
-import { facts, heading, paragraphs, relative, section } from "../work/words.ts";
+import { facts, heading, paragraphs, relative, section } from "../words.ts";
 
 const senderOf = ({ sender }: Message) => `${sender.address}${sender.verified ? "" : " (not verified)"}`;
 const placeOf = ({ board, ticketId }: Message) => (ticketId === null ? board : `${board}/${ticketId}`);

@@ -3,7 +3,7 @@ import type { Place } from "../credentials.ts";
 import { CommandFailure } from "../failure.ts";
 import { show } from "../output.ts";
 import { findTarget } from "../target.ts";
-import { facts } from "../work/words.ts";
+import { facts } from "../words.ts";
 
 type EntryFlags = Place & { recipient?: boolean };
 

@@ -10,7 +10,7 @@ import { readAll } from "../pages.ts";
 import { table } from "../table.ts";
 import { findTarget } from "../target.ts";
 import { oneLine } from "../terminal.ts";
-import { coloured, facts, heading, paragraphs, relative, section } from "../work/words.ts";
+import { coloured, facts, heading, paragraphs, relative, section } from "../words.ts";
 
 type AnswerFlags = Place & { digest?: string; note?: string };
 type WordingFlags = Place & BodyFlags & { title?: string; notBefore?: string };

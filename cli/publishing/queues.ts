@@ -8,7 +8,7 @@ import { show } from "../output.ts";
 import { parseSeconds } from "../seconds.ts";
 import { table } from "../table.ts";
 import { findTarget } from "../target.ts";
-import { coloured, facts, happened, heading, paragraphs } from "../work/words.ts";
+import { coloured, facts, happened, heading, paragraphs } from "../words.ts";
 
 type Flags = Place &
   Partial<Record<"url" | "command" | "purpose" | "gap" | "hours" | "timeZone" | "quiet", string>> & {

@@ -7,7 +7,7 @@ import { readAll } from "../pages.ts";
 import { parseSeconds } from "../seconds.ts";
 import { table } from "../table.ts";
 import { oneLine } from "../terminal.ts";
-import { coloured, facts, heading, paragraphs, relative, section } from "./words.ts";
+import { coloured, facts, heading, paragraphs, relative, section } from "../words.ts";
 
 export async function list(flags: Place & { all?: boolean; severity?: Severity; limit?: number }): Promise<void> {
   const api = apiAt(flags);

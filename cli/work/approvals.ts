@@ -6,7 +6,7 @@ import type { Reference } from "../reference.ts";
 import { table } from "../table.ts";
 import { findTarget, findTargetOf } from "../target.ts";
 import { oneLine } from "../terminal.ts";
-import { coloured, facts, heading, paragraphs, relative, section } from "./words.ts";
+import { coloured, facts, heading, paragraphs, relative, section } from "../words.ts";
 
 type ListFlags = Place & { state?: ApprovalState };
 

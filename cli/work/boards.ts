@@ -7,7 +7,7 @@ import { commandLine } from "../installation.ts";
 import { show } from "../output.ts";
 import { table } from "../table.ts";
 import { findTarget } from "../target.ts";
-import { coloured, describeHalt, facts, heading, paragraphs, section } from "./words.ts";
+import { coloured, describeHalt, facts, heading, paragraphs, section } from "../words.ts";
 
 const openTickets = ({ columns }: Board) =>
   columns.reduce((sum, { role, ticketCount }) => sum + (role === "done" ? 0 : ticketCount), 0);

@@ -8,7 +8,7 @@ import { withProgress } from "../steps.ts";
 import { table } from "../table.ts";
 import { findTarget } from "../target.ts";
 import { printable } from "../terminal.ts";
-import { relative } from "./words.ts";
+import { relative } from "../words.ts";
 
 type Flags = Place & Omit<CycleFilter, "slug" | "q" | "ticketId"> & { ticket?: number };
 

@@ -3,7 +3,7 @@ import type { Job } from "../../protocol/jobs.ts";
 import type { Comment, Ticket } from "../../protocol/tickets.ts";
 import { table } from "../table.ts";
 import type { Target } from "../target.ts";
-import { coloured, facts, heading, paragraphs, relative, section } from "./words.ts";
+import { coloured, facts, heading, paragraphs, relative, section } from "../words.ts";
 
 export const ticketUrl = ({ connection, slug }: Target, id: number) => `${connection.url}/boards/${slug}/tickets/${id}`;
 

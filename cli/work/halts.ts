@@ -2,7 +2,7 @@ import { apiAt, type Place } from "../credentials.ts";
 import { commandLine } from "../installation.ts";
 import { show, warnIncomplete } from "../output.ts";
 import { findTarget } from "../target.ts";
-import { describeHalt } from "./words.ts";
+import { describeHalt } from "../words.ts";
 
 type Flags = Place & { workspace?: boolean };
 

@@ -6,7 +6,7 @@ import { show } from "../output.ts";
 import { table } from "../table.ts";
 import { findTarget } from "../target.ts";
 import { oneLine } from "../terminal.ts";
-import { paragraphs, relative } from "./words.ts";
+import { paragraphs, relative } from "../words.ts";
 
 type Flags = Place & { brief: ImproverBrief };
 

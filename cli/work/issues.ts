@@ -3,7 +3,7 @@ import type { Place } from "../credentials.ts";
 import { show } from "../output.ts";
 import { table } from "../table.ts";
 import { findTarget, requireAdmin } from "../target.ts";
-import { facts, happened, paragraphs } from "./words.ts";
+import { facts, happened, paragraphs } from "../words.ts";
 
 type Flags = Place & Partial<Omit<IssueSettings, "allowed">> & { allowed?: string };
 

@@ -11,7 +11,7 @@ import { table } from "../table.ts";
 import { findTarget } from "../target.ts";
 import { oneLine } from "../terminal.ts";
 import { defaultSchedule, type ScheduleFlags, scheduleIn } from "../watch/schedule.ts";
-import { coloured, facts, heading, paragraphs, relative } from "./words.ts";
+import { coloured, facts, heading, paragraphs, relative } from "../words.ts";
 
 const HISTORY_SHOWN = 10;
 

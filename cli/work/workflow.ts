@@ -4,7 +4,7 @@ import { show } from "../output.ts";
 import { table } from "../table.ts";
 import { findTarget, requireAdmin } from "../target.ts";
 import { oneLine } from "../terminal.ts";
-import { paragraphs } from "./words.ts";
+import { paragraphs } from "../words.ts";
 
 function describe(slug: string, { enabled, stages }: Workflow): string {
   const active = stages.filter((stage) => stage.enabled);

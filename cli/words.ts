@@ -1,9 +1,9 @@
 import { styleText } from "node:util";
-import type { Halt } from "../../protocol/policy.ts";
-import type { Traffic } from "../../protocol/traffic.ts";
-import { roughDuration } from "../../protocol/words.ts";
-import { alignRows, type Cell, type Colour } from "../table.ts";
-import { oneLine, quoted } from "../terminal.ts";
+import type { Halt } from "../protocol/policy.ts";
+import type { Traffic } from "../protocol/traffic.ts";
+import { roughDuration } from "../protocol/words.ts";
+import { alignRows, type Cell, type Colour } from "./table.ts";
+import { oneLine, quoted } from "./terminal.ts";
 
 const colours: Record<string, Colour> = {
   ...{ up: "green", approved: "green", accepted: "green", succeeded: "green", resolved: "green", running: "cyan" },
