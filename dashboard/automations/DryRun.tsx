@@ -1,6 +1,6 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { Search } from "lucide-react";
-import { Link, useSearchParams } from "wouter";
+import { Link } from "wouter";
 import type { Automation, Forecast } from "../../protocol/automations.ts";
 import { api, apiWithText, read } from "../api/queries.ts";
 import { automationPath, ticketPath, useBoard } from "../board/context.ts";
@@ -9,6 +9,7 @@ import { sentence } from "../ui/format.ts";
 import { Entry, Group } from "../ui/Group.tsx";
 import { LampGlass } from "../ui/Lamp.tsx";
 import { Pending } from "../ui/Pending.tsx";
+import { useParam } from "../ui/param.ts";
 import { SectionHead } from "../ui/Sections.tsx";
 import { useSettled } from "../ui/settled.ts";
 import { sayCondition, sayTrigger } from "./sentences.tsx";
@@ -22,10 +23,9 @@ interface DryRunProps {
 }
 
 export function DryRun(props: DryRunProps) {
-  const [search, setSearch] = useSearchParams();
-  const ticketId = Number(search.get("ticket")) || null;
-  const pick = async (id: number) =>
-    setSearch({ ...Object.fromEntries(search), ticket: String(id) }, { replace: true });
+  const [chosen, setChosen] = useParam("ticket");
+  const ticketId = Number(chosen) || null;
+  const pick = async (id: number) => setChosen(String(id));
   const button = { icon: Search, children: ticketId ? "Another ticket" : "Choose a ticket" };
   return (
     <section className="panel padded stack dry-run" aria-label="Dry run">

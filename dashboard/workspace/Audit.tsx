@@ -1,5 +1,4 @@
 import { useInfiniteQuery, useQuery } from "@tanstack/react-query";
-import { useSearchParams } from "wouter";
 import type { AuditEntry } from "../../protocol/access.ts";
 import { useBoardOptions } from "../alerts/Scope.tsx";
 import { readAll, readPages } from "../api/queries.ts";
@@ -7,6 +6,7 @@ import { Empty } from "../ui/Empty.tsx";
 import { type Options, Select } from "../ui/Field.tsx";
 import { Fold } from "../ui/Fold.tsx";
 import { MorePages } from "../ui/Pending.tsx";
+import { useParam } from "../ui/param.ts";
 import { SectionHead } from "../ui/Sections.tsx";
 import { Time } from "../ui/Time.tsx";
 import { deedOptions, describeDeed, fieldsOf, inWords } from "./audit-wording.ts";
@@ -14,8 +14,8 @@ import { deedOptions, describeDeed, fieldsOf, inWords } from "./audit-wording.ts
 const dayOf = ({ at }: AuditEntry) => new Date(at).toLocaleDateString("en", { dateStyle: "full" });
 
 export function Audit() {
-  const [search, setSearch] = useSearchParams();
-  const written = (name: string) => search.get(name) || undefined;
+  const params = { actor: useParam("actor"), board: useParam("board"), operation: useParam("operation") };
+  const written = (name: keyof typeof params) => params[name][0] || undefined;
   const filter = { actor: written("actor"), board: written("board"), operation: written("operation") };
   const audit = useInfiniteQuery(readPages("listAudit", filter));
 
@@ -26,15 +26,8 @@ export function Audit() {
   const actors = [...new Set(known.concat(filter.actor ?? []))].sort().map((name) => [name, name] as const);
 
   function choice(name: keyof typeof filter, label: string, options: Options) {
-    const choose = (value: string) =>
-      setSearch([...search].filter(([each]) => each !== name).concat(value ? [[name, value]] : []), { replace: true });
-    return (
-      <Select
-        {...{ name, label, options }}
-        value={filter[name] ?? ""}
-        onChange={({ target }) => choose(target.value)}
-      />
-    );
+    const [value, choose] = params[name];
+    return <Select {...{ name, label, options, value }} onChange={({ target }) => choose(target.value)} />;
   }
 
   return (

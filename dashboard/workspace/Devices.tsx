@@ -1,5 +1,4 @@
 import { useQuery } from "@tanstack/react-query";
-import { useSearchParams } from "wouter";
 import type { Device } from "../../protocol/access.ts";
 import { limits } from "../../protocol/limits.ts";
 import { change, read, readAll } from "../api/queries.ts";
@@ -11,14 +10,15 @@ import { Empty } from "../ui/Empty.tsx";
 import { Select } from "../ui/Field.tsx";
 import { Lamp } from "../ui/Lamp.tsx";
 import { Pending } from "../ui/Pending.tsx";
+import { useParam } from "../ui/param.ts";
 import { SectionHead } from "../ui/Sections.tsx";
 import { Time } from "../ui/Time.tsx";
 import { LastUse } from "./LastUse.tsx";
 
 export function Devices() {
   const me = useMe();
-  const [search, setSearch] = useSearchParams();
-  const person = (me.isAdmin && search.get("person")) || me.name;
+  const [chosen, choose] = useParam("person");
+  const person = (me.isAdmin && chosen) || me.name;
   const people = useQuery({ ...readAll("listPeople", {}), enabled: me.isAdmin }).data ?? [];
   const query = useQuery(read("listDevices", { person }));
   const devices = query.data?.items.toSorted((one, other) => Number(other.isCurrent) - Number(one.isCurrent));
@@ -36,7 +36,7 @@ export function Devices() {
             label="Person"
             options={people.map(({ name, displayName }) => [name, displayName])}
             value={person}
-            onChange={({ target }) => setSearch({ person: target.value }, { replace: true })}
+            onChange={({ target }) => choose(target.value)}
           />
         </div>
       )}
