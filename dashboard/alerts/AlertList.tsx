@@ -4,6 +4,7 @@ import { Link, useSearchParams } from "wouter";
 import type { Alert, AlertState } from "../../protocol/alerts.ts";
 import type { Severity } from "../../protocol/boards.ts";
 import { readPages } from "../api/queries.ts";
+import { useBoardOptions } from "../boards/options.ts";
 import { Command } from "../ui/Command.tsx";
 import { Empty } from "../ui/Empty.tsx";
 import { type Options, Select } from "../ui/Field.tsx";
@@ -11,7 +12,7 @@ import { LampGlass } from "../ui/Lamp.tsx";
 import { MorePages, Pending } from "../ui/Pending.tsx";
 import { AlertActions } from "./AlertActions.tsx";
 import { polled } from "./polling.ts";
-import { severityOptions, useBoardOptions } from "./Scope.tsx";
+import { severityOptions } from "./Scope.tsx";
 import { Sightings, Standing } from "./Standing.tsx";
 import { alertSignal } from "./signals.ts";
 

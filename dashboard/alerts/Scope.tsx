@@ -1,7 +1,5 @@
-/** Filters, silences and routes all choose alerts by board and severity. */
-import { useQuery } from "@tanstack/react-query";
 import type { Severity } from "../../protocol/boards.ts";
-import { readAll } from "../api/queries.ts";
+import { useBoardOptions } from "../boards/options.ts";
 import { useMe } from "../shell/me.ts";
 import { type Options, Select } from "../ui/Field.tsx";
 import type { Fields } from "../ui/Form.tsx";
@@ -16,14 +14,6 @@ export const severityOptions: Options = [
   ["", "Any"],
   ...Object.entries(severitySignals).map(([value, { word }]) => [value, word] as const),
 ];
-
-/** `chosen` is an option before the boards arrive and after its board is gone, so that a select never drops it. */
-export function useBoardOptions(none: string, chosen?: string | null): Options {
-  const names = new Map([["", none]]);
-  if (chosen) names.set(chosen, chosen);
-  for (const { slug, name } of useQuery(readAll("listBoards", {})).data ?? []) names.set(slug, name);
-  return [...names];
-}
 
 export function ScopeFields({ board, severity }: Partial<Scope>) {
   const { seesEveryBoard } = useMe();

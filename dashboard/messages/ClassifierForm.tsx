@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import type { Classifier } from "../../protocol/classifier.ts";
-import { useBoardOptions } from "../alerts/Scope.tsx";
 import { change, read } from "../api/queries.ts";
+import { useBoardOptions } from "../boards/options.ts";
 import { AdminForm } from "../ui/AdminForm.tsx";
 import { Input, Select } from "../ui/Field.tsx";
 import type { Fields } from "../ui/Form.tsx";

@@ -1,7 +1,7 @@
 import { useInfiniteQuery, useQuery } from "@tanstack/react-query";
 import type { AuditEntry } from "../../protocol/access.ts";
-import { useBoardOptions } from "../alerts/Scope.tsx";
 import { readAll, readPages } from "../api/queries.ts";
+import { useBoardOptions } from "../boards/options.ts";
 import { Empty } from "../ui/Empty.tsx";
 import { type Options, Select } from "../ui/Field.tsx";
 import { Fold } from "../ui/Fold.tsx";

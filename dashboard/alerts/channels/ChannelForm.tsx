@@ -1,11 +1,11 @@
 import { useState } from "react";
 import type { Channel } from "../../../protocol/channels.ts";
 import { change } from "../../api/queries.ts";
+import { useBoardOptions } from "../../boards/options.ts";
 import { NotifyThisDevice } from "../../status/NotifyThisDevice.tsx";
 import { Check } from "../../ui/Check.tsx";
 import { Input, Select } from "../../ui/Field.tsx";
 import { type Fields, Form } from "../../ui/Form.tsx";
-import { useBoardOptions } from "../Scope.tsx";
 import { OptionFields, readOptions } from "./OptionFields.tsx";
 import { channelTypes } from "./types.ts";
 

@@ -1,11 +1,11 @@
 import type { AlertSettings } from "../../../protocol/alert-rules.ts";
 import { change } from "../../api/queries.ts";
+import { useBoardOptions } from "../../boards/options.ts";
 import { AdminForm } from "../../ui/AdminForm.tsx";
 import { Input, Select } from "../../ui/Field.tsx";
 import type { Fields } from "../../ui/Form.tsx";
 import { SectionHead } from "../../ui/Sections.tsx";
 import { readSpan, Span } from "../../ui/Span.tsx";
-import { useBoardOptions } from "../Scope.tsx";
 
 type Timing = Extract<keyof AlertSettings, `${string}Seconds`>;
 
