@@ -22,9 +22,9 @@ const snoozesMs = [4 * HOUR, DAY, 3 * DAY, 7 * DAY];
 export function BriefingEntry({ item, setMark }: { item: BriefingItem; setMark: SetMark }) {
   const { section, boardName, title, reason, detail, path, mark } = item;
   return (
-    <li className="briefing-entry" data-marked={mark !== null}>
+    <li className="lamp-row briefing-entry" data-marked={mark !== null}>
       <LampGlass aspect={mark ? "dark" : aspects[section]} />
-      <div className="briefing-text">
+      <div className="lamp-row-text">
         <Link href={path} className="row-link">
           {title}
         </Link>

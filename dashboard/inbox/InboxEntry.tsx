@@ -25,9 +25,9 @@ export function InboxEntry({ row: { item, isGone }, boardName, hold }: InboxEntr
   const { aspect, word } = signalOf(item);
   const source = [boardName, "ticketId" in item && `#${item.ticketId}`].filter(Boolean).join(" ");
   return (
-    <li className="inbox-entry" data-kind={item.kind} data-gone={isGone}>
+    <li className="lamp-row inbox-entry" data-kind={item.kind} data-gone={isGone}>
       <LampGlass aspect={isGone ? "dark" : aspect} />
-      <div className="inbox-text">
+      <div className="lamp-row-text">
         <Link href={item.path} className="row-link">
           {item.title}
         </Link>
