@@ -24,7 +24,7 @@ export const actorOf = ({ name, role, boards }: PersonRow, credentialId: string)
 
 export const showPerson = (row: PersonRow): Person => ({ ...row, createdAt: iso(row.createdAt) });
 
-export const findPerson = ({ db }: DirectoryContext, name: string) =>
+const findPerson = ({ db }: DirectoryContext, name: string) =>
   db.select().from(people).where(eq(people.name, name)).get();
 
 async function requirePerson(ctx: DirectoryContext, name: string) {

@@ -50,7 +50,7 @@ export const Destination = z.discriminatedUnion("type", [
 ]);
 export type Destination = z.infer<typeof Destination>;
 
-export const ChannelType = z.enum(["webhook", "ntfy", "slack", "discord", "telegram", "web-push", "command"]);
+const ChannelType = z.enum(["webhook", "ntfy", "slack", "discord", "telegram", "web-push", "command"]);
 
 /** The fields of every type side by side. Which of them a type needs is checked against `Destination`. */
 const destinationFields = {

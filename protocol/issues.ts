@@ -61,7 +61,7 @@ export const HeldComment = z.object({
 });
 export type HeldComment = z.infer<typeof HeldComment>;
 
-export const TicketIssue = LinkedIssue.extend({
+const TicketIssue = LinkedIssue.extend({
   active: z.boolean().describe("Comments flow. False once the label is removed, or issues are switched off"),
   held: z.array(HeldComment).describe("Comments by strangers and bots, which no agent sees until they are accepted"),
 });

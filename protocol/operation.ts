@@ -1,7 +1,7 @@
 import type * as z from "zod";
 import type { Role } from "./actors.ts";
 
-export type Method = "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
+type Method = "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
 /** "everywhere" is for operations that the Worker answers by asking every store. */
 export type StoreName = "directory" | "workspace" | "alerts" | "board" | "monitors" | "everywhere";
 

@@ -8,7 +8,7 @@ const Binding = z.object({
   id: z.string().optional(),
   database_id: z.string().optional(),
 });
-export type Binding = z.infer<typeof Binding>;
+type Binding = z.infer<typeof Binding>;
 
 const Database = z.object({ uuid: z.string(), name: z.string() });
 export type Database = z.infer<typeof Database>;

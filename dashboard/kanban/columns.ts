@@ -3,7 +3,7 @@ import type { Reply } from "../../protocol/operations.ts";
 import type { Ticket } from "../../protocol/tickets.ts";
 import { type Editing, withEdits } from "../ticket/edits.ts";
 
-export interface HeldColumn {
+interface HeldColumn {
   tickets: Ticket[];
   nextCursor: string | null;
   /** The position of the last ticket that a page brought. */

@@ -13,7 +13,7 @@ const GUESS_PX = 32;
 const NEAR_END_PX = 32;
 
 /** The step that a search has come to. */
-export interface Found {
+interface Found {
   index: number;
   words: string;
 }

@@ -8,7 +8,7 @@ export interface Position {
   clockMs: number;
 }
 
-export function offsetMs(entries: LogEntry[], index: number): number {
+function offsetMs(entries: LogEntry[], index: number): number {
   const [first, entry] = [entries[0], entries[index]];
   return first && entry ? Math.max(0, Date.parse(entry.at) - Date.parse(first.at)) : 0;
 }

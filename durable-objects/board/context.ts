@@ -11,7 +11,7 @@ export type Lineage = Pick<Cause, "depth" | "byPerson">;
 export type FreshEvent<Type extends EventType = EventType> = BoardEvent<Type> & { actor: Actor; lineage: Lineage };
 
 /** For the board's sockets, once the transaction has committed. */
-export type Signal = ToRunner | { type: "tiles" } | { type: "revoked"; credentialIds: string[] };
+type Signal = ToRunner | { type: "tiles" } | { type: "revoked"; credentialIds: string[] };
 
 export interface BoardContext extends Context {
   /** What this transaction has appended so far. */

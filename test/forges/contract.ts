@@ -4,7 +4,7 @@ import { type Rig, test } from "../runner/rig.ts";
 import { openShop, type Shop } from "../runner/shop.ts";
 import { git } from "../support/repository.ts";
 
-export interface Forge {
+interface Forge {
   /** Merges as a person would, without Signalbox, and with a squash if the forge can. */
   mergeByHand(branch: string): Promise<void>;
   /** The next merge happens, and whoever asked for it gets an error. Gives a way to tell that this came about. */

@@ -3,7 +3,7 @@ import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 
-export const THEN = "2026-05-31 18:53:50.1234567";
+const THEN = "2026-05-31 18:53:50.1234567";
 
 const key = "Id integer primary key autoincrement";
 const tables = {

@@ -3,7 +3,7 @@ import { createHmac } from "node:crypto";
 
 export const secrets = { signingSecret: "0123456789abcdef0123456789abcdef", botToken: "xoxb-made-up-for-tests" };
 export const BOT = "U0BOT";
-export const TEAM = "T0HOME";
+const TEAM = "T0HOME";
 
 export function signed(body: string, { secret = secrets.signingSecret, at = Date.now() } = {}): RequestInit {
   const timestamp = String(Math.floor(at / 1000));

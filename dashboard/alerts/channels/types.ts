@@ -1,6 +1,6 @@
 import type { Channel } from "../../../protocol/channels.ts";
 
-export interface DestinationField {
+interface DestinationField {
   name: "url" | "secret" | "token" | "chatId" | "command";
   label: string;
   example?: string;

@@ -16,7 +16,7 @@ export interface FieldForm {
   hint?: string;
 }
 
-export interface PartForm {
+interface PartForm {
   type: string;
   summary?: string;
   fields: FieldForm[];

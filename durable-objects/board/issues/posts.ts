@@ -24,7 +24,7 @@ export const postsOn = ({ db }: BoardContext, number: number) =>
 export const updatePost = ({ db }: BoardContext, { id }: Post, fields: Partial<Post>) =>
   db.update(posts).set(fields).where(eq(posts.id, id)).run();
 
-export function queuePost(
+function queuePost(
   ctx: BoardContext,
   post: Pick<Post, "number" | "topic" | "body" | "state"> & Partial<Pick<Post, "lesson">>,
 ): void {

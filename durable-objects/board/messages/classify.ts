@@ -19,7 +19,7 @@ type Task = { messageId: number; brief: ClassifyBrief; picked?: string };
 
 const taskOf = (job: JobRow) => job.input as Task;
 
-export const isClassifying = ({ kind }: Pick<JobRow, "kind">) => kind === "classify";
+const isClassifying = ({ kind }: Pick<JobRow, "kind">) => kind === "classify";
 
 export function classifyMessage(ctx: LedgerContext, { messageId, brief }: Input<"classifyMessage">): null {
   const board = loadBoard(ctx);

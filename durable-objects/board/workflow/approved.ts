@@ -21,7 +21,7 @@ interface Address {
   name: string;
 }
 
-export const aboutDocument = ({ id, name }: Address) => ({ kind: "document" as const, key: `${id}:${name}` });
+const aboutDocument = ({ id, name }: Address) => ({ kind: "document" as const, key: `${id}:${name}` });
 
 export function askAboutDocument(ctx: BoardContext, address: Address, title: string, patienceMs: number): ApprovalRow {
   const { ticketId, name, revision, body } = getDocument(ctx, address);

@@ -16,7 +16,7 @@ import { type PublicationRow, publications } from "./schema.ts";
 export const digestOf = ({ id, question, title, content, notBefore }: PublicationRow) =>
   hash(JSON.stringify([id, question, title, content, notBefore]));
 
-export const isInTrouble = ({ state }: PublicationRow) => state === "unknown" || state === "failed";
+const isInTrouble = ({ state }: PublicationRow) => state === "unknown" || state === "failed";
 
 const troubleKey = ({ id }: PublicationRow) => `publication-trouble:${id}`;
 

@@ -41,7 +41,7 @@ export function* outlookOf(ctx: Context, queue: QueueRow): Generator<Outlook> {
 }
 
 /** Gives the reason, if there is one, why nothing of a board's may leave this queue until a person acts. */
-export function holdsOn({ db }: Context, { paused, destination }: QueueRow) {
+function holdsOn({ db }: Context, { paused, destination }: QueueRow) {
   const isWorkspaceHalted = db.select().from(halt).get() !== undefined;
   const halted = new Set<string | null>(
     db

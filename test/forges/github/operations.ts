@@ -7,7 +7,7 @@ export const REPOSITORY = "acme/shop";
 export const TOKEN = "ghp_madeUpForTheStandIn";
 export const INSTALLATION_TOKEN = "ghs_7_madeUpForTheStandIn";
 
-export interface CheckRun {
+interface CheckRun {
   name: string;
   /** Null while it runs. */
   conclusion: string | null;
