@@ -65,13 +65,13 @@ export const Message = z.object({
 export type Message = z.infer<typeof Message>;
 
 /** What has become of a ticket. `text` is an agent's or the board's own, in Markdown, and may be empty. */
-export const Outcome = z.object({
+const TicketOutcome = z.object({
   kind: z.enum(["review", "blocked", "done", "answer"]),
   ticketId: id,
   title: z.string(),
   text: z.string(),
 });
-export type TicketOutcome = z.infer<typeof Outcome>;
+export type TicketOutcome = z.infer<typeof TicketOutcome>;
 
 const onMessage = { id: idInUrl };
 
@@ -178,7 +178,7 @@ export const messageOperations = {
     summary: "Learn what has become of a ticket that a message asked for",
     store: "workspace",
     roles: nobody,
-    input: z.object({ ...onBoard, outcome: Outcome }),
+    input: z.object({ ...onBoard, outcome: TicketOutcome }),
     reply: z.object({ told: z.int() }),
   }),
 };
