@@ -3,7 +3,14 @@ import { join, relative, sep } from "node:path";
 import { execa } from "execa";
 import { limits } from "../../protocol/limits.ts";
 import type { RunnerDetails } from "../../protocol/runners.ts";
-import { claudeConfigDir, claudeConfigFile, configHome, type Environment, homeDir } from "../host/environment.ts";
+import {
+  cargoHome,
+  claudeConfigDir,
+  claudeConfigFile,
+  configHome,
+  type Environment,
+  homeDir,
+} from "../host/environment.ts";
 import { statePaths } from "../state.ts";
 import { fit } from "../text.ts";
 
@@ -14,9 +21,7 @@ export const sandboxPlaceholders =
   );
 
 const credentialsInHome =
-  ".ssh .gnupg .aws .azure .kube .docker/config.json .netrc .git-credentials .npmrc .pypirc .cargo/credentials.toml .wrangler".split(
-    " ",
-  );
+  ".ssh .gnupg .aws .azure .kube .docker/config.json .netrc .git-credentials .npmrc .pypirc .wrangler".split(" ");
 const credentialsInConfig = ["gh", "glab-cli", "gcloud", "git/credentials", ".wrangler", "signalbox"];
 
 const trials: Partial<Record<NodeJS.Platform, [string, ...string[]][]>> = {
@@ -54,6 +59,7 @@ export function pathsToHide(env: Environment, stateDir: string, repositoryRoot: 
   return [
     ...credentialsInHome.map((path) => join(homeDir(env), path)),
     ...credentialsInConfig.map((path) => join(configHome(env), path)),
+    join(cargoHome(env), "credentials.toml"),
     join(claudeConfigDir(env), ".credentials.json"),
     claudeConfigFile(env),
     join(repositoryRoot, ".git/config"),

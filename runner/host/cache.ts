@@ -6,7 +6,7 @@
 import { existsSync } from "node:fs";
 import { mkdir, readdir, symlink } from "node:fs/promises";
 import { delimiter, join } from "node:path";
-import { type Environment, homeDir } from "./environment.ts";
+import { cargoHome, type Environment, homeDir } from "./environment.ts";
 
 /** These hold the installation itself, which the agent must be able to change, so setup puts it in the run's folder. */
 const installations = { DENO_DIR: "deno", POETRY_VIRTUALENVS_PATH: "virtualenvs" };
@@ -46,7 +46,7 @@ type Loan = [from: string, to: string, depth: number];
 
 function loans(env: Environment): Loan[] {
   const xdg = env.XDG_CACHE_HOME ?? join(homeDir(env), ".cache");
-  const cargo = env.CARGO_HOME ?? join(homeDir(env), ".cargo");
+  const cargo = cargoHome(env);
   const go = env.GOPATH?.split(delimiter)[0] || join(homeDir(env), "go");
   return [
     [join(xdg, "ms-playwright"), "xdg/ms-playwright", 1],

@@ -55,6 +55,7 @@ export function namedVariables(env: Environment, names: string[]): Record<string
 }
 
 export const homeDir = (env: Environment) => env.HOME ?? homedir();
+export const cargoHome = (env: Environment) => env.CARGO_HOME ?? join(homeDir(env), ".cargo");
 export const configHome = (env: Environment) => env.XDG_CONFIG_HOME ?? join(homeDir(env), ".config");
 export const claudeConfigDir = (env: Environment) => env.CLAUDE_CONFIG_DIR ?? join(homeDir(env), ".claude");
 /** Where the CLI keeps the conversations that it had in `cwd`, and long outputs of tools even when told to keep none. */
