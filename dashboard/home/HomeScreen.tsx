@@ -8,9 +8,9 @@ import { useMe } from "../shell/me.ts";
 import { SignInLink } from "../sign-in/SignInLink.tsx";
 import { Findings } from "../status/Findings.tsx";
 import { useStatus } from "../status/freshness.ts";
+import { Headline } from "../status/Headline.tsx";
 import { NotifyThisDevice } from "../status/NotifyThisDevice.tsx";
 import { SelfCheck } from "../status/SelfCheck.tsx";
-import { Verdict } from "../status/Verdict.tsx";
 import { Loading } from "../ui/Pending.tsx";
 import { FirstRun } from "./FirstRun.tsx";
 import { Monitors } from "./Monitors.tsx";
@@ -21,7 +21,7 @@ export default function HomeScreen() {
   if (query.isPending) return <Loading />;
   return (
     <div className="page home" data-stale={doubt !== null}>
-      <Verdict status={status} doubt={doubt} answeredAtMs={query.dataUpdatedAt} refresh={() => query.refetch()} />
+      <Headline status={status} doubt={doubt} answeredAtMs={query.dataUpdatedAt} refresh={() => query.refetch()} />
       {status && <Columns status={status} isStale={doubt !== null} />}
     </div>
   );

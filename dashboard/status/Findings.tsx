@@ -5,7 +5,7 @@ import { Entry, Group } from "../ui/Group.tsx";
 import { AlertEntry } from "./AlertEntry.tsx";
 import { healthSignals } from "./health.ts";
 
-/** The verdict's reasons, other than those that wait for an answer in the inbox. */
+/** The headline's reasons, other than those that wait for an answer in the inbox. */
 export function Findings({ status, inInbox }: { status: Status; inInbox: InboxItem[] }) {
   const { findings, alerting, boards } = status;
   const unlisted = alerting ? alerting.openAlerts - alerting.alerts.length : 0;

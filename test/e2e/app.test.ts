@@ -116,6 +116,6 @@ describe.skipIf(noBrowser)("the installable app", () => {
     await app.goto("/");
     await app.getByLabel("Sign-in link").fill(link);
     await button(app, "Sign in").tap();
-    await app.getByRole("region", { name: "Verdict" }).waitFor();
+    await app.getByRole("region", { name: "Headline" }).waitFor();
   });
 });

@@ -78,7 +78,7 @@ describe.skipIf(noBrowser)("twenty boards", () => {
     const page = await dashboard.visit("/", options);
     await button(page, "Dismiss the first steps").click();
     await inboxRow(page, "Show VAT").getByText("VAT number").waitFor();
-    await region(page, "Verdict").scrollIntoViewIfNeeded();
+    await region(page, "Headline").scrollIntoViewIfNeeded();
     return page;
   }
 

@@ -177,8 +177,8 @@ describe.skipIf(noBrowser)("the status on a phone", () => {
 
       await button(page, "Check now").tap();
       await region(page, "Signalbox itself").getByText("The sweep has stopped").waitFor();
-      expect(await region(page, "Verdict").innerText()).toContain("The cron sweep has stopped");
-      expect(await greens(region(page, "Verdict"))).toBe(0);
+      expect(await region(page, "Headline").innerText()).toContain("The cron sweep has stopped");
+      expect(await greens(region(page, "Headline"))).toBe(0);
     });
 
     test("dead letters show their cause, and are discarded only at the second tap", async () => {

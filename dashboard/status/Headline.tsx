@@ -15,21 +15,21 @@ import { healthSignals } from "./health.ts";
 
 const HaltReasonDialog = lazy(() => import("./HaltReasonDialog.tsx"));
 
-interface VerdictProps {
+interface HeadlineProps {
   status: Status | undefined;
   doubt: string | null;
   answeredAtMs: number;
   refresh: () => Promise<unknown>;
 }
 
-export function Verdict({ status, doubt, answeredAtMs, refresh }: VerdictProps) {
+export function Headline({ status, doubt, answeredAtMs, refresh }: HeadlineProps) {
   const { canHaltAll } = useMe();
   const trusted = doubt === null ? status : undefined;
   const { aspect, word } = healthSignals[trusted?.health ?? "unknown"];
   const answered = <Time at={iso(answeredAtMs)} />;
   useCommands("Home", [{ title: "Check now", key: "r", action: refresh }]);
   return (
-    <section className="verdict" data-aspect={aspect} aria-label="Verdict">
+    <section className="headline" data-aspect={aspect} aria-label="Headline">
       <title>{`${word} · Signalbox`}</title>
       <LampGlass aspect={aspect} />
       <div className="grow">
