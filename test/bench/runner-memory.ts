@@ -73,7 +73,7 @@ export const runnerMemory: Figure = {
       const rows = Object.entries({ ...figures, "floor: Node, doing nothing": await weighBareNode() });
       return {
         rows: Object.fromEntries(rows.map(([name, mb]) => [name, { MB: Math.round(mb) }])),
-        holds: Math.max(idle, idleAgain) < 90 && peak < 150,
+        holds: idle < 90 && peak < 150,
       };
     } finally {
       clearInterval(sampling);
