@@ -30,6 +30,7 @@ export const rare: Sighting[] = [
   ...["alarm that never rings", "hours with everything off", "outage of every channel", "GitHub's rate limit"],
   ...["conflict", "failing CI", "agent that is stuck", "run on the last of a budget", "brake"],
   ...["halt for a regression", "revert by a runner", "revert on GitHub", "merge on a person's reason"],
+  ...["channel that answers 503", "halt for a usage limit", "merge that breaks the site"],
 ];
 
 const halts: Record<string, Sighting> = {
