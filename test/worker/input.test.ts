@@ -105,6 +105,12 @@ test("an Idempotency-Key belongs to one body, one route and one credential, for 
   expect((await board.createTicket({ title: "Two" }, key)).id).toBe(3);
 });
 
+test("the OpenAPI document offers an Idempotency-Key only where a record is kept", async () => {
+  const { paths } = await (await send("GET", "/openapi.json", { token: null })).json();
+  const offersKey = (name) => paths[routes[name].path].post.parameters.some((each) => each.name === "Idempotency-Key");
+  expect(["createTicket", "claim", "releaseBrake", "startBackup"].filter(offersKey)).toEqual(["createTicket", "claim"]);
+});
+
 test("the OpenAPI document and its page describe every route, and replies match their schemas", async () => {
   const { paths } = await (await send("GET", "/openapi.json", { token: null })).json();
   const page = await (await fetchWorker("/api/docs")).text();

@@ -41,7 +41,12 @@ const json = (schema: Schema) => ({ content: { "application/json": { schema } } 
 const bytes = { content: { "*/*": {} } };
 const header = (name: string, description: string) => ({ name, in: "header", description, schema: { type: "string" } });
 
-function describeInput({ input, route, versioned, roles }: RoutedOperation) {
+/** Only a store keeps a record of a request, and only of one whose reply has content. */
+const takesKey = ({ route, roles, store, reply }: RoutedOperation) =>
+  route.method === "POST" && roles !== "anyone" && store !== "everywhere" && !(reply instanceof z.ZodNull);
+
+function describeInput(operation: RoutedOperation) {
+  const { input, route, versioned } = operation;
   const { properties = {}, required = [], ...rest } = schemaOf(input);
   const isInBody = (field: string) => placeOf(field, route) === "body";
   const fields = Object.entries(properties);
@@ -49,7 +54,7 @@ function describeInput({ input, route, versioned, roles }: RoutedOperation) {
   const parameters: object[] = fields
     .filter(([field]) => !isInBody(field))
     .map(([name, schema]) => ({ name, in: placeOf(name, route), required: required.includes(name), schema }));
-  if (route.method === "POST" && roles !== "anyone") {
+  if (takesKey(operation)) {
     parameters.push(header("Idempotency-Key", "The same key and body again has no second effect"));
   }
   if (versioned && "ifRevision" in properties) parameters.push(header("If-Match", "The ETag that you read"));
