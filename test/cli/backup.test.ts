@@ -1,5 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
+import { readdirSync } from "node:fs";
 import { readdir, readFile, stat, writeFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import { join } from "node:path";
@@ -16,6 +17,8 @@ let source: ControlPlane;
 let target: ControlPlane;
 let filled: Awaited<ReturnType<typeof fillWorkspace>>;
 const photo = new Uint8Array(randomBytes(2_500_000));
+/** Each is `fillWorkspace`, with a photo of four bytes, as `signalbox backup` wrote it. Never make one again. */
+const released = join(import.meta.dirname, "backups");
 
 beforeAll(async () => {
   [source, target] = await Promise.all([startControlPlane(), startControlPlane()]);
@@ -249,4 +252,21 @@ test("a restored workspace sends nothing to the outside until it is resumed", as
 
   await api.resumeWorkspace({});
   await eventually(() => expect(heard.sort()).toEqual(["/auth.test", "/deploy"]));
+});
+
+test.for(readdirSync(released))("%s, which a release wrote, still restores", async (name, { machine }) => {
+  const restored = await on(target, machine, ["restore", join(released, name), "--replace"]);
+  expect(restored).toMatchObject({ exitCode: 0, stderr: "" });
+
+  const { boards, onBoards, people } = await viewsOf(target);
+  expect(boards).toMatchObject([{ slug: "garden" }, { slug: "shop" }]);
+  expect(people.items).toContainEqual(expect.objectContaining({ name: "editor", boards: ["shop"] }));
+  expect(onBoards[1]).toMatchObject({
+    tickets: expect.arrayContaining([expect.objectContaining({ title: "Add gift cards", priority: "critical" })]),
+    found: { items: [{ id: 1, title: "Fix the basket", labels: ["bug"] }] },
+    lessons: { items: [{ rule: "Count money in cents" }] },
+    monitors: [{ name: "Nightly" }],
+  });
+  const { content } = await target.api.getAttachmentContent({ slug: "shop", id: 1 });
+  expect([...content]).toEqual([0, 1, 254, 255]);
 });
