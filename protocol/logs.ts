@@ -31,5 +31,3 @@ export const LiveLog = z.object({
 
 export type LogKind =
   "prompt" | "text" | "thinking" | "tool-call" | "tool-result" | "steering" | "output" | "notice" | "error";
-
-export const LOG_REMOVED = "This transcript has been removed, as the board's policy has it.";

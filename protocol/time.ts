@@ -19,3 +19,6 @@ export function localTime(ms: number, timeZone: string): { date: string; clock: 
   const written = new Date(ms).toLocaleString("sv-SE", { timeZone });
   return { date: written.slice(0, 10), clock: written.slice(11, 16) };
 }
+
+/** UTC days since the epoch. */
+export const dayOf = (time: number) => Math.floor(time / DAY);

@@ -63,3 +63,5 @@ const EXCERPT_CHARS = 240;
 
 /** How a text begins, on one line. */
 export const excerpt = (text: string) => shorten(text.replace(/^`{3,}.*|\s+/gm, " ").trim(), EXCERPT_CHARS);
+
+export const LOG_REMOVED = "This transcript has been removed, as the board's policy has it.";

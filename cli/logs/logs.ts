@@ -1,5 +1,5 @@
-import { LOG_REMOVED } from "../../protocol/logs.ts";
 import { MINUTE, SECOND } from "../../protocol/time.ts";
+import { LOG_REMOVED } from "../../protocol/words.ts";
 import { isFinal, pause } from "../../runner/lease/connection.ts";
 import type { Place } from "../credentials.ts";
 import { explain } from "../explain.ts";

@@ -1,6 +1,6 @@
 import { useMemo } from "react";
-import { LOG_REMOVED } from "../../protocol/logs.ts";
 import type { Run } from "../../protocol/runs.ts";
+import { LOG_REMOVED } from "../../protocol/words.ts";
 import { useBoard } from "../board/context.ts";
 import { Pending } from "../ui/Pending.tsx";
 import { useRunLog } from "./log.ts";

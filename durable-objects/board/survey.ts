@@ -1,10 +1,11 @@
 /** A board's part of the briefing. Every list is read from one end of an index, so a large board costs no more. */
+
 import { and, desc, eq, isNotNull, lte, sql } from "drizzle-orm";
 import type { ColumnRole } from "../../protocol/boards.ts";
 import type { Survey } from "../../protocol/briefing.ts";
 import { limits } from "../../protocol/limits.ts";
 import type { Input } from "../../protocol/operations.ts";
-import { DAY, iso, SECOND } from "../../protocol/time.ts";
+import { DAY, dayOf, iso, SECOND } from "../../protocol/time.ts";
 import { nextTimes } from "../runtime/cron.ts";
 import { enabledAutomations } from "./automations/set.ts";
 import { readState } from "./automations/states.ts";
@@ -15,7 +16,6 @@ import { costOf, readDays } from "./insight/days.ts";
 import { costsBy, median, sumCosts } from "./insight/sums.ts";
 import { newestRuns, openJobsOn } from "./ledger/queries.ts";
 import { runs } from "./ledger/schema.ts";
-import { dayOf } from "./ledger/tallies.ts";
 import { columnWithRole } from "./tickets/columns.ts";
 import { findTicket, roleOf } from "./tickets/read.ts";
 import { type TicketRow, tickets } from "./tickets/schema.ts";

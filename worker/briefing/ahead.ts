@@ -1,6 +1,5 @@
 /** What is scheduled, and a budget that is about to stop work. */
-import { dayOf } from "../../durable-objects/board/ledger/tallies.ts";
-import { DAY, localTime, SECOND } from "../../protocol/time.ts";
+import { DAY, dayOf, localTime, SECOND } from "../../protocol/time.ts";
 import { dollars } from "../../protocol/words.ts";
 import { aboutTicket, type Clock, type Draft, priceOn, type SurveyedBoard } from "./draft.ts";
 

@@ -1,7 +1,7 @@
 /** What is odd against a board's own last two weeks. Each rule has a floor, so that a quiet board raises no false one. */
+
 import { median } from "../../durable-objects/board/insight/sums.ts";
-import { dayOf } from "../../durable-objects/board/ledger/tallies.ts";
-import { DAY, HOUR, iso, SECOND } from "../../protocol/time.ts";
+import { DAY, dayOf, HOUR, iso, SECOND } from "../../protocol/time.ts";
 import { dollars, plural } from "../../protocol/words.ts";
 import { aboutTicket, type Clock, type Draft, distance, type Known, priceOn, type SurveyedBoard } from "./draft.ts";
 

@@ -1,9 +1,9 @@
 /** What got done, and what it cost. */
+
 import { dearestFirst, sumCosts } from "../../durable-objects/board/insight/sums.ts";
-import { dayOf } from "../../durable-objects/board/ledger/tallies.ts";
 import type { Cost } from "../../protocol/insight.ts";
 import { nameUnknown } from "../../protocol/insight-words.ts";
-import { DAY, iso } from "../../protocol/time.ts";
+import { DAY, dayOf, iso } from "../../protocol/time.ts";
 import { excerpt, plural } from "../../protocol/words.ts";
 import { aboutTicket, type Draft, distance, type Known, priceOn, type SurveyedBoard } from "./draft.ts";
 

@@ -1,6 +1,7 @@
 /** What is down, halted or out of sight. The status has judged it; these rules only place it. */
-import { dayOf } from "../../durable-objects/board/ledger/tallies.ts";
+
 import type { Alert } from "../../protocol/alerts.ts";
+import { dayOf } from "../../protocol/time.ts";
 import { excerpt } from "../../protocol/words.ts";
 import { detailOf } from "../status/inbox.ts";
 import { findTroubles, NO_RUNNER, stranded, type Trouble } from "../status/judge.ts";

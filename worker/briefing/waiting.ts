@@ -1,10 +1,10 @@
 /** What waits for the person. The inbox says what that is; these rules say how soon. */
-import { dayOf } from "../../durable-objects/board/ledger/tallies.ts";
+
 import type { Section } from "../../protocol/briefing.ts";
 import type { InboxItem } from "../../protocol/inbox.ts";
 import { limits } from "../../protocol/limits.ts";
 import type { Priority } from "../../protocol/tickets.ts";
-import { DAY, HOUR, iso } from "../../protocol/time.ts";
+import { DAY, dayOf, HOUR, iso } from "../../protocol/time.ts";
 import { aboutTicket, type Draft, distance, type Known } from "./draft.ts";
 
 const EXPIRES_SOON_MS = 4 * HOUR;

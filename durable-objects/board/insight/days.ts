@@ -1,8 +1,8 @@
 import { between, eq, lte } from "drizzle-orm";
 import { limits } from "../../../protocol/limits.ts";
+import { dayOf } from "../../../protocol/time.ts";
 import type { BoardContext } from "../context.ts";
 import type { RunRow } from "../ledger/schema.ts";
-import { dayOf } from "../ledger/tallies.ts";
 import { type CostLine, type DayFigures, dayFigures } from "./schema.ts";
 import { countsBy, sumCosts, sumFinished } from "./sums.ts";
 

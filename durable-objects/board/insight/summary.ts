@@ -2,8 +2,7 @@ import type { BoardFigures, Insight } from "../../../protocol/insight.ts";
 import { limits } from "../../../protocol/limits.ts";
 import type { Input } from "../../../protocol/operations.ts";
 import { refuseField } from "../../../protocol/refusal.ts";
-import { DAY, HOUR, iso, MINUTE, SECOND } from "../../../protocol/time.ts";
-import { dayOf } from "../ledger/tallies.ts";
+import { DAY, dayOf, HOUR, iso, MINUTE, SECOND } from "../../../protocol/time.ts";
 import { costsBy, countsBy, dearestFirst, negated, sumCosts, sumFinished } from "./sums.ts";
 
 /** UTC days since the epoch, both included. */

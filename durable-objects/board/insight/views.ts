@@ -1,9 +1,9 @@
 import type { BoardFigures, Insight } from "../../../protocol/insight.ts";
 import { limits } from "../../../protocol/limits.ts";
 import type { Input } from "../../../protocol/operations.ts";
+import { dayOf } from "../../../protocol/time.ts";
 import type { BoardContext } from "../context.ts";
 import { liveRuns } from "../ledger/queries.ts";
-import { dayOf } from "../ledger/tallies.ts";
 import { getPolicy, readSettings } from "../settings/settings.ts";
 import { findTicket } from "../tickets/read.ts";
 import { costOf, readDays } from "./days.ts";

@@ -2,10 +2,10 @@
 
 import { eq, sql } from "drizzle-orm";
 import type { Policy } from "../../../protocol/policy.ts";
-import { DAY } from "../../../protocol/time.ts";
+import { DAY, dayOf } from "../../../protocol/time.ts";
 import type { BoardContext } from "../context.ts";
 import { days, type RunRow } from "./schema.ts";
-import { addToTally, agentTally, dayOf, ticketTally } from "./tallies.ts";
+import { addToTally, agentTally, ticketTally } from "./tallies.ts";
 
 export interface Spending {
   runs: number;

@@ -1,13 +1,11 @@
 import { and, eq, lt, or, sql } from "drizzle-orm";
-import { DAY } from "../../../protocol/time.ts";
+import { dayOf } from "../../../protocol/time.ts";
 import { given, prepared } from "../../runtime/prepared.ts";
 import { startsWith } from "../../runtime/sql.ts";
 import type { BoardContext } from "../context.ts";
 import { days, tallies } from "./schema.ts";
 
 export type Tally = Omit<typeof tallies.$inferSelect, "key">;
-
-export const dayOf = (time: number) => Math.floor(time / DAY);
 
 /** Counts its runs since a person last touched it, and all that they cost. */
 export const ticketTally = (ticketId: number) => `ticket-${ticketId}`;

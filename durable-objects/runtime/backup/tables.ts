@@ -2,7 +2,7 @@
 import type { Cell, Rows } from "../../../protocol/backups.ts";
 
 /** The last number given out by each table that never uses one twice. */
-export const SEQUENCES = "sqlite_sequence";
+const SEQUENCES = "sqlite_sequence";
 
 const valuesOf = (sql: SqlStorage, query: string, ...bindings: string[]) =>
   [...sql.exec(query, ...bindings).raw()].map(([value]) => String(value));

@@ -90,6 +90,8 @@ test("a turn is bounded, and one with nothing to do writes nothing and sets no a
   const busy = await rowsOfSweep(board);
   await sweep(board, 5);
   expect(await query(board, "select count(*) from jobs union all select count(*) from log_chunks")).toEqual([1, 0]);
+  // A sweep that finds something overdue sets the alarm for now, which the test's clock never reaches by itself.
+  await board.fireAlarm();
   const idle = await rowsOfSweep(board);
   expect(busy.written).toBeLessThan(4 * limits.rowsPrunedPerSweep);
   expect([young.written, idle.written]).toEqual([0, 0]);
