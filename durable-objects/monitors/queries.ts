@@ -1,10 +1,13 @@
 import { eq, type SQL } from "drizzle-orm";
 import { refuse } from "../../protocol/refusal.ts";
 import type { Context } from "../runtime/context.ts";
+import { prepared } from "../runtime/prepared.ts";
 import { board, type CanaryRow, type HeartbeatRow, type MonitorRow, monitors } from "./schema.ts";
 
-export function readBoard({ db }: Context) {
-  const row = db.select().from(board).get();
+export const boardRow = prepared((db) => db.select().from(board));
+
+export function readBoard(ctx: Context) {
+  const row = boardRow(ctx).get();
   if (!row) throw refuse("not-found", "There is no such board.");
   return row;
 }

@@ -1,10 +1,11 @@
 /** A monitor has one alert, open for as long as it is down or unknown. Every change is saved through here. */
-import { eq, lte, min } from "drizzle-orm";
+import { eq, lte } from "drizzle-orm";
 import type { OwnReport } from "../../protocol/alerts.ts";
 import { HOUR } from "../../protocol/time.ts";
 import { shorten } from "../../protocol/words.ts";
 import type { Chore, Context } from "../runtime/context.ts";
 import { post } from "../runtime/outbox.ts";
+import { earliestOf } from "../runtime/prepared.ts";
 import { findMonitors, readBoard } from "./queries.ts";
 import { type MonitorRow, monitors } from "./schema.ts";
 
@@ -62,12 +63,11 @@ function describe(monitor: MonitorRow, board: string): OwnReport {
   return { ...about, severity: severity === "info" ? "info" : "warning", title: `${name} cannot be checked` };
 }
 
+const oldestReport = earliestOf(monitors.reportedAt);
+
 export const reportAgain: Chore<Context> = {
-  dueAt({ db }) {
-    const oldest = db
-      .select({ at: min(monitors.reportedAt) })
-      .from(monitors)
-      .get()?.at;
+  dueAt(ctx) {
+    const oldest = oldestReport(ctx);
     return oldest ? oldest + REPORT_AGAIN_MS : null;
   },
 

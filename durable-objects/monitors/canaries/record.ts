@@ -4,6 +4,7 @@ import { and, eq, isNotNull } from "drizzle-orm";
 import type { MonitorState } from "../../../protocol/monitors.ts";
 import { DAY, SECOND } from "../../../protocol/time.ts";
 import type { Context } from "../../runtime/context.ts";
+import { prepared } from "../../runtime/prepared.ts";
 import { remember } from "../history.ts";
 import { findMonitors, isCanary } from "../queries.ts";
 import { noteProbe, probeSecondsIn, rolloutOver } from "../rollouts/rollout.ts";
@@ -15,14 +16,15 @@ import type { Probe } from "./probe.ts";
 const RECHECK_SECONDS = 30;
 export const DAYS_KEPT = 30;
 
-export function scheduledProbes({ db }: Context) {
-  const { id, dueAt, watch } = monitors;
-  const rows = db
-    .select({ id, dueAt, watch })
+const scheduledCanaries = prepared((db) =>
+  db
+    .select({ id: monitors.id, dueAt: monitors.dueAt, watch: monitors.watch })
     .from(monitors)
-    .where(and(eq(monitors.kind, "canary"), isNotNull(dueAt)));
-  return rows.all() as { id: number; dueAt: number; watch: CanaryWatch }[];
-}
+    .where(and(eq(monitors.kind, "canary"), isNotNull(monitors.dueAt))),
+);
+
+export const scheduledProbes = (ctx: Context) =>
+  scheduledCanaries(ctx).all() as { id: number; dueAt: number; watch: CanaryWatch }[];
 
 function stateAfter({ state, watch }: CanaryRow, history: Sighting[]): MonitorState {
   const isUp = history[0]?.result === "up";

@@ -1,9 +1,11 @@
 /** A ping names no board, so the directory is told which board each uuid and ping key belongs to. */
-import { eq, sql } from "drizzle-orm";
+
+import { sql } from "drizzle-orm";
 import { hash } from "../../../directory/secrets.ts";
 import type { Input, Reply } from "../../../protocol/operations.ts";
 import { type Context, randomId } from "../../runtime/context.ts";
 import { post } from "../../runtime/outbox.ts";
+import { given, prepared } from "../../runtime/prepared.ts";
 import { findMonitors, isHeartbeat, readBoard } from "../queries.ts";
 import { board, monitors } from "../schema.ts";
 
@@ -19,8 +21,17 @@ export function listPingHashes(ctx: Context): string[] {
   return [...uuids, ...(pingKey ? [pingKey] : [])].map((address) => hash(address));
 }
 
+const withField = prepared((db) =>
+  db
+    .select()
+    .from(monitors)
+    .where(sql`${monitors.watch} ->> ${given("field")} = ${given("value")}`)
+    .orderBy(monitors.id)
+    .limit(1),
+);
+
 export const findHeartbeat = (ctx: Context, field: "uuid" | "pingSlug", value: string) =>
-  findMonitors(ctx, eq(sql`${monitors.watch} ->> ${field}`, value)).find(isHeartbeat);
+  withField(ctx).all({ field, value }).find(isHeartbeat);
 
 export function randomUuid({ random }: Context): string {
   return "xxxxxxxx-xxxx-4xxx-8xxx-xxxxxxxxxxxx".replace(/x/g, () => Math.floor(random() * 16).toString(16));

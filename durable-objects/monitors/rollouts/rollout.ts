@@ -5,13 +5,13 @@ import type { Input } from "../../../protocol/operations.ts";
 import { SECOND } from "../../../protocol/time.ts";
 import type { Chore, Context } from "../../runtime/context.ts";
 import { post } from "../../runtime/outbox.ts";
-import { findMonitors, isCanary, readBoard } from "../queries.ts";
+import { boardRow, findMonitors, isCanary, readBoard } from "../queries.ts";
 import { board, type CanaryRow, monitors, type Rollout } from "../schema.ts";
 import { type Conclusion, judgeRollout } from "./judge.ts";
 
 const PROBES = 20;
 
-const readRollout = ({ db }: Context) => db.select().from(board).get()?.rollout ?? null;
+const readRollout = (ctx: Context) => boardRow(ctx).get()?.rollout ?? null;
 
 /** Most probes change nothing about it, and are spared the written row. */
 function saveRollout(ctx: Context, rollout: Rollout | null): void {
