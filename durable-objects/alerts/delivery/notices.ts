@@ -1,5 +1,6 @@
-import { and, eq, isNull, type SQL } from "drizzle-orm";
+import { and, eq, gt, isNull, lt, type SQL } from "drizzle-orm";
 import type { Context } from "../../runtime/context.ts";
+import { countRows } from "../../runtime/sql.ts";
 import { type AlertRow, alerts, channels, type NoticeRow, notices } from "../schema.ts";
 
 export const allChannels = ({ db }: Context) => db.select().from(channels).orderBy(channels.id).all();
@@ -29,15 +30,22 @@ export function queueNotices(
   const lane = kind === "firing" && alert.severity === "critical" ? "urgent" : "ordinary";
   for (const { id, enabled } of allChannels(ctx)) {
     if (!enabled || !channelIds.includes(id)) continue;
-    // What still waits about this alert is overtaken. Sent later, an old end could follow a new beginning.
-    const stale = and(eq(notices.alertId, alert.id), eq(notices.channelId, id), isNull(notices.deliveryId));
-    if (kind === "firing") ctx.db.delete(notices).where(stale).run();
     addNotice(ctx, { alertId: alert.id, round, channelId: id, kind, lane, remark });
   }
   return { ...alert, round };
 }
 
-/** False when the channel has this round already. So a fallback repeats nothing, and a circle of fallbacks ends. */
+/**
+ * False when the channel has this round already, or a later beginning. So a fallback repeats nothing, a circle of
+ * fallbacks ends, and an old end never follows a new beginning, in whatever order a failing channel hands them over.
+ */
 export function addNotice({ db }: Context, notice: typeof notices.$inferInsert): boolean {
+  const { alertId, channelId, round, kind } = notice;
+  const itsOwn = and(eq(notices.alertId, alertId), eq(notices.channelId, channelId));
+  const laterBeginning = and(itsOwn, gt(notices.round, round), eq(notices.kind, "firing"));
+  if (countRows(db, notices, laterBeginning) > 0) return false;
+
+  const overtaken = and(itsOwn, lt(notices.round, round), isNull(notices.deliveryId));
+  if (kind === "firing") db.delete(notices).where(overtaken).run();
   return db.insert(notices).values(notice).onConflictDoNothing().returning().all().length > 0;
 }

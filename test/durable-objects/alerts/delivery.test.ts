@@ -203,3 +203,25 @@ test("a command channel passes a halt and a spent budget, and falls back when no
   for (let seconds = 0; seconds < 330; seconds += 10) await wait(10, board);
   expect(backup.titles()).toContain("Nobody is listening");
 });
+
+test("a fallback that recovers never hears an old end after a new beginning", async () => {
+  const standby = await newChannel({ name: "standby" });
+  const pager = await newChannel({ name: "pager", fallbackId: standby.id });
+  await admin.updateAlertSettings({ flapSeconds: 0, routes: [{ action: "notify", channelIds: [pager.id] }] });
+  for (const channel of [standby, pager]) channel.answer = () => new Response(null, { status: 503 });
+  const waitMinutes = async (minutes) => {
+    for (let step = 0; step < minutes * 4; step++) await wait(15);
+  };
+
+  const { id } = await raise("The disk is full");
+  await waitMinutes(2);
+  await admin.resolveAlert({ id });
+  const again = await raise("The disk is full");
+  await waitMinutes(3);
+  standby.answer = undefined;
+  await waitMinutes(15);
+
+  const words = standby.heard.flatMap(({ alerts }) => alerts).filter((alert) => alert.id === again.id);
+  expect(again.id).toBe(id);
+  expect(words.at(-1).state).toBe("firing");
+});
