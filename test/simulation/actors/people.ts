@@ -81,6 +81,8 @@ export async function clearTheWay(world: World, { slug, defaults }: Project): Pr
   await ask("updateMember", { name: "reviewer", profile: { autonomy: "report" } });
   await ask("putAutomations", { automations: defaults });
   await ask("releaseBrake", { key: "depth" });
+  for (const { key } of query("select substr(key, 7) as key from problems where key like 'brake:agent-%'"))
+    await ask("releaseBrake", { key });
   for (const { id } of query("select distinct ticket_id as id from jobs where ended_at is null and ticket_id not null"))
     await ask("updateTicket", { id, dependsOn: [] });
   for (const approval of query("select id, digest from approvals where ended_at is null"))
