@@ -44,8 +44,7 @@ export default defineConfig({
         },
       },
       { test: { name: "node", include: ["test/**/*.test.ts"], exclude: [...inWorkerd, ...endToEnd], ...patience } },
-      // On a starved CI machine a browser can miss a step. The report marks a test that needed its second try.
-      { test: { name: "e2e", include: endToEnd, retry: process.env.CI ? 1 : 0, ...patience } },
+      { test: { name: "e2e", include: endToEnd, ...patience } },
     ],
   },
 });

@@ -4,7 +4,8 @@ import { styleText } from "node:util";
 import { fail } from "../cli/launcher.js";
 import { build, install } from "./build.ts";
 import { skippedTests } from "./peers.ts";
-import { root, runTool, tryTool } from "./tools.ts";
+import { root, runTool } from "./tools.ts";
+import { testWithSecondTry, vitest } from "./vitest.ts";
 
 /** The npm scripts. Each is given what follows `--`. */
 const tasks: Record<string, (args: string[]) => Promise<void>> = {
@@ -49,7 +50,8 @@ const tasks: Record<string, (args: string[]) => Promise<void>> = {
     const skipped = skippedTests().join("\n");
     if (skipped && process.env.CI === "true") fail(`CI may not skip tests.\n${skipped}`);
     await build();
-    process.exitCode = await tryTool("vitest", ["run", ...(args.length > 0 ? args : ["--project=!e2e"])]);
+    const run = process.env.CI === "true" && args.includes("--project=e2e") ? testWithSecondTry : vitest;
+    process.exitCode = await run(args.length > 0 ? args : ["--project=!e2e"]);
     if (!skipped) return;
     const rule = "!".repeat(100);
     const warning = `\n${rule}\n${skipped}\n${rule}`;

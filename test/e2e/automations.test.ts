@@ -148,6 +148,10 @@ describe.skipIf(noBrowser)("automations in a browser", () => {
   test("on a phone, an approval is answered with a tap, and one that has ended says so", async () => {
     const { api } = dashboard.plane;
     const slug = await fillBusyCrew(dashboard.plane, "Warehouse");
+    // The inbox has tabs once it holds two kinds, and the brake's alert comes a moment after the approvals.
+    await eventually(async () => (await api.getInbox({})).items).toContainEqual(
+      expect.objectContaining({ kind: "alert", board: slug }),
+    );
     const page = await dashboard.visit("/", { ...phone, role: "editor" });
     // A phone lists five items at first, and the other tests' boards have older ones.
     await api.updatePerson({ name: "editor", boards: [slug] });
