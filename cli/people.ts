@@ -1,10 +1,14 @@
+import type { Token } from "../protocol/access.ts";
 import type { PersonRole } from "../protocol/actors.ts";
 import type { Client } from "../protocol/client.ts";
 import { limits } from "../protocol/limits.ts";
 import { readEveryPage } from "../protocol/paging.ts";
+import type { Departure } from "../protocol/people.ts";
 import { apiAt } from "./credentials.ts";
+import { commandLine } from "./installation.ts";
 import { show } from "./output.ts";
 import { table } from "./table.ts";
+import { oneLine } from "./terminal.ts";
 
 interface Flags {
   data?: string;
@@ -57,6 +61,21 @@ export async function remove(name: string, flags: Flags): Promise<void> {
     await api.revokeInvitation({ name });
     return show({ name, removed: "invitation" }, `Revoked the invitation of ${name}.`);
   }
-  await api.deletePerson({ name });
-  show({ name, removed: "person" }, `Removed ${name}, and signed their devices out.`);
+  const departure = await api.deletePerson({ name });
+  const lines = [`Removed ${name}, and signed their devices out.`, ...describeDeparture(departure)];
+  show({ name, removed: "person", ...departure }, lines.join("\n"));
 }
+
+const describeToken = ({ role, id, name }: Token) => `${role} token ${id} (${oneLine(name)})`;
+
+const describeDeparture = ({ revokedTokens, revokedInvitations, orphanedTokens }: Departure) => [
+  ...revokedTokens.map((token) => `Revoked their ${describeToken(token)}.`),
+  ...revokedInvitations.map((name) => `Revoked their invitation of ${name}.`),
+  ...orphanedTokens.map((token) => {
+    const remedy =
+      token.role === "runner"
+        ? `Run \`${commandLine("token", "rotate")}\` beside its runner`
+        : `Make a new one, then run \`${commandLine("token", "revoke", token.id)}\``;
+    return `Their ${describeToken(token)} still works, and they may have a copy. ${remedy}.`;
+  }),
+];

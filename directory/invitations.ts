@@ -9,6 +9,7 @@ import { type DirectoryContext, newId } from "./context.ts";
 import { newcomer, showPerson } from "./people.ts";
 import { invitations, people } from "./schema.ts";
 import { deriveSecret, hash } from "./secrets.ts";
+import { personBehind } from "./tokens.ts";
 
 function show(
   { id, hash: _, invitedBy, expiresAt, ...person }: typeof invitations.$inferSelect,
@@ -18,10 +19,10 @@ function show(
   return { ...showPerson(person), id, state, invitedBy, expiresAt: iso(expiresAt) };
 }
 
-function newLink({ secret, actor, now }: DirectoryContext) {
+async function newLink(ctx: DirectoryContext) {
   const id = newId();
-  const expiresAt = now + limits.invitationDays * DAY;
-  return { id, hash: hash(deriveSecret(secret, "invitation", id)), invitedBy: actor.name, expiresAt };
+  const expiresAt = ctx.now + limits.invitationDays * DAY;
+  return { id, hash: hash(deriveSecret(ctx.secret, "invitation", id)), invitedBy: await personBehind(ctx), expiresAt };
 }
 
 async function requireInvitation({ db }: DirectoryContext, name: string) {
@@ -46,14 +47,14 @@ export async function listInvitations({ db, now }: DirectoryContext, input: Inpu
 }
 
 export async function createInvitation(ctx: DirectoryContext, input: Input<"createInvitation">) {
-  const invitation = { ...(await newcomer(ctx, input)), ...newLink(ctx) };
+  const invitation = { ...(await newcomer(ctx, input)), ...(await newLink(ctx)) };
   ctx.stage(ctx.db.insert(invitations).values(invitation));
   return show(invitation, ctx.now);
 }
 
 export async function renewInvitation(ctx: DirectoryContext, { name }: Input<"renewInvitation">) {
   const invitation = await requireInvitation(ctx, name);
-  const link = newLink(ctx);
+  const link = await newLink(ctx);
   ctx.stage(ctx.db.update(invitations).set(link).where(eq(invitations.name, name)));
   return show({ ...invitation, ...link }, ctx.now);
 }

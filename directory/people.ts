@@ -8,6 +8,7 @@ import { refuse, refuseField } from "../protocol/refusal.ts";
 import { iso } from "../protocol/time.ts";
 import { allBoards } from "./boards.ts";
 import type { DirectoryContext } from "./context.ts";
+import { noDeparture, stageDeparture } from "./departure.ts";
 import { invitations, people } from "./schema.ts";
 
 export type PersonRow = typeof people.$inferSelect;
@@ -111,7 +112,8 @@ export async function updatePerson(ctx: DirectoryContext, input: Input<"updatePe
 
   ctx.stage(ctx.db.update(people).set(changes).where(eq(people.name, before.name)));
   if (accessOf(after) !== accessOf(before)) ctx.revoked.push(credentialsOf(before.name));
-  return showPerson(after);
+  const isDemoted = before.role === "admin" && after.role !== "admin";
+  return { ...showPerson(after), ...(isDemoted ? await stageDeparture(ctx, before.name) : noDeparture) };
 }
 
 const accessOf = ({ role, boards, email }: PersonRow) => JSON.stringify([role, boards, email]);
@@ -121,5 +123,5 @@ export async function deletePerson(ctx: DirectoryContext, { name }: Input<"delet
   if (name === OWNER) throw refuse("conflict", "The owner cannot be removed.");
   ctx.stage(ctx.db.delete(people).where(eq(people.name, name)));
   ctx.revoked.push(credentialsOf(name));
-  return null;
+  return stageDeparture(ctx, name);
 }

@@ -1,5 +1,5 @@
 import { index, integer, primaryKey, sqliteTable, text } from "drizzle-orm/sqlite-core";
-import type { Author, PersonRole, TokenRole } from "../protocol/actors.ts";
+import { type Author, OWNER, type PersonRole, type TokenRole } from "../protocol/actors.ts";
 import type { Mark } from "../protocol/briefing.ts";
 
 export const boards = sqliteTable("boards", {
@@ -37,6 +37,9 @@ export const tokens = sqliteTable("tokens", {
   role: text().$type<TokenRole>().notNull(),
   board: text(),
   createdAt: integer().notNull(),
+  /** No reference, since some tokens outlive their maker. */
+  createdBy: text().notNull().default(OWNER),
+  orphanedAt: integer(),
   lastUsedAt: integer(),
 });
 

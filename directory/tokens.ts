@@ -20,8 +20,16 @@ const kinds: Record<TokenRole, Actor["kind"]> = {
   ingest: "integration",
 };
 
-function show({ id, name, role, board, createdAt, lastUsedAt }: typeof tokens.$inferSelect): Token {
-  return { id, name, role, board, createdAt: iso(createdAt), lastUsedAt: isoOrNull(lastUsedAt) };
+export function showToken({ hash: _, createdAt, orphanedAt, lastUsedAt, ...token }: typeof tokens.$inferSelect): Token {
+  return { ...token, createdAt: iso(createdAt), orphanedAt: isoOrNull(orphanedAt), lastUsedAt: isoOrNull(lastUsedAt) };
+}
+
+/** Who answers for what the actor makes. For a token that is its maker, so a chain of tokens ends with its first link. */
+export async function personBehind({ db, actor }: DirectoryContext): Promise<string> {
+  if (actor.person) return actor.person;
+  const token = await db.select().from(tokens).where(eq(tokens.id, actor.credentialId)).get();
+  if (!token) throw refuse("unauthenticated", "The bearer token has been revoked.");
+  return token.createdBy;
 }
 
 export async function findTokenActor(db: Database, secret: string, now: number): Promise<Actor | undefined> {
@@ -44,7 +52,7 @@ export async function listTokens({ db }: DirectoryContext, input: Input<"listTok
     .where(gt(tokens.id, input.cursor ?? ""))
     .orderBy(tokens.id)
     .limit(input.limit + 1);
-  return toPage(rows, input, (token) => token.id, show);
+  return toPage(rows, input, (token) => token.id, showToken);
 }
 
 export async function createToken(ctx: DirectoryContext, { name, role, board = null }: Input<"createToken">) {
@@ -57,9 +65,10 @@ export async function createToken(ctx: DirectoryContext, { name, role, board = n
 
   const id = newId();
   const secret = deriveSecret(ctx.secret, "token", id);
-  const token = { id, hash: hash(secret), name, role, board, createdAt: ctx.now, lastUsedAt: null };
+  const history = { createdAt: ctx.now, createdBy: await personBehind(ctx), orphanedAt: null, lastUsedAt: null };
+  const token = { id, hash: hash(secret), name, role, board, ...history };
   ctx.stage(ctx.db.insert(tokens).values(token));
-  return show(token);
+  return showToken(token);
 }
 
 export async function revokeToken({ db, stage, revoked, forAudit }: DirectoryContext, { id }: Input<"revokeToken">) {

@@ -2,7 +2,8 @@ import * as z from "zod";
 import { Author, admins, nobody, people, Role, TokenRole } from "./actors.ts";
 import { name, nothing, page, paging, slug, time } from "./fields.ts";
 import { operation } from "./operation.ts";
-import { seenBoards } from "./people.ts";
+
+export const seenBoards = z.array(z.string()).nullable().describe("The boards that they may see. Null is every board");
 
 export const Me = Author.extend({
   role: Role,
@@ -28,6 +29,8 @@ export const Token = z.object({
   role: TokenRole,
   board: z.string().nullable(),
   createdAt: time,
+  createdBy: z.string().describe("The person who made it, or who made the token that made it"),
+  orphanedAt: time.nullable().describe("When that person stopped being an admin. They may have a copy, so replace it"),
   lastUsedAt: time.nullable().describe("To the hour"),
 });
 export type Token = z.infer<typeof Token>;

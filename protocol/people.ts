@@ -1,10 +1,9 @@
 import * as z from "zod";
+import { seenBoards, Token } from "./access.ts";
 import { admins, PersonRole, people } from "./actors.ts";
 import { name, nothing, page, paging, slug, time } from "./fields.ts";
 import { limits } from "./limits.ts";
 import { operation } from "./operation.ts";
-
-export const seenBoards = z.array(z.string()).nullable().describe("The boards that they may see. Null is every board");
 
 export const Person = z.object({
   name: z.string(),
@@ -19,12 +18,20 @@ export type Person = z.infer<typeof Person>;
 export const Invitation = Person.extend({
   id: z.string().describe("Of its present link"),
   state: z.enum(["pending", "expired"]),
-  invitedBy: z.string(),
+  invitedBy: z.string().describe("The person who made its present link, or who made the token that did"),
   expiresAt: time,
 });
 export type Invitation = z.infer<typeof Invitation>;
 
 const InvitationWithLink = Invitation.extend({ url: z.string().describe("Shown only in this reply") });
+
+/** What became of the things that someone made, now that they are removed or no longer an admin. */
+export const Departure = z.object({
+  revokedTokens: z.array(Token).describe("Their admin, editor and viewer tokens"),
+  orphanedTokens: z.array(Token).describe("Their runner and ingest tokens, which work until you replace them"),
+  revokedInvitations: z.array(z.string()).describe("The names of those whom they had invited"),
+});
+export type Departure = z.infer<typeof Departure>;
 
 const personalDetails = {
   displayName: name.optional(),
@@ -63,16 +70,17 @@ export const peopleOperations = {
     route: { method: "PATCH", path: "/people/{name}" },
     roles: admins,
     input: z.object({ name: slug, role: PersonRole.optional(), ...personalDetails }),
-    reply: Person,
+    reply: Person.extend(Departure.shape),
     audited: true,
   }),
   deletePerson: operation({
-    summary: "Remove a person and sign their devices out",
+    summary:
+      "Remove a person, sign their devices out, and revoke their invitations and all but runner and ingest tokens",
     store: "directory",
     route: { method: "DELETE", path: "/people/{name}" },
     roles: admins,
     input: z.object({ name: slug }),
-    reply: nothing,
+    reply: Departure,
     audited: true,
   }),
   listInvitations: operation({

@@ -42,7 +42,7 @@ export function addPeopleCommands(program: Command): void {
     .action(async (name, flags) => (await work()).invite(name, flags));
 
   connected(people.command("remove"))
-    .description("remove a person and sign their devices out, or revoke their invitation")
+    .description("remove a person, saying what became of the tokens that they made, or revoke their invitation")
     .argument("<name>", "the person", parseWith(slug))
     .addHelpText("after", examples("signalbox people remove designer"))
     .action(async (name, flags) => (await work()).remove(name, flags));

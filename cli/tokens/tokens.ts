@@ -25,6 +25,7 @@ export async function list(flags: Place): Promise<void> {
     name: ({ name }) => name,
     role: ({ role }) => role,
     board: ({ board }) => board ?? "all",
+    "made by": ({ createdBy, orphanedAt }) => (orphanedAt ? `${createdBy}, a former admin: replace it` : createdBy),
     "last used": ({ lastUsedAt }) => lastUsedAt?.slice(0, 10) ?? "never",
     "saved here for": ({ savedFor }) => savedFor.join(", "),
   });

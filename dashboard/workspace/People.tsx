@@ -1,7 +1,8 @@
 import { useQuery } from "@tanstack/react-query";
 import { MonitorSmartphone, Pencil, Trash2 } from "lucide-react";
+import { useState } from "react";
 import { Link } from "wouter";
-import type { Person } from "../../protocol/people.ts";
+import type { Departure, Person } from "../../protocol/people.ts";
 import { change, readAll } from "../api/queries.ts";
 import { useMe } from "../shell/me.ts";
 import { Avatar } from "../ui/Avatar.tsx";
@@ -9,13 +10,17 @@ import { ConfirmButton, DialogButton } from "../ui/Dialog.tsx";
 import { Form } from "../ui/Form.tsx";
 import { Pending } from "../ui/Pending.tsx";
 import { SectionHead } from "../ui/Sections.tsx";
+import { DepartureDialog, type NamedDeparture } from "./DepartureDialog.tsx";
 import { Invitations, InviteButton } from "./Invitations.tsx";
 import { PersonFields, readPerson } from "./PersonFields.tsx";
 import { describeAccess } from "./roles.ts";
 
+const ON_DEPARTURE = "the invitations and tokens that they made are revoked, apart from runner and ingest tokens.";
+
 export function People() {
   const { isAdmin } = useMe();
   const people = useQuery(readAll("listPeople", {}));
+  const [departure, setDeparture] = useState<NamedDeparture | null>(null);
   return (
     <>
       <SectionHead title="People" action={isAdmin && <InviteButton />}>
@@ -24,18 +29,24 @@ export function People() {
       <Pending query={people} />
       <ul className="panel rows" aria-label="People">
         {people.data?.map((person) => (
-          <PersonRow key={person.name} person={person} />
+          <PersonRow
+            key={person.name}
+            person={person}
+            onChanged={(reply) => setDeparture({ ...reply, name: person.name })}
+          />
         ))}
       </ul>
       {isAdmin && <Invitations />}
+      {departure && <DepartureDialog departure={departure} onClose={() => setDeparture(null)} />}
     </>
   );
 }
 
-function PersonRow({ person }: { person: Person }) {
+function PersonRow({ person, onChanged }: { person: Person; onChanged: (departure: Departure) => void }) {
   const me = useMe();
   const { name, displayName, email } = person;
   const isOwner = name === "owner";
+  const isAdmin = person.role === "admin";
   return (
     <li>
       <Avatar kind="person" name={displayName} />
@@ -53,9 +64,9 @@ function PersonRow({ person }: { person: Person }) {
             <ConfirmButton
               button={{ look: "quiet", icon: Trash2, label: `Remove ${name}` }}
               question={`Remove ${name}?`}
-              consequence="They are signed out everywhere. What they wrote stays, as do tokens and invitations that they made."
+              consequence={`What they wrote stays. They are signed out everywhere${isAdmin ? `, and ${ON_DEPARTURE}` : "."}`}
               verb="Remove"
-              action={() => change("deletePerson", { name })}
+              action={() => change("deletePerson", { name }).then(onChanged)}
             />
           )}
           <Link
@@ -73,9 +84,14 @@ function PersonRow({ person }: { person: Person }) {
               <Form
                 submit="Save"
                 onCancel={close}
-                onSubmit={(fields) => change("updatePerson", { name, ...readPerson(fields) }).then(close)}
+                onSubmit={(fields) =>
+                  change("updatePerson", { name, ...readPerson(fields) })
+                    .then(onChanged)
+                    .then(close)
+                }
               >
                 <PersonFields person={person} isOwner={isOwner} />
+                {isAdmin && !isOwner && <p className="soft small">With another role, {ON_DEPARTURE}</p>}
               </Form>
             )}
           </DialogButton>

@@ -8,6 +8,7 @@ import { ConfirmButton, DialogButton } from "../ui/Dialog.tsx";
 import { Empty } from "../ui/Empty.tsx";
 import { Input, Select } from "../ui/Field.tsx";
 import { type Fields, Form } from "../ui/Form.tsx";
+import { Lamp } from "../ui/Lamp.tsx";
 import { Pending } from "../ui/Pending.tsx";
 import { SectionHead } from "../ui/Sections.tsx";
 import { Time } from "../ui/Time.tsx";
@@ -37,14 +38,15 @@ export function Tokens() {
       <ul className="panel rows">
         {tokens.data
           ?.toSorted((one, other) => one.name.localeCompare(other.name))
-          .map(({ id, name, role, board, createdAt, lastUsedAt }) => (
+          .map(({ id, name, role, board, createdAt, createdBy, orphanedAt, lastUsedAt }) => (
             <li key={id}>
               <div className="grow">
                 <strong>{name}</strong>
                 <p className="soft small">
-                  {describeAccess({ role, boards: board === null ? null : [board] })} · made <Time at={createdAt} /> ·{" "}
-                  <LastUse at={lastUsedAt} />
+                  {describeAccess({ role, boards: board === null ? null : [board] })} · made <Time at={createdAt} /> by{" "}
+                  {createdBy} · <LastUse at={lastUsedAt} />
                 </p>
+                {orphanedAt && <Lamp aspect="caution" word="A former admin's: replace it" />}
               </div>
               <ConfirmButton
                 button={{ look: "danger", label: `Revoke ${name}`, children: "Revoke" }}

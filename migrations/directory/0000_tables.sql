@@ -112,6 +112,8 @@ CREATE TABLE `tokens` (
 	`role` text NOT NULL,
 	`board` text,
 	`created_at` integer NOT NULL,
+	`created_by` text DEFAULT 'owner' NOT NULL,
+	`orphaned_at` integer,
 	`last_used_at` integer
 );
 --> statement-breakpoint

@@ -22,6 +22,15 @@ test("people are invited, listed and removed", async ({ machine }) => {
   await plane.api.createInvitation({ name: "tester", role: "editor" });
   expect((await people("remove", "tester")).stdout).toContain("Revoked the invitation");
   expect((await people("remove", "designer")).stdout).toContain("Removed designer");
+
+  const manager = await plane.follow(await plane.api.createInvitation({ name: "manager", role: "admin" }));
+  const script = await manager.createToken({ name: "Reports", role: "viewer" });
+  const runner = await manager.createToken({ name: "Laptop", role: "runner", board: "shop" });
+  expect((await people("remove", "manager")).stdout.split("\n").slice(1)).toEqual([
+    `Revoked their viewer token ${script.id} (Reports).`,
+    expect.stringMatching(`runner token ${runner.id} .* still works.* token rotate`),
+  ]);
+  expect((await machine.signalbox(["token", "list", "--data", plane.dataFolder])).stdout).toContain("former admin");
   expect(JSON.parse((await people("list", "--json")).stdout)).toMatchObject({
     items: [{ name: "owner" }],
     invitations: [],

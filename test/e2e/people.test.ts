@@ -112,4 +112,36 @@ describe.skipIf(noBrowser)("people and access in a browser", () => {
       await button(admin, `Remove ${name}`).waitFor();
     },
   );
+
+  test.for([
+    [1440, "manager"],
+    [390, "deputy"],
+  ] as const)(
+    "at %i px, whoever removes or demotes an admin learns what became of their tokens",
+    async ([width, name]) => {
+      const { api, follow } = dashboard.plane;
+      const theirs = await follow(await api.createInvitation({ name, role: "admin" }));
+      await theirs.createToken({ name: "Weekly report", role: "viewer" });
+      await theirs.createToken({ name: `Laptop of ${name}`, role: "runner", board: await dashboard.newBoard() });
+      await theirs.createInvitation({ name: `${name}-friend`, role: "editor" });
+
+      const page = await dashboard.visit("/workspace/people", width === 390 ? phone : desktop);
+      await button(page, `${width === 390 ? "Edit" : "Remove"} ${name}`).click();
+      if (width === 390) await page.getByLabel("Role").selectOption("editor");
+      await button(page, width === 390 ? "Save" : "Remove").click();
+      const outcome = page.getByRole("dialog", { name: `What ${name} had made` });
+      expect(await outcome.innerText()).toMatch(
+        new RegExp(`Revoked tokens: Weekly report.*${name}-friend.*Still working.*Laptop of ${name}`, "s"),
+      );
+      await inspectScreen(page, `departure-${width}`);
+
+      await outcome.getByRole("link", { name: "Tokens" }).click();
+      await page
+        .getByRole("listitem")
+        .filter({ hasText: `Laptop of ${name}` })
+        .getByText("former admin")
+        .waitFor();
+      await inspectScreen(page, `orphaned-token-${width}`);
+    },
+  );
 });

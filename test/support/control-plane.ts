@@ -20,6 +20,12 @@ export async function startControlPlane(bundleFolder?: string) {
     /** Acts as the admin. */
     api: createClient(routes, { url, token: adminToken }),
     apiFor: (token: string) => createClient(routes, { url, token }),
+    /** Signs a device in by a sign-in link or an invitation, and acts as its person. */
+    async follow(link: { url: string }) {
+      const body = JSON.stringify({ code: new URL(link.url).hash.slice(1) });
+      const { headers } = await fetch(new URL("/api/v1/session", url), { method: "POST", body });
+      return createClient(routes, { url, token: /=([^;]+)/.exec(headers.get("Set-Cookie") ?? "")?.[1] });
+    },
     /** An outage: the same address and state come back once `whileDown` has finished. */
     async restart(whileDown?: () => Promise<unknown>, publicUrl?: string) {
       await server.stop();

@@ -117,6 +117,38 @@ describe("board access", () => {
   });
 });
 
+describe("what an admin handed out", () => {
+  test.for([
+    ["removed", (name) => admin.deletePerson({ name })],
+    ["made an editor", (name) => admin.updatePerson({ name, role: "editor" })],
+  ])("ends when they are %s, apart from the tokens that keep work going", async ([, dismiss]) => {
+    const { slug } = await newBoard();
+    const { name, api } = await newPerson({ role: "admin" });
+    const script = await api.createToken({ name: "script", role: "admin" });
+    const make = (role) => clientFor(script.token).createToken({ name: role, role, board: slug });
+    const [viewer, runner, ingest] = [await make("viewer"), await make("runner"), await make("ingest")];
+    const invitation = await clientFor(script.token).createInvitation({ name: `${name}-friend`, role: "admin" });
+    const anothers = await admin.createToken({ name: "script", role: "admin" });
+    const socket = await listen(slug, viewer);
+    await admin.updatePerson({ name, role: "admin", displayName: "Still an admin" });
+    await clientFor(viewer.token).getMe({});
+
+    const outcome = await dismiss(name);
+    for (const { token } of [script, viewer]) expect(await statusOf(clientFor(token).getMe({}))).toBe(401);
+    for (const { token } of [runner, ingest, anothers]) await clientFor(token).getMe({});
+    expect(await statusOf(followLink(invitation))).toBe(401);
+    await eventually(() => expect(socket.closeCode).toBe(CLOSE_REVOKED));
+
+    expect(outcome).toMatchObject({
+      revokedTokens: [{ id: script.id }, { id: viewer.id }],
+      orphanedTokens: [{ id: ingest.id }, { id: runner.id }],
+      revokedInvitations: [invitation.name],
+    });
+    const listed = (await admin.listTokens({})).items.find(({ id }) => id === runner.id);
+    expect(listed).toMatchObject({ createdBy: name, orphanedAt: inSeconds(0) });
+  });
+});
+
 describe("invitations", () => {
   const listed = async (name) => (await admin.listInvitations({})).items.find((each) => each.name === name);
 
