@@ -5,6 +5,7 @@ import { refuse } from "../protocol/refusal.ts";
 import { stageAudit } from "./audit.ts";
 import { type DirectoryContext, newId } from "./context.ts";
 import { acceptInvitation } from "./invitations.ts";
+import { prolongPairings } from "./pairing.ts";
 import { actorOf } from "./people.ts";
 import { people, sessions } from "./schema.ts";
 import { deriveSecret, hash } from "./secrets.ts";
@@ -24,7 +25,9 @@ export async function signInByEmail(ctx: DirectoryContext, { email, proof, expir
   const earlier = await db.select().from(sessions).where(eq(sessions.linkId, linkId)).get();
   if (earlier) return { id: earlier.id };
 
-  const id = await stageSession(ctx, { person: person.name, device: DEVICE, linkId }, Date.parse(expiresAt));
+  const accessEndsAt = Date.parse(expiresAt);
+  prolongPairings(ctx, person.name, accessEndsAt);
+  const id = await stageSession(ctx, { person: person.name, device: DEVICE, linkId, accessEndsAt }, accessEndsAt);
   stageAudit(ctx, auditEntry(newId(), now, actorOf(person, id), "signIn", { device: DEVICE, ...ctx.forAudit }));
   return { id };
 }

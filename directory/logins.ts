@@ -13,6 +13,7 @@ import { refuse, refuseField } from "../protocol/refusal.ts";
 import { iso, MINUTE } from "../protocol/time.ts";
 import { stageAudit } from "./audit.ts";
 import { type DirectoryContext, newId } from "./context.ts";
+import { accessBehind } from "./pairing.ts";
 import { actorOf } from "./people.ts";
 import { loginAnswers, people } from "./schema.ts";
 import { deriveSecret, hash, sameSecret } from "./secrets.ts";
@@ -37,7 +38,7 @@ async function readLogin({ db, now }: DirectoryContext, id: string) {
     throw refuse("not-found", "There is no such login. Open the whole link that the terminal shows.");
   }
   const answer = await db
-    .select({ state: loginAnswers.state, person: people })
+    .select({ state: loginAnswers.state, accessEndsAt: loginAnswers.accessEndsAt, person: people })
     .from(loginAnswers)
     .innerJoin(people, eq(people.name, loginAnswers.person))
     .where(eq(loginAnswers.id, id))
@@ -77,9 +78,8 @@ export async function decideLogin(ctx: DirectoryContext, { id, decision, code }:
   if (decision === "approved" && !sameSecret(code.toUpperCase().replace(/[\s\p{Pd}]/gu, ""), codeOf(ctx, id))) {
     throw refuseField("code", "This is not the code that the terminal shows");
   }
-  ctx.stage(
-    ctx.db.insert(loginAnswers).values({ id, person, state: decision, expiresAt: Date.parse(login.expiresAt) }),
-  );
+  const times = { expiresAt: Date.parse(login.expiresAt), accessEndsAt: await accessBehind(ctx, person) };
+  ctx.stage(ctx.db.insert(loginAnswers).values({ id, person, state: decision, ...times }));
   return { ...login, state: decision };
 }
 
@@ -93,8 +93,9 @@ export async function collectLogin(ctx: DirectoryContext, { id, secret }: Input<
   if (answer.state === "collected") throw refuse("conflict", `This login has been used. ${AGAIN}`);
 
   const { device } = login;
-  const sessionId = await stageSession(ctx, { person: answer.person.name, device, linkId: id });
+  const { person, accessEndsAt } = answer;
+  const sessionId = await stageSession(ctx, { person: person.name, device, linkId: id, accessEndsAt });
   ctx.stage(ctx.db.update(loginAnswers).set({ state: "collected" }).where(eq(loginAnswers.id, id)));
-  stageAudit(ctx, auditEntry(newId(), ctx.now, actorOf(answer.person, sessionId), "signIn", { device }));
+  stageAudit(ctx, auditEntry(newId(), ctx.now, actorOf(person, sessionId), "signIn", { device }));
   return { ...login, token: deriveSecret(ctx.secret, "session", sessionId) };
 }

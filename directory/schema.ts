@@ -43,6 +43,9 @@ export const tokens = sqliteTable("tokens", {
   lastUsedAt: integer(),
 });
 
+/** When the assertion of Cloudflare Access that it goes back to ends. Null if it goes back to none. */
+const accessEndsAt = () => integer();
+
 const personal = () => ({
   id: text().primaryKey(),
   hash: text().notNull().unique(),
@@ -51,6 +54,7 @@ const personal = () => ({
     .references(() => people.name, { onDelete: "cascade" }),
   createdAt: integer().notNull(),
   expiresAt: integer().notNull(),
+  accessEndsAt: accessEndsAt(),
 });
 
 export const signInLinks = sqliteTable("sign_in_links", personal());
@@ -71,6 +75,7 @@ export const loginAnswers = sqliteTable("login_answers", {
     .references(() => people.name, { onDelete: "cascade" }),
   state: text().$type<"approved" | "denied" | "collected">().notNull(),
   expiresAt: integer().notNull(),
+  accessEndsAt: accessEndsAt(),
 });
 
 export const briefingMarks = sqliteTable(

@@ -11,6 +11,7 @@ import { type Database, type DirectoryContext, newId } from "./context.ts";
 import { endSession, sessionsOf } from "./devices.ts";
 import { acceptInvitation } from "./invitations.ts";
 import { isWorthNoting } from "./last-use.ts";
+import { accessBehind, pairingEndsBy } from "./pairing.ts";
 import { actorOf, personInQuestion } from "./people.ts";
 import { people, sessions, signInLinks } from "./schema.ts";
 import { deriveSecret, hash, idInSecret } from "./secrets.ts";
@@ -37,8 +38,8 @@ export async function findSessionActor(db: Database, secret: string, now: number
 /** Returns the session's id, from which the Worker derives its secret. */
 export async function stageSession(
   ctx: DirectoryContext,
-  whose: { person: string; device: string; linkId: string },
-  endsBy = Infinity,
+  whose: { person: string; device: string; linkId: string; accessEndsAt: number | null },
+  endsBy = pairingEndsBy(whose.accessEndsAt),
 ): Promise<string> {
   const { db, now, secret } = ctx;
   for (const { id } of (await sessionsOf(ctx, whose.person)).slice(limits.devicesPerPerson - 1)) endSession(ctx, id);
@@ -54,14 +55,14 @@ export async function createSignInLink(ctx: DirectoryContext, input: Input<"crea
   const id = newId();
   const expiresAt = ctx.now + limits.signInLinkMinutes * MINUTE;
   const link = { id, hash: hash(deriveSecret(ctx.secret, "link", id)), person, createdAt: ctx.now, expiresAt };
-  ctx.stage(ctx.db.insert(signInLinks).values(link));
+  ctx.stage(ctx.db.insert(signInLinks).values({ ...link, accessEndsAt: await accessBehind(ctx, person) }));
   return { id, expiresAt: iso(expiresAt) };
 }
 
 async function redeemLink(ctx: DirectoryContext, code: string) {
   const { db, now } = ctx;
   const link = await db
-    .select({ id: signInLinks.id, person: people })
+    .select({ id: signInLinks.id, accessEndsAt: signInLinks.accessEndsAt, person: people })
     .from(signInLinks)
     .innerJoin(people, eq(people.name, signInLinks.person))
     .where(and(eq(signInLinks.hash, hash(code)), gt(signInLinks.expiresAt, now)))
@@ -78,14 +79,18 @@ async function redeemLink(ctx: DirectoryContext, code: string) {
 
 async function redeemInvitation(ctx: DirectoryContext, code: string) {
   const accepted = await acceptInvitation(ctx, { code });
-  if (accepted) return accepted;
+  if (accepted) return { ...accepted, accessEndsAt: null };
   throw refuse("unauthenticated", "This invitation has been used, replaced or revoked. Ask an admin for a new link.");
 }
 
 export async function signIn(ctx: DirectoryContext, { code, device }: Input<"signIn">) {
-  const link = await (idInSecret("invitation", code) ? redeemInvitation : redeemLink)(ctx, code);
-  const id = await stageSession(ctx, { person: link.person.name, device, linkId: link.id });
-  const actor = actorOf(link.person, id);
+  const {
+    id: linkId,
+    person,
+    accessEndsAt,
+  } = await (idInSecret("invitation", code) ? redeemInvitation : redeemLink)(ctx, code);
+  const id = await stageSession(ctx, { person: person.name, device, linkId, accessEndsAt });
+  const actor = actorOf(person, id);
   stageAudit(ctx, auditEntry(newId(), ctx.now, actor, "signIn", { device, ...ctx.forAudit }));
   return { id, ...showMe(actor) };
 }

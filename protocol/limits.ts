@@ -134,4 +134,5 @@ export const limits = {
   signInLinkMinutes: 15,
   loginMinutes: 10,
   sessionDays: 90,
+  accessGraceDays: 7,
 } as const;

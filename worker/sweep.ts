@@ -42,7 +42,8 @@ export async function sweepInGroups(env: Bindings, groups: string[][]): Promise<
 export async function sweep(env: Bindings): Promise<void> {
   const found = await sweepInGroups(env, [...inBatches(await listAddresses(env), OBJECTS_PER_GROUP)]);
   await callerFor(env, signalbox)("hearOfSweep", found);
-  await deleteExpired(openDatabase(env.DB), Date.now());
+  const credentialIds = await deleteExpired(openDatabase(env.DB), Date.now());
+  if (credentialIds.length > 0) await callerFor(env, signalbox)("spreadRevocation", { credentialIds });
   await sendDailyBriefings(env);
 }
 

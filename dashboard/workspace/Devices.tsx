@@ -64,13 +64,13 @@ export function Devices() {
   );
 }
 
-function DeviceRow({ device: { id, name, isCurrent, createdAt, lastUsedAt } }: { device: Device }) {
+function DeviceRow({ device: { id, name, isCurrent, createdAt, lastUsedAt, expiresAt } }: { device: Device }) {
   return (
     <li>
       <div className="grow">
         <strong>{name}</strong>
         <p className="soft small">
-          Signed in <Time at={createdAt} /> · <LastUse at={lastUsedAt} />
+          Signed in <Time at={createdAt} /> · <LastUse at={lastUsedAt} /> · expires <Time at={expiresAt} />
         </p>
       </div>
       {isCurrent ? (

@@ -63,6 +63,7 @@ CREATE TABLE `login_answers` (
 	`person` text NOT NULL,
 	`state` text NOT NULL,
 	`expires_at` integer NOT NULL,
+	`access_ends_at` integer,
 	FOREIGN KEY (`person`) REFERENCES `people`(`name`) ON UPDATE no action ON DELETE cascade
 );
 --> statement-breakpoint
@@ -87,6 +88,7 @@ CREATE TABLE `sessions` (
 	`person` text NOT NULL,
 	`created_at` integer NOT NULL,
 	`expires_at` integer NOT NULL,
+	`access_ends_at` integer,
 	`link_id` text NOT NULL,
 	`device` text NOT NULL,
 	`last_used_at` integer NOT NULL,
@@ -101,6 +103,7 @@ CREATE TABLE `sign_in_links` (
 	`person` text NOT NULL,
 	`created_at` integer NOT NULL,
 	`expires_at` integer NOT NULL,
+	`access_ends_at` integer,
 	FOREIGN KEY (`person`) REFERENCES `people`(`name`) ON UPDATE no action ON DELETE cascade
 );
 --> statement-breakpoint

@@ -1,11 +1,25 @@
 import { env } from "cloudflare:workers";
 import { exportJWK, generateKeyPair, SignJWT, UnsecuredJWT } from "jose";
 import { afterEach, beforeAll, beforeEach, expect, test, vi } from "vitest";
+import { CLOSE_REVOKED } from "../../protocol/socket.ts";
 import worker from "../../worker/index.ts";
-import { admin, ORIGIN, passSeconds, send } from "../support/workerd.ts";
+import { sweep } from "../support/alerting.ts";
+import {
+  admin,
+  clientFor,
+  eventually,
+  followLink,
+  listen,
+  newBoard,
+  ORIGIN,
+  passSeconds,
+  refusalOf,
+  send,
+} from "../support/workerd.ts";
 
 const AUD = "a".repeat(64);
 const HOUR = 3600;
+const GRACE = 7 * 24 * HOUR;
 
 async function newKey(kid) {
   const { privateKey, publicKey } = await generateKeyPair("RS256");
@@ -67,6 +81,32 @@ test("Access signs a person in by their address, for as long as its assertion la
   passSeconds(HOUR + 10);
   expect((await asBrowser(cookie, "GET", "/me")).status).toBe(401);
   expect((await arrive(assertion)).status).toBe(401);
+});
+
+test("a device that is paired through Access lasts only while its person goes on passing Access", async () => {
+  const passAccess = async () => clientFor(cookieOf(await arrive(await signed())).split("=")[1]);
+  const browser = await passAccess();
+  const { api: phone, token } = await followLink(await browser.createSignInLink({}));
+  const socket = await listen((await newBoard()).slug, { token });
+  const login = await admin.startLogin({ device: "A terminal" });
+  await browser.decideLogin({ ...login, decision: "approved" });
+  const terminal = clientFor((await admin.collectLogin(login)).token);
+  const { api: byAdmin } = await followLink(await admin.createSignInLink({ person: "ada" }));
+
+  passSeconds(GRACE);
+  await passAccess();
+  expect((await refusalOf(browser.getMe({}))).status).toBe(401);
+  passSeconds(GRACE);
+  const paired = [phone, terminal, (await followLink(await phone.createSignInLink({}))).api];
+  for (const device of paired) await device.getMe({});
+
+  passSeconds(HOUR);
+  for (const device of paired) expect((await refusalOf(device.getMe({}))).status).toBe(401);
+  await passAccess();
+  expect((await refusalOf(phone.getMe({}))).status).toBe(401);
+  await byAdmin.getMe({});
+  await sweep();
+  await eventually(() => expect(socket.closeCode).toBe(CLOSE_REVOKED));
 });
 
 test("signing in with the address of an invitation accepts it, unless it has expired", async () => {
