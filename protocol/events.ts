@@ -20,6 +20,8 @@ export interface EventData {
   "ticket.changed": {
     fields: string[];
     status?: { from: string; to: string };
+    /** The same move, in terms that outlast a column's renaming. */
+    columnId?: { from: number; to: number };
     assignee?: { from: string | null; to: string | null };
     priority?: { from: Priority; to: Priority };
     labels?: { from: string[]; to: string[] };

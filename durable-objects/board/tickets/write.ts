@@ -127,6 +127,7 @@ function describeChange(ctx: BoardContext, before: TicketRow, after: TicketRow, 
   const change: EventData["ticket.changed"] = { fields };
   if (fields.includes("status")) {
     change.status = { from: columnWithId(ctx, before.columnId).name, to: columnWithId(ctx, after.columnId).name };
+    change.columnId = { from: before.columnId, to: after.columnId };
   }
   if (fields.includes("assignee")) change.assignee = { from: before.assignee, to: after.assignee };
   if (fields.includes("priority")) change.priority = { from: before.priority, to: after.priority };

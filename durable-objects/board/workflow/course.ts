@@ -4,6 +4,7 @@ import { refuse } from "../../../protocol/refusal.ts";
 import type { Stage } from "../../../protocol/workflow.ts";
 import type { BoardContext, FreshEvent } from "../context.ts";
 import { events } from "../events/schema.ts";
+import { allColumns } from "../tickets/columns.ts";
 import { findTicket, roleOf } from "../tickets/read.ts";
 import type { TicketRow } from "../tickets/schema.ts";
 import { editTicket } from "../tickets/write.ts";
@@ -12,7 +13,7 @@ import { stageIn, stageOf } from "./stages.ts";
 /** The stage from which the ticket came to Blocked, whoever or whatever sent it there. */
 export function stageLeftBy(ctx: BoardContext, ticket: TicketRow): Stage | undefined {
   if (roleOf(ctx, ticket) !== "blocked") return undefined;
-  const from = sql<string>`${events.data} ->> '$.status.from'`;
+  const from = sql<number>`${events.data} ->> '$.columnId.from'`;
   const lastMove = ctx.db
     .select({ from })
     .from(events)
@@ -20,7 +21,8 @@ export function stageLeftBy(ctx: BoardContext, ticket: TicketRow): Stage | undef
     .orderBy(desc(events.seq))
     .limit(1)
     .get();
-  return lastMove && stageIn(ctx, lastMove.from);
+  const column = allColumns(ctx).find(({ id }) => id === lastMove?.from);
+  return column && stageIn(ctx, column.name);
 }
 
 /** In Blocked, a comment would start the assignee, which has no approved text to work from yet. */

@@ -160,6 +160,18 @@ test.each(["comment", "retry"])("after its writer fails, a %s takes the ticket b
   expect(await board.statusOf(ticket)).toBe("Plan");
 });
 
+test("a ticket in Blocked goes back to its stage under that column's new name", async () => {
+  const board = await workflowBoard();
+  const ticket = await board.file({ assignee: "programmer" });
+  await board.finish(await board.take(), "permanent");
+  const { id } = (await board.getBoard()).columns.find(({ name }) => name === "Spec");
+  await board.updateColumn({ id, name: "Scoping" });
+
+  await board.createComment({ id: ticket.id, body: "Again" });
+  await board.write("spec-writer", SPEC);
+  expect([await board.statusOf(ticket), await board.take()]).toEqual(["Scoping", null]);
+});
+
 test("a mention starts only whom it names, and what a mentioned writer revises is asked about", async () => {
   const board = await workflowBoard();
   const ticket = await board.specified({ assignee: "programmer" });
