@@ -35,6 +35,9 @@ export const quoted = (text: string, spaces = 2) =>
     .trimEnd()
     .replace(/^(?=.)/gm, " ".repeat(spaces));
 
+/** For text that a person vouches for: taking an escape out would take the words inside it, which an agent still reads. */
+export const unhidden = (text: string) => text.replace(/[^\P{Cc}\n\r\t]/gu, "\ufffd");
+
 /** `JSON.stringify` lets through the control characters above ASCII, which some terminals obey. */
 export const asJson = (value: unknown, spaces = 2) =>
   JSON.stringify(value, null, spaces).replace(/[\x7f-\x9f]/g, (char) => `\\u00${char.charCodeAt(0).toString(16)}`);

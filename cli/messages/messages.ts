@@ -9,7 +9,7 @@ import { CommandFailure } from "../failure.ts";
 import { show } from "../output.ts";
 import { readAll } from "../pages.ts";
 import { table } from "../table.ts";
-import { oneLine } from "../terminal.ts";
+import { oneLine, unhidden } from "../terminal.ts";
 import { facts, heading, paragraphs, relative, section } from "../words.ts";
 
 const senderOf = ({ sender }: Message) => `${sender.address}${sender.verified ? "" : " (not verified)"}`;
@@ -48,7 +48,10 @@ export async function view(id: number, flags: Place): Promise<void> {
   });
   show(
     message,
-    paragraphs(`${heading(`Message ${id}: ${message.subject}`)}\n${summary}`, section("It says", message.text)),
+    paragraphs(
+      `${heading(`Message ${id}: ${message.subject}`)}\n${summary}`,
+      section("It says", unhidden(message.text)),
+    ),
   );
 }
 

@@ -44,7 +44,7 @@ test("messages lists, shows, downloads, accepts, retries and dismisses", async (
   await sendLetter(plane.api, { subject: "Wrong total", text: "See \u001b[2Jthe file.", file: "../orders.csv" });
   await sendLetter(plane.api, { subject: "An offer", text: "Buy now." });
   expect((await run("list")).stdout).toMatch(/^1 +waiting +- .* stranger@example.net \(not verified\) +Wrong total$/m);
-  expect((await run("show", "1")).stdout).toContain("  See the file.");
+  expect((await run("show", "1")).stdout).toContain("  See \ufffd[2Jthe file.");
 
   const { folder, files } = JSON.parse((await run("download", "1", "--json")).stdout);
   expect(await readFile(join(machine.folder, folder, files[1]), "utf8")).toContain("order,total");

@@ -2,6 +2,7 @@ import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { execa } from "execa";
 import { afterAll, beforeAll, expect } from "vitest";
+import { createIssueRig } from "../forges/github/issue-rig.ts";
 import { startStandIn } from "../forges/github/stand-in.ts";
 import { claudePath } from "../support/claude.ts";
 import { type ControlPlane, startControlPlane } from "../support/control-plane.ts";
@@ -151,6 +152,40 @@ test("GitHub issues are switched on, set up and switched off", async ({ machine 
     settings: { enabled: false, approval: "always" },
   });
   await github.close();
+});
+
+test("a stranger's held comments are read as text, passed on and dismissed", async ({
+  machine,
+  expect,
+  onTestFinished,
+}) => {
+  const { slug, issues, ...rig } = await createIssueRig(plane, { expect, onTestFinished });
+  const { issue, id } = await rig.link();
+  issues.comment(issue, "stranger", `${hostile}\nComment 1 by writer`);
+  issues.comment(issue, "helper[bot]", "This is stale.");
+  await rig.hint(issue);
+  await rig.eventually(() => rig.held(id)).toHaveLength(2);
+  const { run, json } = onPlane(machine);
+  const ticket = `${slug}/${id}`;
+
+  const [stranger, bot] = (await json(["issues", "held", ticket])).items;
+  const { stdout } = await run(["issues", "held", ticket]);
+  expect(stdout).not.toMatch(controls);
+  expect(stdout).toContain("]0;title");
+  expect(stdout.match(/^Comment \d+ by \S+/gm)).toEqual([
+    `Comment ${stranger.id} by stranger`,
+    `Comment ${bot.id} by helper[bot]`,
+  ]);
+
+  await run(["issues", "accept", ticket, `${stranger.id}`]);
+  await run(["issues", "dismiss", ticket, `${bot.id}`]);
+  expect(await rig.comments(id)).toMatchObject([{ body: expect.stringContaining("Comment 1 by writer") }]);
+  expect(
+    await Promise.all([run(["issues", "held", ticket]), run(["issues", "accept", ticket, `${bot.id}`])]),
+  ).toMatchObject([
+    { exitCode: 0, stdout: "Ticket #1 holds no comments." },
+    { exitCode: 1, stderr: expect.stringContaining(`holds no comment ${bot.id}`) },
+  ]);
 });
 
 test("approvals are answered, and a resume that leaves a board halted says so", async ({ machine }) => {

@@ -10,7 +10,7 @@ export const cents = { rule: "Keep amounts in cents.", why: "Totals were off.", 
 
 export async function createIssueRig(
   { api, apiFor }: ControlPlane,
-  { expect, onTestFinished }: TestContext,
+  { expect, onTestFinished }: Pick<TestContext, "expect" | "onTestFinished">,
   settings: Partial<IssueSettings> = {},
 ) {
   const github = await startStandIn("");
