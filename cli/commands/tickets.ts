@@ -1,11 +1,12 @@
 import { type Command, Option } from "commander";
 import { Priority } from "../../protocol/tickets.ts";
 import { choiceOption, collect, examples, limitOption, numberOf, onBoard } from "../options.ts";
-import { parseReference } from "../reference.ts";
+import { parseReference, type Reference } from "../reference.ts";
 
 const load = () => import("../work/tickets.ts");
 const priorityOption = (text: string) => choiceOption("--priority <level>", text, Priority.options);
 const bodyFileOption = (what: string) => new Option("-F, --body-file <path>", `read ${what} from a file; - is stdin`);
+const collectNumbers = (typed: string, earlier: number[] = []) => [...earlier, numberOf(typed)];
 
 const withFields = (command: Command) =>
   command
@@ -14,11 +15,7 @@ const withFields = (command: Command) =>
     .option("--criteria <text>", "what the reviewer holds the change to")
     .addOption(priorityOption("higher goes first"))
     .option("--parent <ticket>", "the ticket that it is a part of", numberOf)
-    .option(
-      "--depends-on <ticket>",
-      "a ticket that must be done first; repeatable",
-      (typed, earlier: number[] = []) => [...earlier, numberOf(typed)],
-    );
+    .option("--depends-on <ticket>", "a ticket that must be done first; repeatable", collectNumbers);
 
 export function addTicketCommands(program: Command): void {
   const ticket = program.command("ticket").alias("tickets").description("create, read and steer tickets");
@@ -80,6 +77,35 @@ export function addTicketCommands(program: Command): void {
     .argument("<column>", "its name, in any letter case")
     .addHelpText("after", examples("signalbox ticket move 12 todo"))
     .action(async (reference, column, flags) => (await load()).move(reference, column, flags));
+
+  const loadBulk = () => import("../work/bulk-edits.ts");
+
+  onBoard(ticket.command("bulk"))
+    .description("make one edit to several tickets, which can be undone; if any is refused, none is changed")
+    .argument("<tickets...>", "of one board, such as 4 7 9", (typed, earlier: Reference[] = []) => [
+      ...earlier,
+      parseReference(typed),
+    ])
+    .option("--status <column>", "move them to the bottom of this column, in the order given")
+    .option("--assignee <member>", "an agent or a person")
+    .addOption(new Option("--nobody", "take them from their assignees").conflicts("assignee"))
+    .addOption(priorityOption("higher goes first"))
+    .option("--add-label <name>", "repeatable", collect)
+    .option("--remove-label <name>", "repeatable", collect)
+    .addHelpText(
+      "after",
+      examples(
+        "signalbox ticket bulk 4 7 9 --status todo --assignee programmer",
+        'signalbox ticket list --label old --json | jq ".items[].id" | xargs signalbox ticket bulk --priority low',
+      ),
+    )
+    .action(async (references, flags) => (await loadBulk()).edit(references, flags));
+
+  onBoard(ticket.command("undo"))
+    .description("take back a bulk edit of your own, except where a later change stands")
+    .requiredOption("--events <numbers...>", "the edit's events, as `ticket bulk` printed them", collectNumbers)
+    .addHelpText("after", examples("signalbox ticket undo --events 81 82 83"))
+    .action(async (flags) => (await loadBulk()).undo(flags));
 
   onTicket("comment", "comment on a ticket, which steers its live run or starts its agent")
     .argument("[text]", "Markdown (default: stdin)")

@@ -20,7 +20,7 @@ interface FieldFlags extends Place, BodyFlags {
 }
 
 /** Takes `in-progress` and `"In progress"` for InProgress. What matches no column is left for the board to refuse. */
-async function columnNamed({ api, slug }: Target, typed: string): Promise<string> {
+export async function columnNamed({ api, slug }: Target, typed: string): Promise<string> {
   const bare = (name: string) => name.replace(/[\s_-]/g, "");
   const names = (await api.getBoard({ slug })).columns.map(({ name }) => name);
   return (

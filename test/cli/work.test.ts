@@ -82,6 +82,44 @@ test("tickets are filed, edited, moved, read and stopped on the board of the rep
   ).toHaveLength(1);
 });
 
+test("a bulk edit changes all or none, and an undo that leaves a ticket alone exits 1", async ({ machine }) => {
+  const { api } = plane;
+  const { slug } = await api.createBoard({ name: "Many" });
+  for (const title of ["One", "Two", "Three"])
+    await api.createTicket({ slug, title, assignee: "owner", labels: ["old"] });
+  const { run, json } = onPlane(machine);
+  const bulk = (...args: string[]) => ["ticket", "bulk", `${slug}/1`, ...args];
+  const tickets = () => Promise.all([1, 2, 3].map((id) => api.getTicket({ slug, id })));
+  const before = { status: "Backlog", assignee: "owner", priority: "normal", labels: ["old"] };
+  const after = { status: "InProgress", assignee: null, priority: "high", labels: ["new"] };
+
+  const refused = [bulk("9", "--nobody"), bulk("other/2", "--nobody"), bulk("2")];
+  expect(await Promise.all(refused.map((args) => run(args)))).toMatchObject(
+    ["has no #9", "names many and other", "Say what"].map((why) => ({
+      exitCode: 1,
+      stderr: expect.stringContaining(why),
+    })),
+  );
+
+  const edit = "--status in-progress --nobody --priority high --add-label new --remove-label old".split(" ");
+  const { stdout } = await run(bulk("#2", ...edit));
+  expect(await tickets()).toMatchObject([after, after, before]);
+  await api.updateTicket({ slug, id: 2, priority: "low" });
+  expect(await run(String(stdout.match(/ticket undo[^`]+/)).split(" "))).toMatchObject({
+    exitCode: 1,
+    stdout: "Undone on #1.\n#2 was left as it is: you have changed it since.",
+  });
+  expect(await tickets()).toMatchObject([before, { ...after, priority: "low" }, before]);
+
+  const { changed } = await json(bulk("2", "--priority", "low"));
+  expect(changed).toMatchObject([{ ticketId: 1 }]);
+  const undone = await run(["ticket", "undo", "--board", slug, "--events", `${changed[0].seq}`, "--json"]);
+  expect([undone.exitCode, JSON.parse(undone.stdout)]).toEqual([
+    0,
+    { outcomes: [{ ticketId: 1, undone: true, note: null }] },
+  ]);
+});
+
 test("commands that remark on their steps keep stdout for the JSON", async ({ machine }) => {
   const { dir } = await createRepository(machine.folder);
   const { run, json } = onPlane(machine, dir);
