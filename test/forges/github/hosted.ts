@@ -15,14 +15,8 @@ export interface HostedPull {
   mergeCommit: string | null;
 }
 
-export function hostRepository(bare: string) {
+export function hostPulls(tipOf: (branch: string) => Promise<string>) {
   const pulls: HostedPull[] = [];
-  const tipOf = (branch: string) => git(bare, "for-each-ref", "--format=%(objectname)", `refs/heads/${branch}`);
-  const mergedTree = ({ target, head }: HostedPull) =>
-    git(bare, "merge-tree", "--write-tree", target, head).catch((error) => {
-      if (error.exitCode === 1) return null;
-      throw error;
-    });
 
   async function open(branch: string, title: string, target = "main"): Promise<HostedPull> {
     const head = await tipOf(branch);
@@ -38,6 +32,18 @@ export function hostRepository(bare: string) {
     pulls.push(pull);
     return pull;
   }
+
+  return { pulls, open };
+}
+
+export function hostRepository(bare: string) {
+  const tipOf = (branch: string) => git(bare, "for-each-ref", "--format=%(objectname)", `refs/heads/${branch}`);
+  const { pulls, open } = hostPulls(tipOf);
+  const mergedTree = ({ target, head }: HostedPull) =>
+    git(bare, "merge-tree", "--write-tree", target, head).catch((error) => {
+      if (error.exitCode === 1) return null;
+      throw error;
+    });
 
   return {
     pulls,

@@ -1,7 +1,7 @@
 /** The stand-in that the forge's tests use, with its repository in memory and no server. */
 import { MINUTE } from "../../../protocol/time.ts";
 import { type Answer, no } from "../../forges/github/answers.ts";
-import type { HostedPull } from "../../forges/github/hosted.ts";
+import { type HostedPull, hostPulls } from "../../forges/github/hosted.ts";
 import { createWorld, operationsOn, revertPullRequest } from "../../forges/github/operations.ts";
 import type { Fate } from "../platform/fate.ts";
 import type { Repository } from "./repository.ts";
@@ -25,26 +25,11 @@ const routes = Object.entries({
 }).map(([id, route]) => ({ id, pattern: new RegExp(`^${route}$`) }));
 
 export function createGitHub(fate: Fate, repository: Repository) {
-  const pulls: HostedPull[] = [];
   /** From a revert's own commit to the one that it takes back. */
   const undoes = new Map<string, string>();
   const tipOf = async (branch: string) => (branch === "main" ? repository.base : (repository.tips.get(branch) ?? ""));
+  const { pulls, open } = hostPulls(tipOf);
   const isMergeable = async ({ head }: HostedPull) => !repository.merges.has(head);
-
-  async function open(branch: string, title: string, target = "main"): Promise<HostedPull> {
-    const head = await tipOf(branch);
-    const pull: HostedPull = {
-      number: pulls.length + 1,
-      title,
-      branch,
-      target,
-      head,
-      state: "open",
-      mergeCommit: null,
-    };
-    pulls.push(pull);
-    return pull;
-  }
 
   /** CI takes a while over each commit, and then mostly passes. */
   function startCi(commit: string): void {
