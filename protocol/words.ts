@@ -20,6 +20,9 @@ export function codeBlock(text: string): string {
   return `${fence}\n${text}\n${fence}`;
 }
 
+/** Unicode's tags spell out words that a model reads, and the person who accepts or forwards them cannot see. */
+export const legible = (text: string) => text.toWellFormed().replace(/[\u{E0000}-\u{E007F}]/gu, "");
+
 export const unitsMs = { day: DAY, hour: HOUR, minute: MINUTE, second: SECOND };
 
 /** The largest unit that says a length of time exactly. */

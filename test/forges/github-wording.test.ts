@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { describeProposal, readProposal } from "../../durable-objects/board/issues/lesson-text.ts";
-import { defuse, withoutHidden } from "../../durable-objects/board/issues/wording.ts";
+import { defuse, storable, withoutHidden } from "../../durable-objects/board/issues/wording.ts";
 import type { LessonRow } from "../../durable-objects/board/lessons/schema.ts";
 
 test.each([
@@ -18,6 +18,10 @@ test("what GitHub hides is left out, even when it is never closed", () => {
   expect(withoutHidden("One<!-- a\nb -->\n```\n<!-- shown -->\n```\n<!-- the rest")).toBe(
     "One\n```\n<!-- shown -->\n```",
   );
+});
+
+test("words in tag characters, which only a model would read, are not stored", () => {
+  expect(storable("Same here.\u{E0070}\u{E0075}\u{E0073}\u{E0068}", 100)).toBe("Same here.");
 });
 
 test("a lesson comes back from its comment unchanged, however that was saved", () => {

@@ -1,6 +1,6 @@
 /** Text on its way to and from an issue. */
 import { hasBotMarker } from "../../../protocol/steering.ts";
-import { shorten } from "../../../protocol/words.ts";
+import { legible, shorten } from "../../../protocol/words.ts";
 
 /** Of GitHub's 65,536, which leaves room for the markers and a heading. */
 const POST_CHARS = 65_000;
@@ -35,7 +35,7 @@ export const markersFor = (key: string) => `<!-- signalbox --><!-- ${key} -->`;
 /** Quoting a program's comment does not make a reply a program's. */
 export const isProgrammed = (body: string) => hasBotMarker(body.replace(/^>.*/gm, ""));
 
-export const storable = (text: string, maxChars: number) => shorten(text.toWellFormed().replaceAll("\0", ""), maxChars);
+export const storable = (text: string, maxChars: number) => shorten(legible(text).replaceAll("\0", ""), maxChars);
 
 /** Nobody vouches for what GitHub did not show them. */
 export function withoutHidden(markdown: string): string {

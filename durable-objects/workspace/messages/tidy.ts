@@ -1,14 +1,11 @@
 /** Brings what a sender wrote within what can be stored and shown. A text that is too long is kept whole, as a file. */
 import { limits } from "../../../protocol/limits.ts";
 import type { IncomingMessage, MessageFile } from "../../../protocol/messages.ts";
-import { shorten } from "../../../protocol/words.ts";
+import { legible, shorten } from "../../../protocol/words.ts";
 import { keyOf } from "./threads.ts";
 
 const WHOLE_TEXT = "whole-message.txt";
 const EXTENSION_CHARS = 20;
-
-/** Unicode's tags spell out words that a model reads, and the person who accepts or forwards them cannot see. */
-const legible = (text: string) => text.toWellFormed().replace(/[\u{E0000}-\u{E007F}]/gu, "");
 
 const oneLine = (text: string, maxChars: number) =>
   shorten(
