@@ -14,6 +14,13 @@ export const PING = "ping";
 export const PONG = "pong";
 export const PING_SECONDS = 30;
 
+/**
+ * Steering and stops ring a runner's socket, so with it up a renewal, which costs a written row, need not ask for them.
+ * Three fit inside the default lease, so the board's alarm for it falls due after every third and not every second.
+ * A renewal is also what stores the transcript, so the dashboard reads that no more often.
+ */
+export const RENEW_WITH_DOORBELL_MS = 19_500;
+
 /** The close code for a revoked credential, a deleted board or a person whose access has changed. */
 export const CLOSE_REVOKED = 4401;
 

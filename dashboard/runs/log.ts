@@ -3,10 +3,10 @@ import { skipToken, useQuery } from "@tanstack/react-query";
 import { useMemo } from "react";
 import type { LogEntry } from "../../protocol/logs.ts";
 import type { Run } from "../../protocol/runs.ts";
+import { RENEW_WITH_DOORBELL_MS } from "../../protocol/socket.ts";
 import { api, queryClient } from "../api/queries.ts";
 import { mergeEntries } from "./steps.ts";
 
-const STORED_EVERY_MS = 10_000;
 const GATHER_MS = 200;
 const MAX_HEARD_ENTRIES = 2000;
 const PAGE_ENTRIES = 5000;
@@ -49,7 +49,7 @@ export function useRunLog(slug: string, { id, state }: Run) {
     queryKey,
     queryFn: () => readOn(slug, id, queryClient.getQueryData<LogEntry[]>(queryKey) ?? []),
     structuralSharing: false,
-    refetchInterval: state === "running" && STORED_EVERY_MS,
+    refetchInterval: state === "running" && RENEW_WITH_DOORBELL_MS,
   });
   const heard = useHeardLog(id);
   const known = stored.data ?? nothing;

@@ -4,6 +4,7 @@
  */
 import type { Lease } from "../../protocol/leases.ts";
 import type { Request } from "../../protocol/operations.ts";
+import { RENEW_WITH_DOORBELL_MS } from "../../protocol/socket.ts";
 import type { Comment } from "../../protocol/tickets.ts";
 import { Failure } from "../failure.ts";
 import { startStopwatch } from "./clock.ts";
@@ -13,11 +14,6 @@ import type { Transcript } from "./transcript.ts";
 
 const TICK_MS = 100;
 const RENEW_EVERY_MS = 10_000;
-/**
- * Steering and stops ring the doorbell, so with it up a renewal, which costs a written row, need not ask for them.
- * Three fit inside the default lease, so the board's alarm for it falls due after every third and not every second.
- */
-const RENEW_WITH_DOORBELL_MS = 19_500;
 const RETRY_MS = 1000;
 /** Left at the end of the lease, for the agent to be stopped in. */
 const MARGIN_MS = 10_000;
