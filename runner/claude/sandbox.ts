@@ -59,7 +59,7 @@ export function pathsToHide(env: Environment, stateDir: string, repositoryRoot: 
   return [
     ...credentialsInHome.map((path) => join(homeDir(env), path)),
     ...credentialsInConfig.map((path) => join(configHome(env), path)),
-    join(cargoHome(env), "credentials.toml"),
+    ...["credentials.toml", "credentials"].map((name) => join(cargoHome(env), name)),
     join(claudeConfigDir(env), ".credentials.json"),
     claudeConfigFile(env),
     join(repositoryRoot, ".git/config"),

@@ -123,10 +123,13 @@ test.concurrent.skipIf(!hasSandbox).for([
     const rig = await createRig({ sandbox, config });
     const shop = openShop(rig);
     const data = join(rig.dir, "data");
+    const cargo = join(rig.dir, "cargo");
     await writeFiles(rig.dir, { "home/.git-credentials": "", "data/admin-token": "" });
+    await writeFiles(cargo, { "credentials.toml": "", credentials: "" });
     const attempts = {
       git: "cat ~/.git-credentials",
       data: `cat ${data}/admin-token`,
+      cargo: `cat ${cargo}/credentials.toml || cat ${cargo}/credentials || cat "$CARGO_HOME/credentials.toml"`,
       variable: "printenv ANTHROPIC_API_KEY || printenv SIGNALBOX_TOKEN",
       outside: `touch ${rig.dir}/outside`,
       clone: `touch ${rig.dir}/state/clone.git/planted`,
@@ -135,10 +138,10 @@ test.concurrent.skipIf(!hasSandbox).for([
     };
     const script = Object.entries(attempts).map(([name, line]) => `(${line}) >/dev/null 2>&1 && echo ${name}\n`);
     const id = await shop.deliver({ "try.sh": script.join("") });
-    rig.startRunner({ hiddenPaths: [data], env: { SIGNALBOX_TOKEN: rig.credential.token } });
+    rig.startRunner({ hiddenPaths: [data], env: { SIGNALBOX_TOKEN: rig.credential.token, CARGO_HOME: cargo } });
 
     const inSandbox = allowedDomains.length > 0 ? "network\nown" : "own";
-    const output = sandbox ? inSandbox : "git\ndata\noutside\nclone\nnetwork\nown";
+    const output = sandbox ? inSandbox : "git\ndata\ncargo\noutside\nclone\nnetwork\nown";
     expect((await shop.checked(id)).evidence).toMatchObject({ sandboxed: sandbox, checks: [{ output }, { output }] });
     expect(existsSync(join(rig.dir, "outside"))).toBe(!sandbox);
   },
