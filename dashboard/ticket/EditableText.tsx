@@ -52,11 +52,9 @@ export function EditableText({ ticket, field }: { ticket: Ticket; field: keyof t
   if (draft === null || !canEdit) {
     return (
       <div ref={shown} className="editable">
-        <div className="grow">
-          {field === "title" && <h2 className="ticket-title">{saved}</h2>}
-          {field !== "title" && (saved ? <Markdown text={saved} /> : <p className="soft">{whenEmpty}</p>)}
-        </div>
         {canEdit && <Button look="quiet" icon={Pencil} label={`Edit ${noun}`} onClick={() => edit(saved)} />}
+        {field === "title" && <h2 className="ticket-title">{saved}</h2>}
+        {field !== "title" && (saved ? <Markdown text={saved} /> : <p className="soft">{whenEmpty}</p>)}
       </div>
     );
   }

@@ -37,8 +37,8 @@ function Entry({ entry, isRepeat }: { entry: TimelineEntry; isRepeat: boolean })
   if (comment && !isRepeat) {
     return (
       <li className="timeline-comment">
+        <Avatar {...comment.author} />
         <div className="row">
-          <Avatar {...comment.author} />
           <strong>{comment.author.name}</strong>
           <span className="soft small">
             <Time at={comment.createdAt} />
