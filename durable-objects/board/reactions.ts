@@ -66,6 +66,7 @@ import { passOnRelease } from "./publishing/command.ts";
 import { tellQueuesOfHalt } from "./publishing/news.ts";
 import { countDenials } from "./suggestions/suggestions.ts";
 import { forgetReadMentions, noteMentions } from "./tickets/mentions.ts";
+import { followAmendment } from "./workflow/amendment.ts";
 import { askAboutRevision, dropNeedlessQuestions, sendBack } from "./workflow/approved.ts";
 import { refuseAgentsMove, refuseEarlyStart, returnToStage } from "./workflow/course.ts";
 import { replyToUnknownNumbers } from "./workflow/draft.ts";
@@ -152,7 +153,15 @@ const reactions: { [Type in EventType]?: Reaction<Type>[] } = {
   "change.reverted": [restoreUnpromoted, startWatch, reopenReverted, driveChange],
   "change.watched": [driveAll],
   "approval.asked": [forwardQuestion],
-  "approval.ended": [noteRejection, forgiveRuns, stopIfRefused, resumeAfterAnswer, sendBack, followAnswer],
+  "approval.ended": [
+    noteRejection,
+    forgiveRuns,
+    stopIfRefused,
+    followAmendment,
+    resumeAfterAnswer,
+    sendBack,
+    followAnswer,
+  ],
   "lesson.proposed": [forwardLesson, postLesson],
   "lesson.decided": [postOutcome],
   "lesson.changed": [postOutcome],

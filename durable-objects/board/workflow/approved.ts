@@ -14,14 +14,14 @@ import { documentsOn, getDocument } from "../documents/documents.ts";
 import type { JobRow } from "../ledger/schema.ts";
 import { addComment } from "../tickets/comments.ts";
 import { findTicket, roleOf } from "../tickets/read.ts";
-import { allStages, stageOf } from "./stages.ts";
+import { allStages, stageOf, stagesAfter } from "./stages.ts";
 
 interface Address {
   id: number;
   name: string;
 }
 
-const aboutDocument = ({ id, name }: Address) => ({ kind: "document" as const, key: `${id}:${name}` });
+export const aboutDocument = ({ id, name }: Address) => ({ kind: "document" as const, key: `${id}:${name}` });
 
 export function askAboutDocument(ctx: BoardContext, address: Address, title: string, patienceMs: number): ApprovalRow {
   const { ticketId, name, revision, body } = getDocument(ctx, address);
@@ -29,18 +29,32 @@ export function askAboutDocument(ctx: BoardContext, address: Address, title: str
   return ask(ctx, { subject, ticketId, title, content: body, document: { name, revision }, patienceMs });
 }
 
-function lastApproved({ db }: BoardContext, key: string): ApprovalRow | undefined {
+function newestYesFirst({ db }: BoardContext, key: string) {
   const isOne = and(eq(approvals.kind, "document"), eq(approvals.key, key), eq(approvals.state, "approved"));
-  return db.select().from(approvals).where(isOne).orderBy(desc(approvals.id)).limit(1).get();
+  return db.select().from(approvals).where(isOne).orderBy(desc(approvals.id));
 }
 
-/** The ticket's documents that have had a yes, each as it was at the last. */
+const lastApproved = (ctx: BoardContext, key: string) => newestYesFirst(ctx, key).limit(1).get();
+
+/** The id of the approval that made the approved text what it is. A second yes to the same words changes nothing. */
+export function approvedSince(ctx: BoardContext, key: string): number {
+  const all = newestYesFirst(ctx, key).all();
+  return all.find(({ content }, index) => content !== all[index + 1]?.content)?.id ?? 0;
+}
+
+/** The ticket's documents that have had a yes, each as it was at the last, less any that an amendment has overtaken. */
 export function approvedOn(ctx: BoardContext, id: number): DocumentText[] {
-  return documentsOn(ctx, id)
+  const approved = documentsOn(ctx, id)
     .flatMap(({ name }) => lastApproved(ctx, aboutDocument({ id, name }).key) ?? [])
-    .sort((one, other) => one.id - other.id)
+    .sort((one, other) => one.id - other.id);
+  return approved
+    .filter((one, index) => !approved.slice(index + 1).some((newer) => overtakes(ctx, newer, one)))
     .flatMap(({ document, content }) => (document ? { ...document, body: content } : []));
 }
+
+const overtakes = (ctx: BoardContext, { key, document }: ApprovalRow, older: ApprovalRow) =>
+  stagesAfter(ctx, document?.name ?? "").some((stage) => stage.document === older.document?.name) &&
+  approvedSince(ctx, key) > older.id;
 
 /** It asks about a change to text that was approved, and so matters wherever the ticket goes. */
 function isAmendment(ctx: BoardContext, { key, content }: ApprovalRow): boolean {

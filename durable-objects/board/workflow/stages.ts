@@ -35,6 +35,23 @@ export const stageIn = (ctx: BoardContext, status: string) =>
 export const stageOf = (ctx: BoardContext, ticket: TicketRow) =>
   allStages(ctx).find((stage) => stage.enabled && isAt(ctx, ticket, stage));
 
+/** The stages that a ticket goes through, in order, once that document is approved. */
+export function stagesAfter(ctx: BoardContext, document: string): Stage[] {
+  const course: Stage[] = [];
+  let stage = allStages(ctx).find((each) => each.enabled && each.document === document);
+  while (stage && !course.some(({ automationId }) => automationId === stage?.automationId)) {
+    course.push(stage);
+    stage = nextStage(ctx, stage);
+  }
+  return course.slice(1);
+}
+
+function nextStage(ctx: BoardContext, { automationId }: Stage): Stage | undefined {
+  const { actions = [] } = readSet(ctx).automations.find(({ id }) => id === automationId) ?? {};
+  const move = actions.findLast((action) => action.type === "moveTicketStatus");
+  return move && stageIn(ctx, move.to);
+}
+
 /** Whom a comment that mentions nobody is for. */
 export const inChargeOf = (ctx: BoardContext, ticket: TicketRow) => stageOf(ctx, ticket)?.writer ?? ticket.assignee;
 

@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { numbersAnswered, openQuestionsIn } from "../../../protocol/open-questions.ts";
 import { boardForChanges } from "../../support/changes.ts";
 import { passSeconds, refusalOf } from "../../support/workerd.ts";
@@ -82,11 +82,64 @@ test("an approval covers the text that was shown", async () => {
   await edit("Export paid orders");
   await board.answer((await board.pending())[1], "approved");
   expect([await board.statusOf(ticket), await board.take()]).toEqual(["Todo", null]);
-  await board.approve();
-  expect((await board.runner.push(1)).approvedDocuments).toContainEqual({
-    name: "spec",
-    revision: 4,
-    body: "Export paid orders",
+});
+
+describe("a yes to an amended spec", () => {
+  const AMENDED = { name: "spec", revision: 2, body: "Export paid orders" };
+  const steps = {
+    "the planner is at work": (board) => board.take(),
+    "the plan waits for its answer": (board) => board.write("planner", "Steps"),
+    "the programmer is at work": async (board) => (await planned(board)) && board.take(),
+    "the change is in review": async (board) => (await planned(board)) && board.runner.push(1),
+    "the ticket is blocked": async (board) => (await planned(board)) && board.finish(await board.take(), "permanent"),
+  };
+  const planned = async (board) => (await board.write("planner", "Steps")) && board.approve();
+  async function boardAtPlan() {
+    const board = await workflowBoard();
+    const ticket = await board.specified();
+    await board.approve();
+    async function amend(...bodies) {
+      for (const body of bodies) await board.putDocument({ id: ticket.id, name: "spec", body });
+      await board.answer(
+        (await board.pending()).find(({ document }) => document.name === "spec"),
+        "approved",
+      );
+    }
+    return { board, ticket, amend };
+  }
+
+  test.for(Object.keys(steps))("has the plan rewritten and approved when %s", async (when) => {
+    const { board, ticket, amend } = await boardAtPlan();
+    const lease = await steps[when](board);
+    await amend(AMENDED.body);
+    expect([await board.statusOf(ticket), await board.pending()]).toEqual(["Plan", []]);
+    if (lease?.job?.agent === "planner") await board.finish(lease);
+
+    const { approvedDocuments, comments } = await board.write("planner", "New steps");
+    expect(approvedDocuments).toEqual([AMENDED]);
+    expect(comments.map(({ body }) => body)).toContain(
+      "I approved revision 2 of the spec. Bring the plan into line with it.",
+    );
+    expect([await board.take(), await board.pending()]).toMatchObject([null, [{ content: "New steps" }]]);
+    await board.approve();
+    expect((await board.runner.push(2)).approvedDocuments).toMatchObject([AMENDED, { body: "New steps" }]);
+  });
+
+  test("leaves the plan alone if the text is as it was", async () => {
+    const { board, amend } = await boardAtPlan();
+    await planned(board);
+    await amend(AMENDED.body, SPEC);
+    expect((await board.runner.push(1)).approvedDocuments).toContainEqual({ name: "plan", revision: 1, body: "Steps" });
+  });
+
+  test("does not wake a ticket in the backlog, whose old plan then counts as unapproved", async () => {
+    const { board, ticket, amend } = await boardAtPlan();
+    await planned(board);
+    await board.moveTicket({ id: ticket.id, status: "Backlog" });
+    await amend(AMENDED.body);
+    expect([await board.statusOf(ticket), await board.take()]).toEqual(["Backlog", null]);
+    await board.moveTicket({ id: ticket.id, status: "Todo" });
+    expect((await board.runner.push(1)).approvedDocuments).toEqual([AMENDED]);
   });
 });
 
