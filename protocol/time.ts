@@ -15,8 +15,8 @@ export function earliest(times: Iterable<number | null | undefined>): number | n
 
 /** As a calendar and a clock on the wall show it: `2026-03-31` and `07:30`, which sort as text. */
 export function localTime(ms: number, timeZone: string): { date: string; clock: string } {
-  // Swedish writes both as ISO 8601 does.
-  const written = new Date(ms).toLocaleString("sv-SE", { timeZone });
+  // Swedish writes both as ISO 8601 does. Looking a zone up is slow, and every automation's step asks for UTC.
+  const written = timeZone === "UTC" ? iso(ms) : new Date(ms).toLocaleString("sv-SE", { timeZone });
   return { date: written.slice(0, 10), clock: written.slice(11, 16) };
 }
 

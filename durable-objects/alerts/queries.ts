@@ -5,6 +5,7 @@ import { Severity } from "../../protocol/boards.ts";
 import { refuse } from "../../protocol/refusal.ts";
 import { iso } from "../../protocol/time.ts";
 import type { Context } from "../runtime/context.ts";
+import { rowsBy } from "../runtime/prepared.ts";
 import { isAmong } from "../runtime/sql.ts";
 import { type AlertRow, alerts } from "./schema.ts";
 
@@ -19,8 +20,10 @@ export const isOpen = isNull(alerts.resolvedAt);
 
 export const findAlert = ({ db }: Context, where: SQL | undefined) => db.select().from(alerts).where(where).get();
 
+const byIdentity = rowsBy(alerts, alerts.identity);
+
 export const findByKey = (ctx: Context, board: string | null, key: string) =>
-  findAlert(ctx, eq(alerts.identity, identityOf(board, key)));
+  byIdentity(ctx, identityOf(board, key))[0];
 
 export const openAlerts = ({ db }: Context, where?: SQL) => db.select().from(alerts).where(and(isOpen, where)).all();
 

@@ -11,13 +11,16 @@ type BuildSelection = (fields: SelectedFieldsOrdered, options?: { isSingleTable?
 
 const names = new WeakMap<Column | SQLiteTable, { full: string; bare: string }>();
 
-/** SQLite compiles a statement again each time that its limit is bound, so the number goes into the text. */
+/** SQLite compiles a sorted query again for each bare `?` that it is given. With a plus it keeps its plan, and its index. */
+const PARAMETER = "+?";
+
+/** It does the same for a limit that is bound, so the number goes into the text. */
 const buildLimit = (limit?: number) =>
   limit === undefined || limit < 0 ? undefined : sql.raw(` limit ${BigInt(limit)}`);
 
 /** One for each store, since drizzle knows a table by its name, and two stores may use the same. */
 function quickDialect(): SQLiteSyncDialect {
-  const general = new SQLiteSyncDialect({ casing: "snake_case" });
+  const general = Object.assign(new SQLiteSyncDialect({ casing: "snake_case" }), { escapeParam: () => PARAMETER });
 
   function nameOf(part: Column | SQLiteTable) {
     let name = names.get(part);
@@ -37,7 +40,7 @@ function quickDialect(): SQLiteSyncDialect {
     if (Array.isArray(chunk)) return `(${chunk.map((each) => write(each, params)).join(", ")})`;
     if (chunk instanceof Param && !(chunk.value instanceof Placeholder)) {
       params.push(chunk.value === null ? null : chunk.encoder.mapToDriverValue(chunk.value));
-      return "?";
+      return PARAMETER;
     }
     const rare = general.sqlToQuery(new SQL([chunk]));
     params.push(...rare.params);

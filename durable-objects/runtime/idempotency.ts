@@ -1,26 +1,31 @@
-import { and, eq, gt, lte, sql } from "drizzle-orm";
+import { and, lte, sql } from "drizzle-orm";
 import { IDEMPOTENCY_MS, type Idempotency } from "../../protocol/calls.ts";
 import type { Context } from "./context.ts";
+import { given, prepared, rowsBy } from "./prepared.ts";
 import { idempotencyRecords as records } from "./schema.ts";
 
-export function findRecord({ db, now }: Context, { key }: Idempotency) {
-  return db
-    .select()
-    .from(records)
-    .where(and(eq(records.key, key), gt(records.expiresAt, now)))
-    .get();
-}
+const byKey = rowsBy(records, records.key);
 
-export function keepRecord({ db, now }: Context, { key, digest }: Idempotency, reply: unknown): void {
-  // Each new record clears up to two of the oldest, which bounds the table with no index and no alarm.
+export const findRecord = (ctx: Context, { key }: Idempotency) =>
+  byKey(ctx, key).find(({ expiresAt }) => expiresAt > ctx.now);
+
+/** Each new record clears up to two of the oldest, which bounds the table with no index and no alarm. */
+const clearing = prepared((db) => {
   const oldest = sql`rowid in (select rowid from ${records} order by rowid limit 2)`;
-  db.delete(records)
-    .where(and(oldest, lte(records.expiresAt, now)))
-    .run();
+  return db.delete(records).where(and(oldest, lte(records.expiresAt, given("now"))));
+});
 
-  const record = { digest, reply: reply ?? sql`'null'`, expiresAt: now + IDEMPOTENCY_MS };
-  db.insert(records)
-    .values({ key, ...record })
-    .onConflictDoUpdate({ target: records.key, set: record })
-    .run();
+const keeping = prepared((db) =>
+  db
+    .insert(records)
+    .values({ key: given("key"), digest: given("digest"), reply: given("reply"), expiresAt: given("expiresAt") })
+    .onConflictDoUpdate({
+      target: records.key,
+      set: { digest: sql`excluded.digest`, reply: sql`excluded.reply`, expiresAt: sql`excluded.expires_at` },
+    }),
+);
+
+export function keepRecord(ctx: Context, { key, digest }: Idempotency, reply: unknown): void {
+  clearing(ctx).run({ now: ctx.now });
+  keeping(ctx).run({ key, digest, reply: reply ?? null, expiresAt: ctx.now + IDEMPOTENCY_MS });
 }

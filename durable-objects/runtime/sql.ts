@@ -1,9 +1,10 @@
-import { and, type Column, count, getTableName, gte, lt, max, type SQL, sql } from "drizzle-orm";
+import { and, type Column, count, getTableName, gte, lt, max, type Placeholder, type SQL, sql } from "drizzle-orm";
 import type { SQLiteColumn, SQLiteTable } from "drizzle-orm/sqlite-core";
 import type { Context } from "./context.ts";
 
 /** As a range, which an index can serve, and LIKE cannot. */
-export const startsWith = (column: Column, prefix: string) => and(gte(column, prefix), lt(column, `${prefix}\uffff`));
+export const startsWith = (column: Column, prefix: string | Placeholder) =>
+  and(gte(column, prefix), lt(column, sql`${prefix} || char(0xffff)`));
 
 /** The values travel as one parameter, since a statement may have only 100. */
 export const isAmong = (value: Column | SQL, values: readonly (string | number)[]) =>

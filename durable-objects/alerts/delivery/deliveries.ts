@@ -5,6 +5,7 @@ import { numberInCursor, toPage } from "../../../protocol/paging.ts";
 import { refuse } from "../../../protocol/refusal.ts";
 import { iso, isoOrNull } from "../../../protocol/time.ts";
 import type { Context } from "../../runtime/context.ts";
+import { prepared } from "../../runtime/prepared.ts";
 import { type ChannelRow, type DeliveryRow, deliveries } from "../schema.ts";
 
 const DELIVERIES_KEPT = 2000;
@@ -34,8 +35,9 @@ export function createDelivery({ db, now }: Context, channel: ChannelRow, notifi
 export const findDelivery = ({ db }: Context, id: number) =>
   db.select().from(deliveries).where(eq(deliveries.id, id)).get();
 
-export const pendingDeliveries = ({ db }: Context) =>
-  db.select().from(deliveries).where(isNull(deliveries.endedAt)).all();
+const pending = prepared((db) => db.select().from(deliveries).where(isNull(deliveries.endedAt)));
+
+export const pendingDeliveries = (ctx: Context) => pending(ctx).all();
 
 export function updateDelivery({ db }: Context, { id }: { id: number }, changes: Partial<DeliveryRow>): void {
   db.update(deliveries).set(changes).where(eq(deliveries.id, id)).run();

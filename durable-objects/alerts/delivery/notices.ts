@@ -1,9 +1,12 @@
 import { and, eq, gt, isNull, lt, type SQL } from "drizzle-orm";
 import type { Context } from "../../runtime/context.ts";
+import { prepared } from "../../runtime/prepared.ts";
 import { countRows } from "../../runtime/sql.ts";
 import { type AlertRow, alerts, channels, type NoticeRow, notices } from "../schema.ts";
 
-export const allChannels = ({ db }: Context) => db.select().from(channels).orderBy(channels.id).all();
+const inOrder = prepared((db) => db.select().from(channels).orderBy(channels.id));
+
+export const allChannels = (ctx: Context) => inOrder(ctx).all();
 
 const NOTICES_PER_BUNDLE = 1000;
 

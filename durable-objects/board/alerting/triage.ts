@@ -5,6 +5,7 @@ import type { Input } from "../../../protocol/operations.ts";
 import { TRIAGE_AGENT, type TriageNews } from "../../../protocol/triage.ts";
 import { shorten } from "../../../protocol/words.ts";
 import { post } from "../../runtime/outbox.ts";
+import { rowsBy } from "../../runtime/prepared.ts";
 import type { FreshEvent } from "../context.ts";
 import { appendEvent } from "../events/events.ts";
 import type { LedgerContext } from "../ledger/context.ts";
@@ -21,8 +22,10 @@ import { triages } from "./schema.ts";
 
 type Episode = { alertId: number; episode: number };
 
-export const triageOn = ({ db }: LedgerContext, ticketId: number | null) =>
-  ticketId === null ? undefined : db.select().from(triages).where(eq(triages.ticketId, ticketId)).get();
+const byTicket = rowsBy(triages, triages.ticketId);
+
+export const triageOn = (ctx: LedgerContext, ticketId: number | null) =>
+  ticketId === null ? undefined : byTicket(ctx, ticketId)[0];
 
 function triageOf({ db }: LedgerContext, { alertId, episode }: Episode) {
   return db

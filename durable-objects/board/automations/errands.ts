@@ -5,27 +5,31 @@ import type { Reply } from "../../../protocol/operations.ts";
 import type { Bindings } from "../../runtime/bindings.ts";
 import { dispatch } from "../../runtime/dispatch.ts";
 import type { Errand } from "../../runtime/errands.ts";
+import { prepared } from "../../runtime/prepared.ts";
 import { timeLimit } from "../../runtime/time-limit.ts";
 import type { LedgerContext } from "../ledger/context.ts";
 import { ERRAND, failed, type Order, type Result, succeeded } from "./actions/scene.ts";
 import { describeFiling } from "./actions/tickets.ts";
-import { firingsWaitingFor, firingsWhere, resume } from "./firings.ts";
+import { firingsWhere, resume } from "./firings.ts";
 import { type FiringRow, firings } from "./schema.ts";
 
 const AT_ONCE = 6;
+const firstInLine = prepared((db) => db.select().from(firings).where(eq(firings.waitKey, ERRAND)).limit(AT_ONCE));
 
 export function automationErrands(ctx: LedgerContext, env: Bindings): Errand<LedgerContext>[] {
-  return firingsWaitingFor(ctx, ERRAND, AT_ONCE).map((firing) => ({
-    key: `firing:${firing.id}`,
-    dueAt: firing.createdAt,
-    async run() {
-      const order = firing.order as Order;
-      const result = order.type === "request" ? await send(order) : await file(env, firing, order);
-      return (ctx) => {
-        for (const waiting of firingsWhere(ctx, eq(firings.id, firing.id))) resume(ctx, waiting, result);
-      };
-    },
-  }));
+  return firstInLine(ctx)
+    .all()
+    .map((firing) => ({
+      key: `firing:${firing.id}`,
+      dueAt: firing.createdAt,
+      async run() {
+        const order = firing.order as Order;
+        const result = order.type === "request" ? await send(order) : await file(env, firing, order);
+        return (ctx) => {
+          for (const waiting of firingsWhere(ctx, eq(firings.id, firing.id))) resume(ctx, waiting, result);
+        };
+      },
+    }));
 }
 
 /** Anyone on the board reads the result, so it names only the host: the rest of the address may be a secret. */

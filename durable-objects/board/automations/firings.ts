@@ -10,6 +10,7 @@ import type { Firing, Step } from "../../../protocol/automations.ts";
 import type { Cause } from "../../../protocol/jobs.ts";
 import { limits } from "../../../protocol/limits.ts";
 import { shorten } from "../../../protocol/words.ts";
+import { rowsBy } from "../../runtime/prepared.ts";
 import { highest } from "../../runtime/sql.ts";
 import type { BoardContext } from "../context.ts";
 import { clearProblem, raiseProblem } from "../events/problems.ts";
@@ -142,8 +143,7 @@ function dropIfEnded({ db }: BoardContext, id: number): void {
 export const firingsWhere = ({ db }: BoardContext, where: SQL | undefined, limit = -1) =>
   db.select().from(firings).where(where).limit(limit).all();
 
-export const firingsWaitingFor = (ctx: BoardContext, waitKey: string, limit?: number) =>
-  firingsWhere(ctx, eq(firings.waitKey, waitKey), limit);
+export const firingsWaitingFor = rowsBy(firings, firings.waitKey);
 
 export const isUnderWay = (ctx: BoardContext, automationId: string) =>
   firingsWhere(ctx, and(eq(firings.automationId, automationId), isNotNull(firings.waitKey)), 1).length > 0;

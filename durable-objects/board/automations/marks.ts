@@ -1,8 +1,7 @@
 /** What is new about a ticket. A trigger that stands for a state fires once for each piece of news, and never again. */
 
-import { eq } from "drizzle-orm";
 import type { Automation } from "../../../protocol/automations.ts";
-import { given, prepared } from "../../runtime/prepared.ts";
+import { rowsBy } from "../../runtime/prepared.ts";
 import type { BoardContext, FreshEvent } from "../context.ts";
 import { findTicket } from "../tickets/read.ts";
 import { isWaking } from "../tickets/schedule.ts";
@@ -10,14 +9,9 @@ import { isToOthers } from "./edges.ts";
 import { type Occasion, occasionOf } from "./occasion.ts";
 import { type MarkRow, marks } from "./schema.ts";
 
-const byTicket = prepared((db) =>
-  db
-    .select()
-    .from(marks)
-    .where(eq(marks.ticketId, given("ticketId"))),
-);
+const byTicket = rowsBy(marks, marks.ticketId);
 
-export const readMark = (ctx: BoardContext, ticketId: number) => byTicket(ctx).get({ ticketId });
+export const readMark = (ctx: BoardContext, ticketId: number) => byTicket(ctx, ticketId)[0];
 
 export function writeMark({ db }: BoardContext, ticketId: number, mark: Partial<MarkRow>): void {
   db.insert(marks)

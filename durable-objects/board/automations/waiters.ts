@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { and, eq } from "drizzle-orm";
 import type { Automation } from "../../../protocol/automations.ts";
 import { earliest } from "../../../protocol/time.ts";
-import { given, prepared } from "../../runtime/prepared.ts";
+import { rowsBy } from "../../runtime/prepared.ts";
 import { isAmong } from "../../runtime/sql.ts";
 import type { BoardContext } from "../context.ts";
 import { rankOf } from "../ledger/propose.ts";
@@ -37,12 +37,7 @@ function waiterFor(ticket: TicketRow, automationId: string, failing: Verdict[] =
   };
 }
 
-const byTicket = prepared((db) =>
-  db
-    .select()
-    .from(waiters)
-    .where(eq(waiters.ticketId, given("ticketId"))),
-);
+const byTicket = rowsBy(waiters, waiters.ticketId);
 
 /** Brings a ticket's waiters in line with the conditions that fail for it, by automation. */
 export function placeInLine(
@@ -51,7 +46,7 @@ export function placeInLine(
   automations: Automation[],
   failing: Map<string, Verdict[]>,
 ): void {
-  const stored = byTicket(ctx).all({ ticketId: ticket.id });
+  const stored = byTicket(ctx, ticket.id);
   for (const { id } of automations) {
     const before = stored.find(({ automationId }) => automationId === id);
     const after = waiterFor(ticket, id, failing.get(id));

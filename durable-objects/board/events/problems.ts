@@ -2,7 +2,7 @@ import { desc, eq } from "drizzle-orm";
 import type { BoardProblem } from "../../../protocol/boards.ts";
 import { limits } from "../../../protocol/limits.ts";
 import { iso } from "../../../protocol/time.ts";
-import { given, prepared } from "../../runtime/prepared.ts";
+import { given, prepared, rowsBy } from "../../runtime/prepared.ts";
 import { startsWith } from "../../runtime/sql.ts";
 import type { BoardContext } from "../context.ts";
 import { appendEvent } from "./events.ts";
@@ -23,24 +23,26 @@ export function raiseProblem(ctx: BoardContext, problem: NewProblem): void {
   appendEvent(ctx, "problem.raised", ticketId, { key, severity, title, detail });
 }
 
-const byKey = prepared((db) =>
-  db
-    .select()
-    .from(problems)
-    .where(eq(problems.key, given("key"))),
-);
+const byKey = rowsBy(problems, problems.key);
 
 export function clearProblem(ctx: BoardContext, key: string): void {
-  const cleared = byKey(ctx).get({ key });
+  const [cleared] = byKey(ctx, key);
   if (!cleared) return;
   ctx.db.delete(problems).where(eq(problems.key, key)).run();
   appendEvent(ctx, "problem.cleared", cleared.ticketId, { key });
 }
 
-export function problemKeys(ctx: BoardContext, prefix: string): string[] {
-  const rows = ctx.db.select({ key: problems.key }).from(problems).where(startsWith(problems.key, prefix)).all();
-  return rows.map(({ key }) => key);
-}
+const keysUnder = prepared((db) =>
+  db
+    .select({ key: problems.key })
+    .from(problems)
+    .where(startsWith(problems.key, given("prefix"))),
+);
+
+export const problemKeys = (ctx: BoardContext, prefix: string) =>
+  keysUnder(ctx)
+    .all({ prefix })
+    .map(({ key }) => key);
 
 export function listProblems(ctx: BoardContext): BoardProblem[] {
   const rows = ctx.db.select().from(problems).orderBy(desc(problems.raisedAt)).limit(limits.pageItems).all();

@@ -1,6 +1,7 @@
 import { between, eq, lte } from "drizzle-orm";
 import { limits } from "../../../protocol/limits.ts";
 import { dayOf } from "../../../protocol/time.ts";
+import { rowsBy } from "../../runtime/prepared.ts";
 import type { BoardContext } from "../context.ts";
 import type { RunRow } from "../ledger/schema.ts";
 import { type CostLine, type DayFigures, dayFigures } from "./schema.ts";
@@ -15,9 +16,11 @@ export const readDays = ({ db }: BoardContext, firstDay: number, lastDay: number
     .where(between(dayFigures.day, firstDay, lastDay))
     .all();
 
+const byDay = rowsBy(dayFigures, dayFigures.day);
+
 export function addToDay(ctx: BoardContext, time: number, some: Partial<DayFigures>): void {
   const day = dayOf(time);
-  const stored = ctx.db.select().from(dayFigures).where(eq(dayFigures.day, day)).get();
+  const [stored] = byDay(ctx, day);
   const [before, more] = [stored?.figures ?? nothingYet, { ...nothingYet, ...some }];
   const figures = {
     costs: more.costs.reduce(addCost, before.costs),
@@ -26,13 +29,11 @@ export function addToDay(ctx: BoardContext, time: number, some: Partial<DayFigur
     failures: countsBy("reason", [...before.failures, ...more.failures]).slice(0, limits.insightLinesPerDay),
     stepIns: countsBy("kind", [...before.stepIns, ...more.stepIns]),
   };
-  ctx.db
-    .insert(dayFigures)
-    .values({ day, figures })
-    .onConflictDoUpdate({ target: dayFigures.day, set: { figures } })
-    .run();
-
-  if (stored) return;
+  if (stored) {
+    ctx.db.update(dayFigures).set({ figures }).where(eq(dayFigures.day, day)).run();
+    return;
+  }
+  ctx.db.insert(dayFigures).values({ day, figures }).run();
   ctx.db
     .delete(dayFigures)
     .where(lte(dayFigures.day, dayOf(ctx.now) - limits.insightDaysKept))

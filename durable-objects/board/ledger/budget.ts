@@ -1,8 +1,9 @@
 /** A run is charged its reservation at the claim, and the difference when its cost arrives, on the day that it began. */
 
-import { eq, sql } from "drizzle-orm";
+import { sql } from "drizzle-orm";
 import type { Policy } from "../../../protocol/policy.ts";
 import { DAY, dayOf } from "../../../protocol/time.ts";
+import { given, prepared, rowsBy } from "../../runtime/prepared.ts";
 import type { BoardContext } from "../context.ts";
 import { days, type RunRow } from "./schema.ts";
 import { addToTally, agentTally, ticketTally } from "./tallies.ts";
@@ -19,12 +20,10 @@ export const startOfNextDay = (now: number) => (dayOf(now) + 1) * DAY;
 /** To a millionth of a dollar, so that float dust is never taken for money left. */
 export const rounded = (usd: number) => Math.round(usd * 1e6) / 1e6;
 
-export function spentToday({ db, now }: BoardContext): Spending {
-  const day = db
-    .select()
-    .from(days)
-    .where(eq(days.day, dayOf(now)))
-    .get();
+const byDay = rowsBy(days, days.day);
+
+export function spentToday(ctx: BoardContext): Spending {
+  const [day] = byDay(ctx, dayOf(ctx.now));
   return { runs: day?.runs ?? 0, spentUsd: Math.max(0, rounded(day?.spentUsd ?? 0)) };
 }
 
@@ -32,15 +31,18 @@ export function nextReservationUsd({ runBudgetUsd, dailyBudgetUsd }: Policy, tod
   return dailyBudgetUsd === null ? runBudgetUsd : Math.min(runBudgetUsd, rounded(dailyBudgetUsd - today.spentUsd));
 }
 
-function charge(ctx: BoardContext, payer: Payer, time: number, runs: number, spentUsd: number): void {
-  ctx.db
+const charging = prepared((db) =>
+  db
     .insert(days)
-    .values({ day: dayOf(time), runs, spentUsd })
+    .values({ day: given("day"), runs: given("runs"), spentUsd: given("spentUsd") })
     .onConflictDoUpdate({
       target: days.day,
-      set: { runs: sql`${days.runs} + ${runs}`, spentUsd: sql`${days.spentUsd} + ${spentUsd}` },
-    })
-    .run();
+      set: { runs: sql`${days.runs} + ${given("runs")}`, spentUsd: sql`${days.spentUsd} + ${given("spentUsd")}` },
+    }),
+);
+
+function charge(ctx: BoardContext, payer: Payer, time: number, runs: number, spentUsd: number): void {
+  charging(ctx).run({ day: dayOf(time), runs, spentUsd });
   if (payer.agent !== null) addToTally(ctx, agentTally(payer.agent, time), { spentUsd });
   if (payer.ticketId !== null) addToTally(ctx, ticketTally(payer.ticketId), { count: runs, spentUsd });
 }

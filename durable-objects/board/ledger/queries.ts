@@ -1,5 +1,5 @@
 import { and, desc, eq, getTableColumns, isNotNull, isNull, or, type SQL } from "drizzle-orm";
-import { given, prepared } from "../../runtime/prepared.ts";
+import { given, prepared, rowsBy } from "../../runtime/prepared.ts";
 import type { BoardContext } from "../context.ts";
 import { noSuch } from "../events/pruned.ts";
 import { type JobRow, jobs, type RunRow, runs } from "./schema.ts";
@@ -15,15 +15,10 @@ export const failedStates: RunRow["state"][] = ["retryable", "permanent", "unkno
 /** No model is involved, so it takes no slot and no budget. */
 export const isFree = ({ agent }: Pick<JobRow, "agent">) => agent === null;
 
-const jobById = prepared((db) =>
-  db
-    .select()
-    .from(jobs)
-    .where(eq(jobs.id, given("id"))),
-);
+const jobById = rowsBy(jobs, jobs.id);
 
 export function requireJob(ctx: BoardContext, id: number): JobRow {
-  const job = jobById(ctx).get({ id });
+  const [job] = jobById(ctx, id);
   if (!job) throw noSuch(ctx, `job ${id}`);
   return job;
 }
@@ -59,14 +54,9 @@ export function* readyJobs({ db }: BoardContext): Generator<JobRow> {
   }
 }
 
-const runById = prepared((db) =>
-  db
-    .select()
-    .from(runs)
-    .where(eq(runs.id, given("id"))),
-);
+const runById = rowsBy(runs, runs.id);
 
-export const findRun = (ctx: BoardContext, id: string | null) => (id === null ? undefined : runById(ctx).get({ id }));
+export const findRun = (ctx: BoardContext, id: string | null) => (id === null ? undefined : runById(ctx, id)[0]);
 
 export function requireRun(ctx: BoardContext, id: string): RunRow {
   const run = findRun(ctx, id);

@@ -1,6 +1,6 @@
 import { and, eq, lt, or, sql } from "drizzle-orm";
 import { dayOf } from "../../../protocol/time.ts";
-import { given, prepared } from "../../runtime/prepared.ts";
+import { given, prepared, rowsBy } from "../../runtime/prepared.ts";
 import { startsWith } from "../../runtime/sql.ts";
 import type { BoardContext } from "../context.ts";
 import { days, tallies } from "./schema.ts";
@@ -14,29 +14,29 @@ export const dailyTally = (what: "pushes" | "merges", time: number) => `${what}@
 /** Counts the Blocked tickets that a person has chosen to go on in spite of. */
 export const BLOCKED_TALLY = "blocked";
 
-const byKey = prepared((db) =>
-  db
-    .select()
-    .from(tallies)
-    .where(eq(tallies.key, given("key"))),
-);
+const byKey = rowsBy(tallies, tallies.key);
 
 export function readTally(ctx: BoardContext, key: string): Tally {
-  return byKey(ctx).get({ key }) ?? { count: 0, spentUsd: 0 };
+  return byKey(ctx, key)[0] ?? { count: 0, spentUsd: 0 };
 }
 
-/** Never below zero, though a run may give back what it took before the tally was cleared. */
-export function addToTally({ db }: BoardContext, key: string, { count = 0, spentUsd = 0 }: Partial<Tally>): void {
-  db.insert(tallies)
-    .values({ key, count: Math.max(0, count), spentUsd: Math.max(0, spentUsd) })
+const [moreCount, moreUsd] = [given("count"), given("spentUsd")];
+const addition = prepared((db) =>
+  db
+    .insert(tallies)
+    .values({ key: given("key"), count: sql`max(0, ${moreCount})`, spentUsd: sql`max(0, ${moreUsd})` })
     .onConflictDoUpdate({
       target: tallies.key,
       set: {
-        count: sql`max(0, ${tallies.count} + ${count})`,
-        spentUsd: sql`max(0, ${tallies.spentUsd} + ${spentUsd})`,
+        count: sql`max(0, ${tallies.count} + ${moreCount})`,
+        spentUsd: sql`max(0, ${tallies.spentUsd} + ${moreUsd})`,
       },
-    })
-    .run();
+    }),
+);
+
+/** Never below zero, though a run may give back what it took before the tally was cleared. */
+export function addToTally(ctx: BoardContext, key: string, { count = 0, spentUsd = 0 }: Partial<Tally>): void {
+  addition(ctx).run({ key, count, spentUsd });
 }
 
 export function capCount(ctx: BoardContext, key: string, most: number): void {

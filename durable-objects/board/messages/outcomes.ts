@@ -1,7 +1,7 @@
 /** Tells the workspace what has become of a ticket that a message asked for, so that its sender can be told. */
-import { and, eq } from "drizzle-orm";
 import type { TicketOutcome } from "../../../protocol/messages.ts";
 import { post } from "../../runtime/outbox.ts";
+import { rowsBy } from "../../runtime/prepared.ts";
 import { answersIn } from "../agents/answer.ts";
 import { aboutOf } from "../changes/queries.ts";
 import type { BoardContext, FreshEvent } from "../context.ts";
@@ -29,11 +29,10 @@ function isMove(event: FreshEvent): boolean {
   return event.type === "ticket.changed" && event.data.status !== undefined && !isMidRun;
 }
 
-function isFollowed({ db }: BoardContext, ticketId: number | null): boolean {
-  if (ticketId === null) return false;
-  const wantsThem = and(eq(filedMessages.ticketId, ticketId), eq(filedMessages.wantsOutcomes, true));
-  return db.select().from(filedMessages).where(wantsThem).get() !== undefined;
-}
+const filedOn = rowsBy(filedMessages, filedMessages.ticketId);
+
+const isFollowed = (ctx: BoardContext, ticketId: number | null) =>
+  ticketId !== null && filedOn(ctx, ticketId).some(({ wantsOutcomes }) => wantsOutcomes);
 
 function newsOf(
   ctx: BoardContext,

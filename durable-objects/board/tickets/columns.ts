@@ -4,7 +4,7 @@ import { limits } from "../../../protocol/limits.ts";
 import type { Input } from "../../../protocol/operations.ts";
 import { refuse, refuseField } from "../../../protocol/refusal.ts";
 import { plural, sameName } from "../../../protocol/words.ts";
-import { given, prepared } from "../../runtime/prepared.ts";
+import { prepared, rowsBy } from "../../runtime/prepared.ts";
 import type { BoardContext } from "../context.ts";
 import { appendEvent } from "../events/events.ts";
 import { type ColumnRow, columns } from "./schema.ts";
@@ -37,28 +37,18 @@ export function allColumns(ctx: BoardContext): ColumnRow[] {
 
 export const showColumn = ({ id, name, color, role }: ColumnRow): Column => ({ id, name, color, role });
 
-const byId = prepared((db) =>
-  db
-    .select()
-    .from(columns)
-    .where(eq(columns.id, given("id"))),
-);
+const byId = rowsBy(columns, columns.id);
 
 export function columnWithId(ctx: BoardContext, id: number): ColumnRow {
-  const column = byId(ctx).get({ id });
+  const [column] = byId(ctx, id);
   if (!column) throw refuse("not-found", `This board has no column ${id}.`);
   return column;
 }
 
-const byRole = prepared((db) =>
-  db
-    .select()
-    .from(columns)
-    .where(eq(columns.role, given("role"))),
-);
+const byRole = rowsBy(columns, columns.role);
 
 export function columnWithRole(ctx: BoardContext, role: ColumnRole): ColumnRow {
-  const column = byRole(ctx).get({ role });
+  const [column] = byRole(ctx, role);
   if (!column) throw new Error(`No column has the role ${role}`);
   return column;
 }

@@ -5,7 +5,7 @@ import { limits } from "../../../protocol/limits.ts";
 import { defaultProfile, type Member, type Profile } from "../../../protocol/members.ts";
 import type { Input } from "../../../protocol/operations.ts";
 import { refuse, refuseField } from "../../../protocol/refusal.ts";
-import { given, prepared } from "../../runtime/prepared.ts";
+import { rowsBy } from "../../runtime/prepared.ts";
 import type { BoardContext } from "../context.ts";
 import { appendEvent } from "../events/events.ts";
 import { members } from "./schema.ts";
@@ -23,15 +23,10 @@ export function createDefaultMembers({ db }: BoardContext): void {
 
 export const allMembers = ({ db }: BoardContext) => db.select().from(members).orderBy(members.name).all().map(show);
 
-const byName = prepared((db) =>
-  db
-    .select()
-    .from(members)
-    .where(eq(members.name, given("name"))),
-);
+const byName = rowsBy(members, members.name);
 
 export function findMember(ctx: BoardContext, name: string): Member | undefined {
-  const row = byName(ctx).get({ name });
+  const [row] = byName(ctx, name);
   return row && show(row);
 }
 

@@ -2,20 +2,15 @@ import { and, count, eq, isNotNull, ne, or, sql } from "drizzle-orm";
 import { refuse } from "../../../protocol/refusal.ts";
 import type { Ticket } from "../../../protocol/tickets.ts";
 import { iso, isoOrNull } from "../../../protocol/time.ts";
-import { given, prepared } from "../../runtime/prepared.ts";
+import { given, prepared, rowsBy } from "../../runtime/prepared.ts";
 import type { BoardContext } from "../context.ts";
 import { allColumns, columnWithId } from "./columns.ts";
 import { columns, dependencies, type TicketRow, tickets } from "./schema.ts";
 import { isUnread } from "./unread.ts";
 
-const byId = prepared((db) =>
-  db
-    .select()
-    .from(tickets)
-    .where(eq(tickets.id, given("id"))),
-);
+const byId = rowsBy(tickets, tickets.id);
 
-export const findTicket = (ctx: BoardContext, id: number | null) => (id === null ? undefined : byId(ctx).get({ id }));
+export const findTicket = (ctx: BoardContext, id: number | null) => (id === null ? undefined : byId(ctx, id)[0]);
 
 export function requireTicket(ctx: BoardContext, id: number): TicketRow {
   const ticket = findTicket(ctx, id);
@@ -23,15 +18,10 @@ export function requireTicket(ctx: BoardContext, id: number): TicketRow {
   return ticket;
 }
 
-const dependenciesByTicket = prepared((db) =>
-  db
-    .select()
-    .from(dependencies)
-    .where(eq(dependencies.ticketId, given("id"))),
-);
+const dependenciesByTicket = rowsBy(dependencies, dependencies.ticketId);
 
 export function dependenciesOf(ctx: BoardContext, id: number): number[] {
-  const rows = dependenciesByTicket(ctx).all({ id });
+  const rows = dependenciesByTicket(ctx, id);
   return rows.map((row) => row.dependsOnId);
 }
 

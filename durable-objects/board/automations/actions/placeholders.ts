@@ -1,4 +1,4 @@
-import { DAY } from "../../../../protocol/time.ts";
+import { DAY, localTime } from "../../../../protocol/time.ts";
 import { shorten } from "../../../../protocol/words.ts";
 import type { BoardContext } from "../../context.ts";
 import { readSettings } from "../../settings/settings.ts";
@@ -22,8 +22,7 @@ export function valuesIn(ctx: BoardContext, { ticket, facts }: Scene) {
 }
 
 function calendar(now: number, timeZone: string) {
-  // Swedish writes "2041-03-04 09:00:00".
-  const [date = "", time = ""] = new Date(now).toLocaleString("sv", { timeZone }).slice(0, 16).split(" ");
+  const { date, clock: time } = localTime(now, timeZone);
   const daysSinceMonday = (new Date(date).getUTCDay() + 6) % 7;
   const monday = new Date(Date.parse(date) - daysSinceMonday * DAY).toISOString().slice(0, 10);
   return { date, time, now: `${date} ${time}`, monday, firstOfMonth: `${date.slice(0, 8)}01` };
