@@ -1,4 +1,4 @@
-import { and, eq, gt, lte } from "drizzle-orm";
+import { and, eq, gt, lte, sql } from "drizzle-orm";
 import type { BatchItem } from "drizzle-orm/batch";
 import type { Actor } from "../protocol/actors.ts";
 import { auditEntry, IDEMPOTENCY_MS, type Idempotency, replay } from "../protocol/calls.ts";
@@ -105,10 +105,10 @@ async function attempt({ database, ...surroundings }: Surroundings, { name, inpu
   const reply = await handler(ctx, input);
 
   if (operations[name].audited) stageAudit(ctx, auditEntry(newId(), now, actor, name, { ...input, ...ctx.forAudit }));
-  if (idempotency && reply !== null) {
+  if (idempotency) {
     ctx.stage(
       db.delete(records).where(and(eq(records.key, idempotency.key), lte(records.expiresAt, now))),
-      db.insert(records).values({ ...idempotency, reply, expiresAt: now + IDEMPOTENCY_MS }),
+      db.insert(records).values({ ...idempotency, reply: reply ?? sql`'null'`, expiresAt: now + IDEMPOTENCY_MS }),
     );
   }
   const [first, ...rest] = writes;

@@ -135,6 +135,7 @@ export const leaseOperations = {
       urgentKinds: z.array(name).max(20).optional().describe("Further kinds, of which it takes only an alert's job"),
     }),
     reply: Lease.nullable(),
+    polls: true,
   }),
   checkLease: operation({
     summary: "Refuse unless the agent that asks holds its lease, and say who it is. Only its board can tell",

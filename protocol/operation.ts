@@ -41,6 +41,8 @@ export interface Operation {
   secretFields?: readonly string[];
   /** Changes nothing, as a GET route implies. */
   reads?: true;
+  /** Its null reply means that there is nothing yet, which is not worth an idempotency record's written rows. */
+  polls?: true;
   /** Its name as an MCP tool. */
   tool?: string;
 }

@@ -53,10 +53,8 @@ export class Store<Name extends StoreName, Ctx extends Context> {
     const reply = handler(ctx, input);
     if (reply instanceof Refusal) return reply;
 
-    // A client's null reply is an empty poll or an act that can be repeated, and not worth a written row. An outbox's
-    // message is, since a copy that was held up would otherwise undo the messages after it.
-    const isMessage = ctx.actor.credentialId === signalbox.credentialId;
-    if (idempotency && (reply !== null || isMessage)) keepRecord(ctx, idempotency, reply);
+    const isEmptyPoll = operations[name].polls && reply === null;
+    if (idempotency && !isEmptyPoll) keepRecord(ctx, idempotency, reply);
     if (operations[name].audited) post(ctx, "recordAudit", auditEntry(randomId(ctx), ctx.now, ctx.actor, name, input));
     return reply;
   }

@@ -1,6 +1,7 @@
 import { listDurableObjectIds } from "cloudflare:test";
 import { env } from "cloudflare:workers";
 import { expect, test } from "vitest";
+import { ITEM_ID_CHARS } from "../../protocol/briefing.ts";
 import { limits } from "../../protocol/limits.ts";
 import { operations, routes } from "../../protocol/operations.ts";
 import { admin, fetchWorker, newBoard, passSeconds, refusalOf, send } from "../support/workerd.ts";
@@ -105,10 +106,32 @@ test("an Idempotency-Key belongs to one body, one route and one credential, for 
   expect((await board.createTicket({ title: "Two" }, key)).id).toBe(3);
 });
 
+test("a request that answers 204 has one effect too, but a claim that found nothing may be repeated", async () => {
+  const board = await newBoard();
+  const key = { idempotencyKey: "k" };
+  for (const _ of [1, 2]) await board.releaseBrake({ key: "blocked" }, key);
+  const { items } = await board.listEvents({});
+  expect(items.filter(({ type }) => type === "brake.released")).toHaveLength(1);
+
+  await admin.unmarkBriefingItems({ ids: ["a".repeat(ITEM_ID_CHARS)] }, key);
+  expect(await admin.unmarkBriefingItems({ ids: ["a".repeat(ITEM_ID_CHARS)] }, key)).toBeNull();
+  expect(await refusalOf(admin.unmarkBriefingItems({ ids: ["b".repeat(ITEM_ID_CHARS)] }, key))).toMatchObject({
+    status: 422,
+  });
+
+  expect(await board.claim({ runner: "workshop" }, key)).toBeNull();
+  await board.createTicket({ title: "One", status: "Todo", assignee: "programmer" });
+  expect(await board.claim({ runner: "workshop" }, key)).toMatchObject({ job: { ticketId: 1 } });
+});
+
 test("the OpenAPI document offers an Idempotency-Key only where a record is kept", async () => {
   const { paths } = await (await send("GET", "/openapi.json", { token: null })).json();
   const offersKey = (name) => paths[routes[name].path].post.parameters.some((each) => each.name === "Idempotency-Key");
-  expect(["createTicket", "claim", "releaseBrake", "startBackup"].filter(offersKey)).toEqual(["createTicket", "claim"]);
+  expect(["createTicket", "claim", "releaseBrake", "startBackup"].filter(offersKey)).toEqual([
+    "createTicket",
+    "claim",
+    "releaseBrake",
+  ]);
 });
 
 test("the OpenAPI document and its page describe every route, and replies match their schemas", async () => {

@@ -41,9 +41,9 @@ const json = (schema: Schema) => ({ content: { "application/json": { schema } } 
 const bytes = { content: { "*/*": {} } };
 const header = (name: string, description: string) => ({ name, in: "header", description, schema: { type: "string" } });
 
-/** Only a store keeps a record of a request, and only of one whose reply has content. */
-const takesKey = ({ route, roles, store, reply }: RoutedOperation) =>
-  route.method === "POST" && roles !== "anyone" && store !== "everywhere" && !(reply instanceof z.ZodNull);
+/** Only a store keeps a record of a request. */
+const takesKey = ({ route, roles, store }: RoutedOperation) =>
+  route.method === "POST" && roles !== "anyone" && store !== "everywhere";
 
 function describeInput(operation: RoutedOperation) {
   const { input, route, versioned } = operation;

@@ -68,11 +68,11 @@ export class Witness {
     return result;
   }
 
-  /** An answer of null, as to an empty poll, promises nothing about the next. */
+  /** An empty claim promises nothing about the next. */
   #isRepeat({ name, idempotency }: Call, result: Result<unknown>): boolean {
     if (!idempotency) return false;
     const first = this.answers.get(idempotency.key);
-    if (!first?.ok || first.value === null) {
+    if (!first?.ok || (name === "claim" && first.value === null)) {
       this.answers.set(idempotency.key, result);
       return false;
     }
