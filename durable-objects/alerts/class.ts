@@ -17,22 +17,30 @@ const UNIT = anyOf(`${TIME_UNIT} [kmgtp]?i?b(?:ps|/s)? [kmgt]i? bytes? x times? 
 const NUMBER = String.raw`\d+(?:(?:,\d{3})+(?:\.\d+)?|[.,]\d+)?`;
 const AMOUNT = `${NUMBER}(?: ?%| ?${UNIT}(?![a-z]))`;
 
-const NAMED_BY_NUMBER =
-  anyOf(`pr mr request issue ticket job task bug incident port host node server instance machine vm
-  worker runner pod shard partition replica broker cluster rack zone disk drive volume gpu sensor camera device site
-  tenant customer account user order invoice project board id number no\\.`);
+/** Unlike a request's or a commit's, the id of one of these is the same in the next report. */
+const NAMED_BY_HASH = anyOf("host node server instance vm container volume device tenant customer account user");
+const NAMED_BY_NUMBER = anyOf(`${NAMED_BY_HASH} pr mr request issue ticket job task bug incident port machine worker
+  runner pod shard partition replica broker cluster rack zone disk drive gpu sensor camera site database db vlan
+  switch router room order invoice project board id number no\\.`);
+const naming = (noun: string) => String.raw`\b${noun}(?:[ _]?id)?[ =:!(["']{1,3}`;
+/** Whatever is said to be down is a subject, and so its number is a name. */
+const IS_DOWN = ` (?:is|went) ${anyOf("down offline unreachable not_responding")}`;
 const STATUS_PHRASE = anyOf(`ok bad_request unauthorized forbidden not_found request_time-?out conflict gone
   too_many_requests internal_server_error not_implemented bad_gateway service_(?:temporarily_)?unavailable
   gateway_time-?out overloaded`);
 
 /** Not in the middle of a word, a host, a path or a reference. */
-const BEGINS = String.raw`(?<![\w#]|\w[./@-])`;
+const IN_WORD = String.raw`[\w\p{sc=Latin}\p{sc=Greek}\p{sc=Cyrillic}]`;
+const BEGINS = `(?<!${IN_WORD}|#|${IN_WORD}[./@-])`;
 const ENDS = String.raw`(?!\w|[./@:-]\w)`;
 const GAP = "\0";
 
 const passing = [
-  pattern("[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"),
-  pattern(String.raw`(?<![\w#]|\w[.-])(?:0x[0-9a-f]+|(?=\d*[a-f])[0-9a-f]{7,})(?![\w-]|\.\w)`),
+  pattern(`(?<!${naming(NAMED_BY_HASH)})[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}`),
+  pattern(
+    String.raw`(?<![\w#]|\w[.-]|${naming(NAMED_BY_HASH)})`,
+    String.raw`(?:0x[0-9a-f]+|(?=\d*[a-f])[0-9a-f]{7,})(?![\w-]|\.\w)`,
+  ),
   pattern(
     String.raw`(?<!\d)\d{4}([-/])\d\d\1\d\d(?:[t ]${CLOCK})?|(?<!\d)20\d\d[01]\d[0-3]\d(?:[t_-]?\d{4,6}z?)?(?!\d)`,
   ),
@@ -45,8 +53,8 @@ const passing = [
   pattern(String.raw`\b(?:an?|one|two|three|a few) (?:second|minute|hour|day|week|month|year)s?\b`),
   pattern(
     BEGINS,
-    String.raw`(?<!\b${NAMED_BY_NUMBER}[ =:]{1,2}|(?:[\d.-][a-z]*|localhost|\]):|\d,)(?!(?<=[a-z]:)\d{4})`,
-    `${NUMBER}(?:(?:[-/]| of )${NUMBER})?`,
+    String.raw`(?<!${naming(NAMED_BY_NUMBER)}|_id[ =:]{1,2}|(?:[\d.-][a-z]*|localhost|[\]:]):|\d,)(?!(?<=[a-z]:)\d{4})`,
+    `${NUMBER}(?:(?:[-/]| of )${NUMBER})?(?!${IS_DOWN})`,
     ENDS,
   ),
 ];

@@ -53,6 +53,13 @@ test.each([
   ["GET /orders/17 fails", "GET /orders/18 fails"],
   ["i-0abc123def4567890 stopped", "i-0abc123def4567891 stopped"],
   ["node 2 is not ready", "node 3 is not ready"],
+  ["Database 1 lags", "Database 2 lags", "Printer 1 is offline", "Printer 2 is offline"],
+  ["MR !34 is stale", "MR !35 is stale", "worker[1] died", "worker[2] died", 'Port "80" shut', 'Port "81" shut'],
+  ["order_id=17 failed", "order_id=18 failed", "userId: 17 is locked", "userId: 18 is locked"],
+  ["fe80::1 fails", "fe80::2 fails"],
+  ["сервер-1 упал", "сервер-2 упал", "café1 fails", "café2 fails"],
+  ["Container 3f2b8c1e9d4a died", "Container 4f2b8c1e9d4b died"],
+  ["Tenant 3f2b8c1e-9d4a-4e6b-8a77-0c5d1e2f3a4b failed", "Tenant 00000000-9d4a-4e6b-8a77-0c5d1e2f3a4b failed"],
   ["Сервер упал", "База упала", "🔥", "💥"],
 ])("different classes: %s", (...titles) => {
   expect(new Set(titles.map(classOf)).size).toBe(titles.length);
