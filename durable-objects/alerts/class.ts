@@ -15,7 +15,7 @@ const TIME_UNIT = anyOf(`(?:nano|micro|milli)?seconds? secs? minutes? mins? hour
   years? [nμum]?s [mhdwy]`);
 const UNIT = anyOf(`${TIME_UNIT} [kmgtp]?i?b(?:ps|/s)? [kmgt]i? bytes? x times? percent rps qps st nd rd th [ap]m`);
 const NUMBER = String.raw`\d+(?:(?:,\d{3})+(?:\.\d+)?|[.,]\d+)?`;
-const AMOUNT = `${NUMBER}(?: ?%| ?${UNIT}(?![a-z]))`;
+const AMOUNT = `${NUMBER}(?: ?%|(?: ?${UNIT}|/${TIME_UNIT})(?![a-z]))`;
 
 /** Unlike a request's or a commit's, the id of one of these is the same in the next report. */
 const NAMED_BY_HASH = anyOf("host node server instance vm container volume device tenant customer account user");
@@ -44,11 +44,12 @@ const passing = [
   pattern(
     String.raw`(?<!\d)\d{4}([-/])\d\d\1\d\d(?:[t ]${CLOCK})?|(?<!\d)20\d\d[01]\d[0-3]\d(?:[t_-]?\d{4,6}z?)?(?!\d)`,
   ),
-  pattern(BEGINS, String.raw`\d\d?([./])\d\d?\1\d{4}`, ENDS),
+  pattern(BEGINS, String.raw`(?:\d\d?([./])\d\d?\1\d{4}|\d\d/\d\d/\d\d)`, ENDS),
+  pattern(BEGINS, String.raw`\d\d?([-/])${MONTH}\1\d{4}(?::${CLOCK})?`, ENDS),
   pattern(BEGINS, WEEKDAY, String.raw`(?:${MONTH}\.? ${DAY_OF_MONTH}|${DAY_OF_MONTH} ${MONTH})(?:,? \d{4})?`, ENDS),
   pattern(BEGINS, "(?<!:)", CLOCK, ENDS),
   pattern(BEGINS, String.raw`[1-5]\d\d[ :(]+`, STATUS_PHRASE, ENDS),
-  pattern(String.raw`\b(?:attempt|retry|try|run|build) #\d+`),
+  pattern(String.raw`\b(?:attempt|retry|try|run|build) #\d+|\breq_\w{16,}`),
   pattern(BEGINS, `(?:${AMOUNT})(?:(?:,? | and |[-/])?${AMOUNT})*`, ENDS),
   pattern(String.raw`\b(?:an?|one|two|three|a few) (?:second|minute|hour|day|week|month|year)s?\b`),
   pattern(

@@ -36,6 +36,9 @@ test.each([
   ["Memory 1.2GiB/4GiB", "Memory 900 MB/4GiB"],
   ["Request 3f2b8c1e-9d4a-4e6b-8a77-0c5d1e2f3a4b timed out", "Request 00000000-9d4a-4e6b-8a77-0c5d1e2f3a4b timed out"],
   ["Ticket 12 days old", "Ticket 13 days old"],
+  ["Errors at 12/s", "Errors at 14.5/min"],
+  ["No sync since 12/29/41", "No sync since 30-Dec-2041", "No sync since 31/Dec/2041:14:03:55 +0000"],
+  ["Overloaded (req_011CSHoEeqs5C35K2UUqR7Fy)", "Overloaded (req_011CTxyAbcd5C35K2UUq0aZ1)"],
   ["磁盘使用率91%", "磁盘使用率92%"],
 ])("one class: %s", (...titles) => {
   expect(new Set(titles.map(classOf))).toEqual(new Set([classOf(titles[0])]));
