@@ -22,7 +22,7 @@ export interface Finding {
 /** How Cloudflare, Vercel and AWS mark a page that they served in the site's place. */
 const challengeHeaders = ["cf-mitigated", "x-vercel-mitigated", "x-amzn-waf-action"];
 
-export const isExpected = ({ expectedStatuses }: CanaryFields, status: number) =>
+const isExpected = ({ expectedStatuses }: CanaryFields, status: number) =>
   expectedStatuses.length > 0 ? expectedStatuses.includes(status) : status >= 200 && status < 300;
 
 export function judgeAnswer(canary: CanaryFields, answer: Answer): Finding {

@@ -4,7 +4,7 @@ import { plural, shorten } from "../../../protocol/words.ts";
 import { readUpTo } from "../../runtime/body.ts";
 import { showsCommit } from "../../runtime/revision.ts";
 import { timeLimit } from "../../runtime/time-limit.ts";
-import { type Finding, isExpected, judgeAnswer } from "./judge.ts";
+import { type Finding, judgeAnswer } from "./judge.ts";
 
 export type Probe = Finding & { status: number | null; durationMs: number | null; revision?: string };
 
@@ -24,8 +24,7 @@ export async function probe(canary: CanaryFields, awaited?: string): Promise<Pro
       signal,
     });
     const { status, headers } = response;
-    const needsBody = canary.markers.length + canary.jsonChecks.length > 0 || !isExpected(canary, status) || awaited;
-    const body = await readUpTo(response.body, needsBody ? limits.probeBodyBytes : 0);
+    const body = await readUpTo(response.body, limits.probeBodyBytes);
     const durationMs = Date.now() - startedAt;
     const answer = { status, headers, ...body, durationMs };
     const revision = awaited && showsCommit(answer, awaited) ? awaited : undefined;

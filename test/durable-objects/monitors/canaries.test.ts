@@ -100,6 +100,10 @@ const slow = () => {
   passSeconds(2);
   return new Response();
 };
+function* halfAPage() {
+  yield new TextEncoder().encode("Welc");
+  throw new Error("Network connection lost.");
+}
 
 test.each([
   [{ jsonChecks: [{ path: "db.ok", equals: true }, { path: "$.items[0].id" }] }, healthy, null],
@@ -113,6 +117,7 @@ test.each([
   [{ maxLatencyMs: 2000 }, slow, null],
   [{ maxLatencyMs: 1999 }, slow, "It took 2000 ms, more than 1999."],
   [{ markers: ["Welcome"] }, page(`Welcome${" ".repeat(2_000_000)}`), null],
+  [{}, () => new Response(ReadableStream.from(halfAPage())), "The connection was refused or lost."],
 ])("checks %j", async (fields, answer, reason) => {
   const { read } = await newCanary({ ...fields, failuresToDown: 1 }, answer);
   expect(await read()).toMatchObject({ state: reason ? "down" : "up", reason });
