@@ -28,7 +28,12 @@ export const slug = z
   .regex(/^[a-z0-9][a-z0-9-]{0,47}$/, "Use up to 48 letters, digits and dashes, starting with a letter or digit");
 
 export const id = z.int().positive();
-export const time = z.iso.datetime({ offset: true }).refine((text) => !text.startsWith("9999"), "Use an earlier year");
+export const time = z.iso
+  .datetime({
+    offset: true,
+    error: "Use a time with seconds and a zone, such as 2030-01-31T09:00:00Z or 2030-01-31T10:00:00+01:00",
+  })
+  .refine((text) => !/^(0000|9999)/.test(text), "Use a year from 1 to 9998");
 export const clockTime = z.iso.time({ precision: -1 });
 export const usd = z.number().min(0).max(1_000_000);
 export const color = z.string().regex(/^#[0-9a-fA-F]{6}$/, "Use a colour such as #4a9eff");

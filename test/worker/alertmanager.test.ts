@@ -44,6 +44,11 @@ test("the valid alerts of a mixed batch are stored, and the answer is still 400"
   expect((await v2(disk)).status).toBe(400);
 });
 
+test("a time that cannot be read is the only complaint, and the answer shows one that can", async () => {
+  const { errors } = await (await v2([{ ...disk, endsAt: "2041-03-04T09:00:00" }])).json();
+  expect(errors).toEqual([{ field: "[0].endsAt", message: expect.stringContaining("seconds and a zone") }]);
+});
+
 test("a flood gets the status that each sender retries, and costs no critical alert", async () => {
   await admin.updateAlertSettings({ reportsPerMinute: 1 });
   const { token } = await admin.createToken({ name: "prometheus", role: "ingest" });

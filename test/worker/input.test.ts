@@ -19,6 +19,7 @@ test.each([
   [{ title: "x", labels: ["fine", 7] }, 422, "labels[1]"],
   [{ title: "x", labels: ["fine"], parentId: 1e30 }, 422, "parentId"],
   [{ title: "x", scheduledAt: "tomorrow" }, 422, "scheduledAt"],
+  [{ title: "x", scheduledAt: "0000-01-01T00:00:00+02:00" }, 422, "scheduledAt"],
   ["{title: x}", 400, undefined],
   ["[]", 400, undefined],
   [{ title: "x", padding: "x".repeat(limits.requestBytes) }, 413, undefined],

@@ -40,6 +40,7 @@ const ForeignAlert = z
   .refine(({ startsAt = 0, endsAt = Infinity }) => startsAt <= endsAt, {
     path: ["endsAt"],
     error: "Is before startsAt",
+    when: ({ issues }) => issues.length === 0,
   });
 type ForeignAlert = z.infer<typeof ForeignAlert>;
 
