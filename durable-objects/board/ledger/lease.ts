@@ -32,10 +32,7 @@ export function leaseLost(run: RunRow, fence: number): Refusal {
   if (run.state === "running" || run.state === "unknown") {
     return lost("expired", `The lease of run ${run.id} expired at ${iso(run.expiresAt)}.`);
   }
-  return lost(
-    "completed",
-    `Run ${run.id} has already reported that it ${run.state === "succeeded" ? "succeeded" : "failed"}.`,
-  );
+  return lost("completed", `Run ${run.id} has already reported the outcome "${run.state}".`);
 }
 
 function requireLease(ctx: LedgerContext, run: RunRow, fence: number): RunRow {

@@ -107,6 +107,14 @@ describe("leases", () => {
   });
 });
 
+test("a run that has reported is told what it reported", async () => {
+  const board = await newBoard();
+  await board.todo();
+  const lease = await board.take();
+  await board.finish(lease, "deferred");
+  expect((await refusalOf(board.finish(lease, "succeeded"))).detail).toContain('the outcome "deferred"');
+});
+
 describe("people's decisions", () => {
   test("a job whose premise is gone never starts", async () => {
     const board = await newBoard();
