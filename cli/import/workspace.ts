@@ -3,6 +3,7 @@ import { existsSync, globSync, readFileSync, realpathSync, statSync } from "node
 import { join } from "node:path";
 import { isMemoryPath } from "../../protocol/memory/read.ts";
 import { Failure } from "../../runner/failure.ts";
+import { USUAL_BASES } from "../../runner/git/clone.ts";
 import { findCommit, git, gitEnvironment, listGit } from "../../runner/git/git.ts";
 import { findRepository, type Repository, remoteName } from "../../runner/git/repository.ts";
 import type { Notes } from "./notes.ts";
@@ -85,8 +86,8 @@ async function noteUncommitted({ root }: Repository, instructions: string[], not
   const at = { cwd: root, env: gitEnvironment(process.env) };
   const remote = await remoteName(at);
   const candidates = remote
-    ? ["HEAD", "main", "master"].map((name) => `refs/remotes/${remote}/${name}`)
-    : ["main", "master", "HEAD"];
+    ? ["HEAD", ...USUAL_BASES].map((name) => `refs/remotes/${remote}/${name}`)
+    : [...USUAL_BASES, "HEAD"];
   const base = (await Promise.all(candidates.map((name) => findCommit(at, name)))).find(Boolean);
   const committed = base ? await listGit(at, ["ls-tree", "-r", "-z", base, "--", ".agents"]) : [];
 

@@ -9,6 +9,7 @@ import { accessSettings, type Repository } from "./repository.ts";
 
 const FILE_LIMIT_BYTES = 1_000_000;
 const LAST_BASE = "base";
+export const USUAL_BASES = ["main", "master", "trunk", "develop"];
 
 export interface Clone extends Place {
   repository: Repository;
@@ -73,15 +74,22 @@ export async function fetchRefs(clone: Clone, patterns: string[]): Promise<Map<s
 
 /** Asks the remote, and fetches nothing. */
 export async function findBase(at: Place, repository: Repository, remote?: string): Promise<Base> {
-  const { tips, head } = await listRemote(at, ["HEAD", "refs/heads/main", "refs/heads/master"], remote);
-  const usual = ["main", "master"].find((name) => tips.has(`refs/heads/${name}`));
+  const { tips, head } = await listRemote(at, ["HEAD", "refs/heads/*"], remote);
+  // Whoever checks a ticket's branch out to look at it has not merged it.
+  const own = [...tips.keys()].flatMap((ref) => /^refs\/heads\/(?!signalbox\/)(.+)/.exec(ref)?.[1] ?? []);
   // With no remote, HEAD is only the branch that the user happens to have checked out.
-  const branch = repository.remote ? (head ?? usual) : (usual ?? head);
-  const commit = tips.get(`refs/heads/${branch}`) ?? tips.get("HEAD");
-  if (!branch || !commit) {
-    throw new Failure("git-failed", "The repository has no default branch. Push one: `git push -u origin main`.");
-  }
-  return { branch, commit };
+  const preferred = repository.remote ? [head, ...USUAL_BASES] : [...USUAL_BASES, head];
+  const branch = own.length === 1 ? own[0] : preferred.find((name) => name && own.includes(name));
+  const commit = tips.get(`refs/heads/${branch}`);
+  if (branch && commit) return { branch, commit };
+  throw new Failure("git-failed", explainNoBase(repository, own));
+}
+
+function explainNoBase({ remote, root }: Repository, branches: string[]): string {
+  if (!remote) return `Cannot tell the default branch of ${root}. Check it out, or name it main.`;
+  return branches.length === 0
+    ? "The remote has no branch yet. Push yours: `git push -u origin HEAD`."
+    : "The remote's HEAD names none of its branches. Set its default branch.";
 }
 
 export async function fetchBase(clone: Clone): Promise<Base> {

@@ -7,10 +7,10 @@ import { createWorktree } from "../../runner/git/worktree.ts";
 import { createRepository, makeTempDir } from "../support/repository.ts";
 
 /** A repository and a runner's clone of it, with no runner. */
-export async function cloned(files: Record<string, string>) {
+export async function cloned(files: Record<string, string>, { remote = true } = {}) {
   const dir = await makeTempDir();
   onTestFinished(() => rm(dir, { recursive: true }));
-  const repository = await createRepository(dir, { files });
+  const repository = await createRepository(dir, { files, remote });
   const env = { PATH: process.env.PATH, HOME: dir, SOME_TOKEN: "not-for-commands" };
   const clone = await openClone(await findRepository(repository.dir, env), join(dir, "state dir"), env);
   const base = await fetchBase(clone);

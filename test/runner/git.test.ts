@@ -53,6 +53,28 @@ test("a submodule that was never fetched does not count as deleted", async () =>
   expect(await captureAndRemove(clone, { ...work, start: commit })).toBe(commit);
 });
 
+test("with no remote, checking a ticket's branch out does not make it the default branch", async () => {
+  const { repository, clone, base } = await cloned({ "a.txt": "a" }, { remote: false });
+  await git(repository.dir, "branch", "--move", "live");
+  await git(repository.dir, "switch", "--create", "signalbox/1");
+  await repository.commit({ "a.txt": "unmerged" });
+  expect(await fetchBase(clone)).toEqual({ branch: "live", commit: base.commit });
+
+  await git(repository.dir, "branch", "experiment");
+  await expect(fetchBase(clone)).rejects.toThrow("Cannot tell the default branch");
+  await git(repository.dir, "branch", "--move", "live", "trunk");
+  await git(repository.dir, "switch", "experiment");
+  expect(await fetchBase(clone)).toEqual({ branch: "trunk", commit: base.commit });
+});
+
+test("a remote that has no default branch is told apart from an empty one", async () => {
+  const { repository, clone } = await cloned({ "a.txt": "a" });
+  await git(repository.origin, "update-ref", "-d", "refs/heads/main");
+  await expect(fetchBase(clone)).rejects.toThrow("git push -u origin HEAD");
+  await git(repository.dir, "push", "origin", "main:one", "main:two");
+  await expect(fetchBase(clone)).rejects.toThrow("Set its default branch");
+});
+
 test("commits that an agent rewrote stay in the branch's history", async () => {
   const { clone, base, work, openWorktree } = await cloned({ "a.txt": "old" });
   const cwd = await openWorktree();
