@@ -138,6 +138,11 @@ export const reasons = {
     cause: "someone else moved the ticket's branch during the run",
     advice: "Retry; the next run starts from the branch as it is now.",
   },
+  "branch-checked-out": {
+    outcome: "permanent",
+    cause: "the ticket's branch is checked out in the repository, so git will not move it",
+    advice: "Switch to another branch, then retry. To look at a branch without holding it, use `git switch --detach`.",
+  },
   "branch-taken": {
     outcome: "permanent",
     cause: "the ticket's branch already exists, with work that this board knows nothing of",

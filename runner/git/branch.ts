@@ -113,6 +113,9 @@ export async function moveBranch(clone: Clone, { change, expected }: Move): Prom
   if (stdout.includes("(stale info)")) {
     throw new Failure("branch-moved", `${change.branch} got other commits during the run. The run's work is kept.`);
   }
+  if (stdout.includes("(branch is currently checked out)")) {
+    throw new Failure("branch-checked-out", `${change.branch} was not moved. The run's work is kept.`);
+  }
   if (failure) throw failure;
 }
 

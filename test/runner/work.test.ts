@@ -182,6 +182,21 @@ test.concurrent("a commit pushed to the branch during a run is merged by the ret
   expect(await rig.origin("diff", "--name-only", "main", "signalbox/1")).toBe("mine.txt\none.txt");
 });
 
+test.concurrent("a branch that the user has checked out stops the job at once, and a retry has its work", async ({
+  createRig,
+}) => {
+  const rig = await createRig({ remote: false, policy: { maxAttempts: 3 } });
+  await git(rig.repository.dir, "switch", "-c", "signalbox/1");
+  rig.startRunner();
+  const id = await rig.assign([commit("one"), report("Done."), report("Again.")]);
+
+  expect(await rig.ended(id)).toMatchObject({ state: "permanent", reason: "branch-checked-out" });
+  await git(rig.repository.dir, "switch", "main");
+  await rig.api.updateTicket({ slug: rig.slug, id, status: "Todo" });
+  expect(await rig.ended(id, 2)).toMatchObject({ state: "succeeded" });
+  expect(await rig.origin("diff", "--name-only", "main", "signalbox/1")).toBe("one.txt");
+});
+
 test.concurrent.for([true, false])(
   "the checkout of the user is never touched (with a remote: %s)",
   async (remote, { createRig }) => {
