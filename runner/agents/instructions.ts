@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { Failure } from "../failure.ts";
 import { type Base, type Clone, listFiles, readText } from "../git/clone.ts";
 import { builtInFiles, builtInSkill, PREAMBLE_PATH, skillPath } from "./built-in.ts";
 import { type MatchLessons, withoutLessons } from "./memory.ts";
@@ -28,6 +29,9 @@ export async function readInstructions(
   async function read(paths: string[]): Promise<Instruction[]> {
     const found = paths.slice(0, MAX_FILES).map(async (path) => {
       const text = (await readText(clone, base, path)) ?? standIns[path];
+      if (text?.includes("\0") && /\.md$/i.test(path)) {
+        throw new Failure("bad-config", `${path} is not text in UTF-8. Save it as that.`);
+      }
       return text?.trim() ? [{ path, text: text.replaceAll("\r\n", "\n").trim() }] : [];
     });
     return (await Promise.all(found)).flat();

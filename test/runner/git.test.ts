@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { rm, symlink } from "node:fs/promises";
+import { rm, symlink, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { parseConfig } from "../../runner/agents/config.ts";
@@ -96,6 +96,15 @@ test("instructions are read however they were saved", async () => {
 
   const instructions = await readInstructions(clone, await fetchBase(clone), "programmer", async () => []);
   expect(instructions.map(({ text }) => text)).toEqual(["One\nTwo", "Remembered", "Linked"]);
+});
+
+test("instructions in UTF-16, as Windows PowerShell writes them, are refused by name", async () => {
+  const { repository, clone } = await cloned({ ".agents/preamble.md": "" });
+  await writeFile(join(repository.dir, ".agents/preamble.md"), "\uFEFFUse tabs", "utf16le");
+  await repository.commit({});
+
+  const reading = readInstructions(clone, await fetchBase(clone), "programmer", async () => []);
+  await expect(reading).rejects.toThrow(".agents/preamble.md is not text in UTF-8");
 });
 
 test("edits and commits that agents cannot see yet are pointed out", async () => {
