@@ -1,6 +1,7 @@
 /** `npm run bench [-- figure…]`: measures the built Worker under workerd, and fails if a figure misses its target. */
 import { availableParallelism, cpus, loadavg } from "node:os";
 import { startControlPlane } from "../support/control-plane.ts";
+import { dashboard } from "./dashboard.ts";
 import { day } from "./day/day.ts";
 import type { Figure } from "./figure.ts";
 import { importing } from "./import.ts";
@@ -22,6 +23,7 @@ const figures: Record<string, Figure> = {
   day,
   import: importing,
   recall,
+  dashboard,
 };
 
 /** As `docs/performance.md` has it. */

@@ -17,13 +17,16 @@ const copies = (count: number) => `
 
 /** Written into the board's file while the control plane is down, since so many requests would take minutes. */
 export async function fillBigBoard(plane: ControlPlane, count: number): Promise<string> {
-  const { slug } = await plane.api.createBoard({ name: "Big" });
+  const { slug } = await plane.api.createBoard({ name: `Big ${count}` });
   await plane.api.createTicket({ slug, title: "Chore 1.", status: "Todo", assignee: "programmer", labels: ["chore"] });
   await plane.restart(async () => {
     const files = await readdir(plane.dataFolder, { recursive: true });
     for (const file of files.filter((name) => /Board\/\w{64}\.sqlite$/.test(name))) {
       const db = new DatabaseSync(join(plane.dataFolder, file));
-      if (db.prepare("select 1 from tickets where title = 'Chore 1.'").get()) db.exec(copies(count));
+      const isUnfilled = db.prepare(
+        "select 1 from tickets where title = 'Chore 1.' and (select count(*) from tickets) = 1",
+      );
+      if (isUnfilled.get()) db.exec(copies(count));
       db.close();
     }
   });
