@@ -30,6 +30,7 @@ test("status tells by its exit code how things are, as alert changes them", asyn
   await api.createMonitor({ slug, kind: "heartbeat", name: "Backup", periodSeconds: 600, graceSeconds: 600 });
   await api.claim({ slug, runner: "attic" });
   await eventually(async () => expect((await api.getMonitor({ slug, id: canary.id })).state).toBe("up"));
+  await eventually(async () => expect((await api.getStatus({})).alerting.lastSweepAt).not.toBeNull());
   const fine = await run(["status"]);
   expect(fine.exitCode).toBe(0);
   expect(fine.stdout.split("\n")).toEqual([

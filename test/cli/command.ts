@@ -61,7 +61,7 @@ async function createMachine(onTestFinished: (cleanUp: () => Promise<void>) => v
         if (!match) throw new Error(`${pattern} is not in:\n${output}`);
         return match[1] ?? match[0];
       });
-    return Object.assign(command, { printed });
+    return Object.assign(command, { printed, output: () => output });
   }
 
   return { folder, home, model, env, signalbox };

@@ -274,6 +274,9 @@ test("monitors are added, paused and deleted by name, and alerts are answered", 
   expect((await run(monitor("list"))).stdout).toMatch(/paused +canary +every 5 minutes/);
   expect((await json(monitor("resume", "SITE"))).state).not.toBe("paused");
 
+  await eventually(async () =>
+    expect((await api.listAlerts({ board: slug, severity: "critical" })).items).toHaveLength(1),
+  );
   const [{ id }] = (await json(["alerts", "list", "--board", slug, "--severity", "critical"])).items;
   expect((await run(["alerts", "ack", `${id}`])).stdout).toMatch(/is acknowledged: Backup/);
   expect(await run(["alert", "list"])).toMatchObject({ exitCode: 1, stderr: expect.stringContaining("alerts list") });
@@ -319,9 +322,10 @@ test("logs follows a ticket through live entries, an outage and a retry, and end
     headers,
   });
   await new Promise((resolve) => runner.addEventListener("open", resolve));
+  // Nothing stores this entry yet, so it is sent until the command's own socket is open to hear it.
   await eventually(() => {
     runner.send(JSON.stringify({ type: "log", runId: first.id, fence: first.fence, entries: log.slice(1, 2) }));
-    return following.printed(/Bash npm test/);
+    expect(following.output()).toContain("Bash npm test");
   });
   runner.close();
 

@@ -1,5 +1,8 @@
 import type { ControlPlane } from "../support/control-plane.ts";
 
+/** Half a day away, so that the clock never adds an audit to the one that is fired by hand. */
+const auditHour = (new Date().getUTCHours() + 12) % 24;
+
 const automations = [
   {
     id: "second-look",
@@ -43,7 +46,7 @@ const automations = [
   {
     id: "nightly-audit",
     name: "Look for vulnerable packages every night",
-    trigger: { type: "interval", cron: "0 3 * * *", timeZone: "Europe/Paris" },
+    trigger: { type: "interval", cron: `0 ${auditHour} * * *`, timeZone: "Europe/Paris" },
     actions: [
       { type: "runCommand", command: "audit" },
       { type: "runAgent", agent: "code-janitor", context: "Update what the audit names." },

@@ -157,6 +157,8 @@ describe.skipIf(noBrowser)("a change on a phone", () => {
     await change.getByText("The canaries are watching the merge").waitFor();
     await change.getByText("That test fails on main too").waitFor();
 
+    // The monitors hear of the merge by the outbox, and only a canary that is up by then can speak against it.
+    await eventually(async () => (await api.getStatus({})).backlogs).toEqual([]);
     site.setUp(false);
     await change.getByText("It broke a canary").waitFor();
     // On a slow machine, a probe a second would push the merge off the chart.

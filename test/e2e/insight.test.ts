@@ -1,3 +1,4 @@
+import { once } from "node:events";
 import { readFile } from "node:fs/promises";
 import type { Page } from "playwright-core";
 import { beforeAll, describe, expect, test } from "vitest";
@@ -141,6 +142,7 @@ describe.skipIf(noBrowser)("runs and insight", { timeout: 400_000 }, () => {
     const runner = new WebSocket(url.replace("http", "ws") + socketPath(slug, "workshop"), {
       headers: { Authorization: `Bearer ${adminToken}` },
     });
+    await once(runner, "open");
     const say = (from: number) =>
       runner.send(JSON.stringify({ type: "log", runId: id, fence, entries: lines(from, 40) }));
 
@@ -155,7 +157,11 @@ describe.skipIf(noBrowser)("runs and insight", { timeout: 400_000 }, () => {
       expect(await log.locator("*").count()).toBeLessThan(300);
     }
     await expectInView("Line 49999.");
-    say(50_000);
+    // Nothing stores these lines, so the page misses those that come before its own socket is open.
+    await eventually(() => {
+      say(50_000);
+      return log.getByText("Line 50039.").count();
+    }).toBe(1);
     await expectInView("Line 50039.");
 
     await log.press("Home");

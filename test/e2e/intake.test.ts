@@ -66,7 +66,9 @@ test("Email Routing's message is acknowledged, and the answer to that joins its 
     outcome: "ok",
     replies: [],
   });
-  expect((await api.listComments({ slug, id: 1 })).items).toMatchObject([{ body: "And Tuesday." }]);
+  await eventually(async () => (await api.listComments({ slug, id: 1 })).items).toMatchObject([
+    { body: "And Tuesday." },
+  ]);
 });
 
 describe.skipIf(noBrowser)("setting up", () => {
@@ -108,7 +110,9 @@ describe.skipIf(noBrowser)("setting up", () => {
     ]);
     await dashboard.plane.restart(async () => runs.push(await deliver([])));
     expect(runs.map(({ exitCode }) => exitCode)).toEqual([0, 0, 65, 75, 75]);
-    expect((await api.listTickets({ slug })).items).toMatchObject([{ title: "Fix the footer", status: "Todo" }]);
+    await eventually(async () => (await api.listTickets({ slug })).items).toMatchObject([
+      { title: "Fix the footer", status: "Todo" },
+    ]);
 
     for (const [name, device] of Object.entries({ desktop, phone })) {
       const again = await dashboard.visit("/workspace/email", device);
@@ -147,6 +151,7 @@ describe.skipIf(noBrowser)("setting up", () => {
     const ask = (text: string) =>
       fetch(commandUrl, signed(commandBody({ text, user_id: "U012AB3CD", channel_id: "C012AB3CD" })));
     await ask("Fix the footer");
+    await eventually(async () => (await api.listJobs({ slug })).items).toHaveLength(1);
     const lease = await api.claim({ slug, runner: "laptop" });
     await api.completeRun({
       slug,
@@ -161,6 +166,7 @@ describe.skipIf(noBrowser)("setting up", () => {
     });
     slack.failures.push(() => Response.json({ ok: false, error: "is_archived" }));
     await ask("Fix the form");
+    await eventually(async () => (await api.getSlack({})).traffic.lastError?.what).toContain("is_archived");
 
     for (const [name, device] of Object.entries({ desktop, phone })) {
       const again = await dashboard.visit("/workspace/slack", device);
