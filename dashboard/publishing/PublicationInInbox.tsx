@@ -1,6 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import type { Publication } from "../../protocol/publishing.ts";
 import { headlineOf } from "../../protocol/publishing-words.ts";
+import { polled } from "../alerts/polling.ts";
 import { read } from "../api/queries.ts";
 import { useMe } from "../shell/me.ts";
 import { Pending } from "../ui/Pending.tsx";
@@ -13,7 +14,11 @@ const isShort = ({ content }: Publication) => content.length <= 600 && content.s
 
 /** An answer is about exact content, so the buttons come only under all of it. A long item is answered on its own page. */
 export default function PublicationInInbox({ id, hold }: { id: number; hold: () => void }) {
-  const query = useQuery({ ...read("getPublication", { id }), refetchOnMount: "always" });
+  const query = useQuery({
+    ...read("getPublication", { id }),
+    refetchOnMount: "always",
+    refetchInterval: ({ state }) => state.data?.state === "sending" && polled.refetchInterval,
+  });
   const item = query.data;
   if (item && !isShort(item)) return <p className="publication-excerpt soft small">{headlineOf(item)}</p>;
   return (
