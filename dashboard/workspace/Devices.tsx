@@ -27,7 +27,7 @@ export function Devices() {
   return (
     <>
       <SectionHead title="Devices" action={<SignInLink person={person}>Add a device</SignInLink>}>
-        The browsers and terminals that are signed in. Each stays so for up to {limits.sessionDays} days.
+        The browsers and terminals that are signed in. A sign-in lasts up to {limits.sessionDays} days.
       </SectionHead>
       {me.isAdmin && people.length > 1 && (
         <div className="workspace-filters">

@@ -1,6 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { Plus } from "lucide-react";
 import { useState } from "react";
+import type { Token } from "../../protocol/access.ts";
 import type { TokenRole } from "../../protocol/actors.ts";
 import { change, readAll } from "../api/queries.ts";
 import { Command } from "../ui/Command.tsx";
@@ -14,6 +15,9 @@ import { SectionHead } from "../ui/Sections.tsx";
 import { Time } from "../ui/Time.tsx";
 import { LastUse } from "./LastUse.tsx";
 import { describeAccess, tokenRoles } from "./roles.ts";
+
+const orphansFirst = (one: Token, other: Token) =>
+  Number(!one.orphanedAt) - Number(!other.orphanedAt) || one.name.localeCompare(other.name);
 
 export function Tokens() {
   const tokens = useQuery(readAll("listTokens", {}));
@@ -36,29 +40,51 @@ export function Tokens() {
         </Empty>
       )}
       <ul className="panel rows">
-        {tokens.data
-          ?.toSorted((one, other) => one.name.localeCompare(other.name))
-          .map(({ id, name, role, board, createdAt, createdBy, orphanedAt, lastUsedAt }) => (
-            <li key={id}>
-              <div className="grow">
-                <strong>{name}</strong>
-                <p className="soft small">
-                  {describeAccess({ role, boards: board === null ? null : [board] })} · made <Time at={createdAt} /> by{" "}
-                  {createdBy} · <LastUse at={lastUsedAt} />
-                </p>
-                {orphanedAt && <Lamp aspect="caution" word="A former admin's: replace it" />}
-              </div>
-              <ConfirmButton
-                button={{ look: "danger", label: `Revoke ${name}`, children: "Revoke" }}
-                question={`Revoke ${name}?`}
-                consequence="Whatever uses it stops working within seconds."
-                verb="Revoke"
-                action={() => change("revokeToken", { id })}
-              />
-            </li>
-          ))}
+        {tokens.data?.toSorted(orphansFirst).map((token) => (
+          <TokenRow key={token.id} token={token} />
+        ))}
       </ul>
     </>
+  );
+}
+
+function TokenRow({
+  token: { id, name, role, board, createdAt, createdBy, orphanedAt, lastUsedAt },
+}: {
+  token: Token;
+}) {
+  return (
+    <li>
+      <div className="grow">
+        <strong>{name}</strong>
+        <p className="soft small">
+          {describeAccess({ role, boards: board === null ? null : [board] })} · made <Time at={createdAt} /> by{" "}
+          {createdBy} · <LastUse at={lastUsedAt} />
+        </p>
+        {orphanedAt && (
+          <div className="token-warning small">
+            <Lamp aspect="caution" word="Replace it" />
+            <p>
+              {createdBy} is no longer an admin, and may have a copy.{" "}
+              {role === "runner" ? (
+                <>
+                  Run <code>signalbox token rotate</code> on the runner's machine.
+                </>
+              ) : (
+                "Give its script a new token, then revoke this one."
+              )}
+            </p>
+          </div>
+        )}
+      </div>
+      <ConfirmButton
+        button={{ look: "danger", label: `Revoke ${name}`, children: "Revoke" }}
+        question={`Revoke ${name}?`}
+        consequence="Whatever uses it stops working within seconds."
+        verb="Revoke"
+        action={() => change("revokeToken", { id })}
+      />
+    </li>
   );
 }
 

@@ -139,7 +139,7 @@ describe.skipIf(noBrowser)("people and access in a browser", () => {
       await page
         .getByRole("listitem")
         .filter({ hasText: `Laptop of ${name}` })
-        .getByText("former admin")
+        .getByText(`${name} is no longer an admin`)
         .waitFor();
       await inspectScreen(page, `orphaned-token-${width}`);
     },
