@@ -1,7 +1,7 @@
 /** Sessions as their people know them: by the browser or terminal that holds each. */
 import { and, desc, eq, gt, ne } from "drizzle-orm";
 import type { Input, Reply } from "../protocol/operations.ts";
-import { wholePage } from "../protocol/paging.ts";
+import { shortPage } from "../protocol/paging.ts";
 import { refuse } from "../protocol/refusal.ts";
 import { iso } from "../protocol/time.ts";
 import type { DirectoryContext } from "./context.ts";
@@ -23,11 +23,12 @@ export function endSession({ db, stage, revoked }: DirectoryContext, id: string)
 
 export async function listDevices(ctx: DirectoryContext, input: Input<"listDevices">): Promise<Reply<"listDevices">> {
   const theirs = await sessionsOf(ctx, await personInQuestion(ctx, input.person));
-  return wholePage(
+  return shortPage(
     theirs.map(({ id, person, device, createdAt, lastUsedAt, expiresAt }) => ({
       ...{ id, person, name: device, isCurrent: id === ctx.actor.credentialId },
       ...{ createdAt: iso(createdAt), lastUsedAt: iso(lastUsedAt), expiresAt: iso(expiresAt) },
     })),
+    input,
   );
 }
 

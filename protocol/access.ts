@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { Author, admins, nobody, people, Role, TokenRole } from "./actors.ts";
-import { name, nothing, page, paging, slug, time } from "./fields.ts";
+import { name, nothing, page, paging, shortPaging, slug, time } from "./fields.ts";
 import { operation } from "./operation.ts";
 
 export const seenBoards = z.array(z.string()).nullable().describe("The boards that they may see. Null is every board");
@@ -103,7 +103,7 @@ export const accessOperations = {
     route: { method: "GET", path: "/devices" },
     roles: people,
     forAnyBoard: true,
-    input: z.object({ person: slug.optional() }),
+    input: z.object({ person: slug.optional(), ...shortPaging }),
     reply: page(Device),
   }),
   signOutDevice: operation({

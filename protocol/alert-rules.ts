@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { Author, admins, editors, people } from "./actors.ts";
 import { Severity } from "./boards.ts";
-import { id, idInUrl, line, nothing, page, slug, time, webUrl } from "./fields.ts";
+import { id, idInUrl, line, nothing, page, shortPaging, slug, time, webUrl } from "./fields.ts";
 import { limits } from "./limits.ts";
 import { operation } from "./operation.ts";
 
@@ -83,7 +83,7 @@ export const alertRuleOperations = {
     route: { method: "GET", path: "/silences" },
     roles: people,
     forAnyBoard: true,
-    input: z.object({}),
+    input: z.object(shortPaging),
     reply: page(Silence),
   }),
   createSilence: operation({

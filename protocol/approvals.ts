@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { Author, editors, people, readers } from "./actors.ts";
-import { id, idInUrl, onBoard, page, paging, text, time } from "./fields.ts";
+import { id, idInUrl, onBoard, page, paging, shortPaging, text, time } from "./fields.ts";
 import { limits } from "./limits.ts";
 import { operation } from "./operation.ts";
 import { OpenQuestion } from "./workflow.ts";
@@ -42,7 +42,7 @@ export const approvalOperations = {
     route: { method: "GET", path: "/approvals" },
     roles: people,
     forAnyBoard: true,
-    input: z.object({}),
+    input: z.object(shortPaging),
     reply: page(Approval).extend({ unreachable: z.array(z.string()).describe("Boards that did not answer") }),
     tool: "list_pending_approvals",
   }),

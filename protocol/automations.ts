@@ -4,7 +4,7 @@ import { admins, editors, nobody, people, readers } from "./actors.ts";
 import { readAutomationFile } from "./automation-file.ts";
 import { Severity } from "./boards.ts";
 import { Condition } from "./conditions.ts";
-import { id, idInUrl, line, name, nothing, onBoard, page, paging, time } from "./fields.ts";
+import { id, idInUrl, line, name, nothing, onBoard, page, paging, shortPaging, time } from "./fields.ts";
 import { Cause } from "./jobs.ts";
 import { limits } from "./limits.ts";
 import { operation } from "./operation.ts";
@@ -130,7 +130,7 @@ export const automationOperations = {
     store: "board",
     route: { method: "GET", path: "/boards/{slug}/automation-states" },
     roles: readers,
-    input: z.object(onBoard),
+    input: z.object({ ...onBoard, ...shortPaging }),
     reply: page(z.object({ id: z.string(), nextAt: time.nullable(), lastFiring: Firing.nullable() })),
   }),
   listFirings: operation({

@@ -12,6 +12,7 @@ import {
   orAbsent,
   page,
   paging,
+  shortPaging,
   slug,
   time,
   timeZone,
@@ -140,7 +141,7 @@ export const channelOperations = {
     store: "alerts",
     route: { method: "GET", path: "/channels" },
     roles: people,
-    input: z.object({}),
+    input: z.object(shortPaging),
     reply: page(Channel),
   }),
   createChannel: operation({

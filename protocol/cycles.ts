@@ -1,7 +1,7 @@
 /** The record that each kickback leaves. */
 import * as z from "zod";
 import { Author, people } from "./actors.ts";
-import { id, idInUrl, onBoard, page, paging, slug, text, time } from "./fields.ts";
+import { id, idInUrl, onBoard, page, paging, shortPaging, slug, text, time } from "./fields.ts";
 import { Lesson } from "./lessons.ts";
 import { limits } from "./limits.ts";
 import { operation } from "./operation.ts";
@@ -83,7 +83,7 @@ export const cycleOperations = {
     store: "board",
     route: { method: "GET", path: "/boards/{slug}/recurring-corrections" },
     roles: readers,
-    input: filter,
+    input: filter.extend(shortPaging),
     reply: page(RecurringCorrection).extend({ cyclesCompared: z.int().describe("Only the newest are") }),
     tool: "list_recurring_corrections",
   }),

@@ -1,7 +1,7 @@
 /** What is delivered other than as code: a ticket's documents and attachments, and an agent's notebook. */
 import * as z from "zod";
 import { Author, editors, people, readers } from "./actors.ts";
-import { filledText, id, idInUrl, line, nothing, onBoard, page, slug, text, time } from "./fields.ts";
+import { filledText, id, idInUrl, line, nothing, onBoard, page, shortPaging, slug, text, time } from "./fields.ts";
 import { limits } from "./limits.ts";
 import { operation } from "./operation.ts";
 
@@ -56,7 +56,7 @@ export const documentOperations = {
     store: "board",
     route: { method: "GET", path: "/boards/{slug}/tickets/{id}/documents" },
     roles: readers,
-    input: z.object(onTicket),
+    input: z.object({ ...onTicket, ...shortPaging }),
     reply: page(DocumentRevision),
     tool: "list_documents",
   }),
@@ -89,7 +89,7 @@ export const documentOperations = {
     store: "board",
     route: { method: "GET", path: "/boards/{slug}/tickets/{id}/documents/{name}/revisions" },
     roles: readers,
-    input: z.object(onDocument),
+    input: z.object({ ...onDocument, ...shortPaging }),
     reply: page(DocumentRevision),
   }),
   deleteDocument: operation({
@@ -107,7 +107,7 @@ export const documentOperations = {
     store: "board",
     route: { method: "GET", path: "/boards/{slug}/tickets/{id}/attachments" },
     roles: readers,
-    input: z.object(onTicket),
+    input: z.object({ ...onTicket, ...shortPaging }),
     reply: page(Attachment),
   }),
   createAttachment: operation({

@@ -84,6 +84,9 @@ export const paging = {
   cursor: z.string().max(200).optional().describe("The `nextCursor` of the page before"),
 };
 
+/** For a list that comes whole unless a `limit` is given. */
+export const shortPaging = { ...paging, limit: paging.limit.unwrap().optional() };
+
 export const page = <Item extends z.ZodType>(item: Item) =>
   z.object({ items: z.array(item), nextCursor: z.string().nullable() });
 export type Page<Item> = { items: Item[]; nextCursor: string | null };

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { admins, readers } from "./actors.ts";
-import { line, name, nothing, onBoard, page, slug, usd } from "./fields.ts";
+import { line, name, nothing, onBoard, page, shortPaging, slug, usd } from "./fields.ts";
 import { limits } from "./limits.ts";
 import { operation } from "./operation.ts";
 
@@ -71,7 +71,7 @@ export const memberOperations = {
     store: "board",
     route: { method: "GET", path: "/boards/{slug}/members" },
     roles: readers,
-    input: z.object(onBoard),
+    input: z.object({ ...onBoard, ...shortPaging }),
     reply: page(Member),
   }),
   createMember: operation({

@@ -1,7 +1,20 @@
 import * as z from "zod";
 import { admins, editors, nobody, people, readers } from "./actors.ts";
 import { Severity } from "./boards.ts";
-import { id, idInUrl, line, name, nothing, onBoard, page, slugify, time, timeZone, webUrl } from "./fields.ts";
+import {
+  id,
+  idInUrl,
+  line,
+  name,
+  nothing,
+  onBoard,
+  page,
+  shortPaging,
+  slugify,
+  time,
+  timeZone,
+  webUrl,
+} from "./fields.ts";
 import { operation } from "./operation.ts";
 
 export const MonitorState = z.enum(["new", "up", "late", "down", "paused", "unknown"]);
@@ -101,7 +114,7 @@ export const monitorOperations = {
     store: "monitors",
     route: { method: "GET", path: "/boards/{slug}/monitors" },
     roles: readers,
-    input: z.object(onBoard),
+    input: z.object({ ...onBoard, ...shortPaging }),
     reply: page(Monitor),
     tool: "list_monitors",
   }),
@@ -152,7 +165,7 @@ export const monitorOperations = {
     store: "monitors",
     route: { method: "GET", path: "/boards/{slug}/monitors/{id}/history" },
     roles: readers,
-    input: z.object(onMonitor),
+    input: z.object({ ...onMonitor, ...shortPaging }),
     reply: page(Observation),
     tool: "get_monitor_history",
   }),

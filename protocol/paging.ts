@@ -19,7 +19,14 @@ export function toPage<Row, Item>(
   return { items: shown.map(show), nextCursor: rows.length > limit && last ? String(cursorOf(last)) : null };
 }
 
-export const wholePage = <Item>(items: Item[]): Page<Item> => ({ items, nextCursor: null });
+export type ShortPaging = { [Field in keyof Paging]?: Paging[Field] | undefined };
+
+/** Of a list that a limit of its own keeps short. It is read whole, so its cursor is a count of the items before. */
+export function shortPage<Item>(all: Item[], { limit = all.length, cursor = "0" }: ShortPaging = {}): Page<Item> {
+  if (!/^\d+$/.test(cursor)) throw badCursor();
+  const end = Number(cursor) + limit;
+  return { items: all.slice(Number(cursor), end), nextCursor: end < all.length ? String(end) : null };
+}
 
 export async function readEveryPage<Item>(list: (paging: Paging) => Promise<Page<Item>>): Promise<Item[]> {
   const items: Item[] = [];

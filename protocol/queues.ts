@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { admins, people } from "./actors.ts";
-import { clockTime, line, name, nothing, orAbsent, page, slug, text, timeZone, webUrl } from "./fields.ts";
+import { clockTime, line, name, nothing, orAbsent, page, shortPaging, slug, text, timeZone, webUrl } from "./fields.ts";
 import { limits } from "./limits.ts";
 import { operation } from "./operation.ts";
 import { Traffic } from "./traffic.ts";
@@ -67,7 +67,7 @@ export const queueOperations = {
     route: { method: "GET", path: "/queues" },
     roles: [...people, "agent"],
     forAnyBoard: true,
-    input: z.object({}),
+    input: z.object(shortPaging),
     reply: page(Queue),
     tool: "list_publishing_queues",
   }),

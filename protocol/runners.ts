@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { editors, readers, runners } from "./actors.ts";
-import { line, name, nothing, onBoard, page, text, time } from "./fields.ts";
+import { line, name, nothing, onBoard, page, shortPaging, text, time } from "./fields.ts";
 import { limits } from "./limits.ts";
 import { operation } from "./operation.ts";
 
@@ -36,7 +36,7 @@ export const runnerOperations = {
     store: "board",
     route: { method: "GET", path: "/boards/{slug}/runners" },
     roles: readers,
-    input: z.object(onBoard),
+    input: z.object({ ...onBoard, ...shortPaging }),
     reply: page(Runner),
   }),
   checkIn: operation({

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { admins, people } from "./actors.ts";
-import { line, nothing, onBoard, page, slug, time } from "./fields.ts";
+import { line, nothing, onBoard, page, shortPaging, slug, time } from "./fields.ts";
 import { Member } from "./members.ts";
 import { operation } from "./operation.ts";
 import { runId } from "./runs.ts";
@@ -25,7 +25,7 @@ export const suggestionOperations = {
     store: "board",
     route: { method: "GET", path: "/boards/{slug}/permission-suggestions" },
     roles: people,
-    input: z.object({ ...onBoard, agent: slug.optional() }),
+    input: z.object({ ...onBoard, agent: slug.optional(), ...shortPaging }),
     reply: page(Suggestion),
   }),
   grantSuggestion: operation({

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { Author, editors, readers } from "./actors.ts";
-import { filledText, line, name, nothing, onBoard, page, slug, text, time } from "./fields.ts";
+import { filledText, line, name, nothing, onBoard, page, shortPaging, slug, text, time } from "./fields.ts";
 import { limits } from "./limits.ts";
 import { operation } from "./operation.ts";
 import { DAY, HOUR, SECOND } from "./time.ts";
@@ -53,7 +53,7 @@ export const tileOperations = {
     store: "board",
     route: { method: "GET", path: "/boards/{slug}/tiles" },
     roles: readers,
-    input: z.object(onBoard),
+    input: z.object({ ...onBoard, ...shortPaging }),
     reply: page(Tile).extend({ at: time.describe("When their states were judged") }),
     tool: "list_tiles",
   }),

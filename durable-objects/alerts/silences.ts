@@ -4,7 +4,7 @@ import type { Silence } from "../../protocol/alert-rules.ts";
 import { authorOf } from "../../protocol/calls.ts";
 import { limits } from "../../protocol/limits.ts";
 import type { Input } from "../../protocol/operations.ts";
-import { wholePage } from "../../protocol/paging.ts";
+import { type ShortPaging, shortPage } from "../../protocol/paging.ts";
 import { refuse, refuseField } from "../../protocol/refusal.ts";
 import { covers } from "../../protocol/routing.ts";
 import { earliest, iso } from "../../protocol/time.ts";
@@ -29,11 +29,12 @@ export function silenceOver(ctx: Context, alert: AlertRow) {
   };
 }
 
-export const listSilences = (ctx: Context) =>
-  wholePage(
+export const listSilences = (ctx: Context, input: ShortPaging) =>
+  shortPage(
     unended(ctx)
       .filter(({ board }) => maySee(ctx.actor, board))
       .map(show),
+    input,
   );
 
 export function createSilence(ctx: Context, input: Input<"createSilence">): Silence {

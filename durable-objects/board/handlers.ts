@@ -1,4 +1,4 @@
-import { wholePage } from "../../protocol/paging.ts";
+import { shortPage } from "../../protocol/paging.ts";
 import type { Handlers } from "../runtime/context.ts";
 import { deliverByCommand } from "./alerting/command.ts";
 import { noteOnTriage, openTriage } from "./alerting/triage.ts";
@@ -110,7 +110,7 @@ export const handlers: Handlers<"board", LedgerContext> = {
   putLabel,
   updateLabel,
   deleteLabel,
-  listMembers: (ctx) => wholePage(allMembers(ctx)),
+  listMembers: (ctx, input) => shortPage(allMembers(ctx), input),
   createMember,
   updateMember,
   deleteMember,
@@ -264,7 +264,7 @@ export const handlers: Handlers<"board", LedgerContext> = {
   inspectBoard,
   searchBoard,
 
-  listRunners: (ctx) => wholePage(listRunners(ctx)),
+  listRunners: (ctx, input) => shortPage(listRunners(ctx), input),
   checkIn,
   resumeRunner,
   forgetRunner,

@@ -1,4 +1,4 @@
-import { wholePage } from "../../protocol/paging.ts";
+import { shortPage } from "../../protocol/paging.ts";
 import { iso } from "../../protocol/time.ts";
 import { Allowances } from "../runtime/allowance.ts";
 import type { Behaviour, Context } from "../runtime/context.ts";
@@ -32,10 +32,10 @@ export function monitorsBehaviour(): Behaviour<"monitors", Context> {
         db.insert(board).values({ slug }).onConflictDoNothing().run();
         return null;
       },
-      listMonitors: (ctx) => wholePage(showAll(ctx)),
+      listMonitors: (ctx, input) => shortPage(showAll(ctx), input),
       inspectMonitors: (ctx) => ({ status: showAll(ctx), backlog: readBacklog(ctx) }),
       getMonitor: (ctx, { id }) => showMonitor(ctx, requireMonitor(ctx, id)),
-      getMonitorHistory: (ctx, { id }) => wholePage(requireMonitor(ctx, id).history.map(showSighting)),
+      getMonitorHistory: (ctx, { id, ...input }) => shortPage(requireMonitor(ctx, id).history.map(showSighting), input),
       createMonitor: (ctx, input) => showMonitor(ctx, addMonitor(ctx, input)),
       updateMonitor,
       deleteMonitor,

@@ -4,6 +4,7 @@ import { expect, test } from "vitest";
 import { ITEM_ID_CHARS } from "../../protocol/briefing.ts";
 import { limits } from "../../protocol/limits.ts";
 import { operations, routes } from "../../protocol/operations.ts";
+import { readEveryPage } from "../../protocol/paging.ts";
 import { admin, fetchWorker, newBoard, passSeconds, refusalOf, send } from "../support/workerd.ts";
 
 test.each([
@@ -123,6 +124,15 @@ test("a request that answers 204 has one effect too, but a claim that found noth
   expect(await board.claim({ runner: "workshop" }, key)).toBeNull();
   await board.createTicket({ title: "One", status: "Todo", assignee: "programmer" });
   expect(await board.claim({ runner: "workshop" }, key)).toMatchObject({ job: { ticketId: 1 } });
+});
+
+test("a short list comes whole, or a page at a time when it is given a limit", async () => {
+  const board = await newBoard();
+  const whole = await board.listMembers({});
+  expect(whole.nextCursor).toBeNull();
+  expect((await board.listMembers({ limit: 2 })).items).toEqual(whole.items.slice(0, 2));
+  expect(await readEveryPage(({ cursor }) => board.listMembers({ limit: 2, cursor }))).toEqual(whole.items);
+  expect((await refusalOf(board.listMembers({ cursor: "-1" }))).errors).toMatchObject([{ field: "cursor" }]);
 });
 
 test("the OpenAPI document offers an Idempotency-Key only where a record is kept", async () => {

@@ -2,7 +2,7 @@ import { eq } from "drizzle-orm";
 import { type Channel, type Delivery, Destination } from "../../../protocol/channels.ts";
 import { limits } from "../../../protocol/limits.ts";
 import type { Input } from "../../../protocol/operations.ts";
-import { wholePage } from "../../../protocol/paging.ts";
+import { type ShortPaging, shortPage } from "../../../protocol/paging.ts";
 import { refuse, refuseField } from "../../../protocol/refusal.ts";
 import { isoOrNull } from "../../../protocol/time.ts";
 import { validate } from "../../../protocol/validate.ts";
@@ -29,7 +29,7 @@ function requireChannel(ctx: Context, id: number): ChannelRow {
   return channel;
 }
 
-export const listChannels = (ctx: Context) => wholePage(allChannels(ctx).map(show));
+export const listChannels = (ctx: Context, input: ShortPaging) => shortPage(allChannels(ctx).map(show), input);
 
 export function createChannel(ctx: Context, input: Input<"createChannel">): Channel {
   const destination = validate(Destination, input);

@@ -1,7 +1,7 @@
 /** Says what would happen, by the same judgements that decide what does. */
 import type { Automation, Forecast } from "../../../protocol/automations.ts";
 import type { Input, Reply } from "../../../protocol/operations.ts";
-import { wholePage } from "../../../protocol/paging.ts";
+import { shortPage } from "../../../protocol/paging.ts";
 import { sameName } from "../../../protocol/words.ts";
 import type { BoardContext } from "../context.ts";
 import { requireTicket } from "../tickets/read.ts";
@@ -16,7 +16,7 @@ import { readSet } from "./set.ts";
 export function dryRunAutomations(ctx: BoardContext, input: Input<"dryRunAutomations">): Reply<"dryRunAutomations"> {
   const subject = subjectOf(ctx, requireTicket(ctx, input.id).id);
   const { automations } = input.automations ? checkSet(ctx, input.automations) : readSet(ctx);
-  return wholePage(automations.map((automation) => forecast(ctx, automation, subject)));
+  return shortPage(automations.map((automation) => forecast(ctx, automation, subject)));
 }
 
 function forecast(ctx: BoardContext, automation: Automation, subject: Subject): Forecast {

@@ -1,7 +1,7 @@
 import { and, desc, eq, inArray, lt, max } from "drizzle-orm";
 import type { Firing } from "../../../protocol/automations.ts";
 import type { Input, Reply } from "../../../protocol/operations.ts";
-import { numberInCursor, toPage, wholePage } from "../../../protocol/paging.ts";
+import { numberInCursor, type ShortPaging, shortPage, toPage } from "../../../protocol/paging.ts";
 import { iso, isoOrNull } from "../../../protocol/time.ts";
 import type { BoardContext } from "../context.ts";
 import { firingsWhere } from "./firings.ts";
@@ -31,17 +31,18 @@ export function listFirings({ db }: BoardContext, input: Input<"listFirings">): 
   return toPage(rows, input, (row) => row.id, showFiring);
 }
 
-export function listAutomationStates(ctx: BoardContext): Reply<"listAutomationStates"> {
+export function listAutomationStates(ctx: BoardContext, input: ShortPaging): Reply<"listAutomationStates"> {
   const newestIds = ctx.db
     .select({ id: max(firings.id) })
     .from(firings)
     .groupBy(firings.automationId);
   const newest = firingsWhere(ctx, inArray(firings.id, newestIds)).map(showFiring);
-  return wholePage(
+  return shortPage(
     readSet(ctx).automations.map(({ id }) => ({
       id,
       nextAt: isoOrNull(readState(ctx, id).dueAt),
       lastFiring: newest.find(({ automationId }) => automationId === id) ?? null,
     })),
+    input,
   );
 }

@@ -5,7 +5,7 @@
 import type { RecurringCorrection } from "../../../protocol/cycles.ts";
 import { limits } from "../../../protocol/limits.ts";
 import type { Input, Reply } from "../../../protocol/operations.ts";
-import { wholePage } from "../../../protocol/paging.ts";
+import { shortPage } from "../../../protocol/paging.ts";
 import { iso } from "../../../protocol/time.ts";
 import { excerpt } from "../../../protocol/words.ts";
 import type { BoardContext } from "../context.ts";
@@ -52,10 +52,10 @@ function summarise(ctx: BoardContext, group: Group): RecurringCorrection {
 
 export function listRecurringCorrections(
   ctx: BoardContext,
-  filter: Input<"listRecurringCorrections">,
+  input: Input<"listRecurringCorrections">,
 ): Reply<"listRecurringCorrections"> {
   const limit = limits.correctionsCompared;
-  const corrections = newestCycles(ctx, matching(filter), limit).flatMap(correctionsIn).slice(0, limit);
+  const corrections = newestCycles(ctx, matching(input), limit).flatMap(correctionsIn).slice(0, limit);
   const groups: Group[] = [];
   for (const correction of corrections) {
     const group = groups.find(([newest]) => areAlike(newest, correction));
@@ -66,5 +66,5 @@ export function listRecurringCorrections(
     .filter(([newest, ...earlier]) => earlier.some(({ cycle }) => cycle.ticketId !== newest.cycle.ticketId))
     .map((group) => summarise(ctx, group))
     .sort((one, other) => other.count - one.count);
-  return { ...wholePage(recurring), cyclesCompared: new Set(corrections.map(({ cycle }) => cycle)).size };
+  return { ...shortPage(recurring, input), cyclesCompared: new Set(corrections.map(({ cycle }) => cycle)).size };
 }

@@ -4,7 +4,7 @@ import { authorOf } from "../../../protocol/calls.ts";
 import type { Attachment } from "../../../protocol/documents.ts";
 import { limits } from "../../../protocol/limits.ts";
 import type { Input, Reply } from "../../../protocol/operations.ts";
-import { wholePage } from "../../../protocol/paging.ts";
+import { shortPage } from "../../../protocol/paging.ts";
 import { refuse } from "../../../protocol/refusal.ts";
 import { DAY, iso } from "../../../protocol/time.ts";
 import { inChunks, joinChunks } from "../../runtime/chunks.ts";
@@ -37,9 +37,9 @@ function requireAttachment({ db }: BoardContext, id: number): AttachmentRow {
   return row;
 }
 
-export function listAttachments(ctx: BoardContext, { id }: Pick<Input<"listAttachments">, "id">) {
+export function listAttachments(ctx: BoardContext, { id, ...input }: Omit<Input<"listAttachments">, "slug">) {
   const onTicket = eq(attachments.ticketId, requireTicket(ctx, id).id);
-  return wholePage(ctx.db.select().from(attachments).where(onTicket).orderBy(attachments.id).all().map(show));
+  return shortPage(ctx.db.select().from(attachments).where(onTicket).orderBy(attachments.id).all().map(show), input);
 }
 
 export function requireRoomOnTicket(ctx: BoardContext, id: number): void {

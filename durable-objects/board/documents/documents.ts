@@ -3,7 +3,7 @@ import { authorOf } from "../../../protocol/calls.ts";
 import type { DocumentRevision } from "../../../protocol/documents.ts";
 import { limits } from "../../../protocol/limits.ts";
 import type { Input, Reply } from "../../../protocol/operations.ts";
-import { wholePage } from "../../../protocol/paging.ts";
+import { shortPage } from "../../../protocol/paging.ts";
 import { refuse, refuseField } from "../../../protocol/refusal.ts";
 import { iso } from "../../../protocol/time.ts";
 import type { BoardContext } from "../context.ts";
@@ -45,13 +45,16 @@ export function documentsOn({ db }: BoardContext, ticketId: number): DocumentRev
     .map(show);
 }
 
-export const listDocuments = (ctx: BoardContext, { id }: Input<"listDocuments">) =>
-  wholePage(documentsOn(ctx, requireTicket(ctx, id).id));
+export const listDocuments = (ctx: BoardContext, { id, ...input }: Input<"listDocuments">) =>
+  shortPage(documentsOn(ctx, requireTicket(ctx, id).id), input);
 
-export function listDocumentRevisions(ctx: BoardContext, address: Address): Reply<"listDocumentRevisions"> {
-  requireLatest(ctx, address);
-  const rows = ctx.db.select(withoutBody).from(revisions).where(isAt(address)).orderBy(desc(revisions.revision));
-  return wholePage(rows.all().map(show));
+export function listDocumentRevisions(
+  ctx: BoardContext,
+  input: Input<"listDocumentRevisions">,
+): Reply<"listDocumentRevisions"> {
+  requireLatest(ctx, input);
+  const rows = ctx.db.select(withoutBody).from(revisions).where(isAt(input)).orderBy(desc(revisions.revision));
+  return shortPage(rows.all().map(show), input);
 }
 
 export function getDocument(ctx: BoardContext, input: Omit<Input<"getDocument">, "slug">): Reply<"getDocument"> {

@@ -4,7 +4,7 @@ import { IMPROVER } from "../../../protocol/agent-names.ts";
 import { limits } from "../../../protocol/limits.ts";
 import type { Member, Profile } from "../../../protocol/members.ts";
 import type { Input, Reply } from "../../../protocol/operations.ts";
-import { wholePage } from "../../../protocol/paging.ts";
+import { shortPage } from "../../../protocol/paging.ts";
 import { refuse } from "../../../protocol/refusal.ts";
 import { iso } from "../../../protocol/time.ts";
 import type { BoardContext, FreshEvent } from "../context.ts";
@@ -67,7 +67,10 @@ function makeRoom({ db }: BoardContext, agent: string): void {
     .run();
 }
 
-export function listSuggestions(ctx: BoardContext, { agent }: { agent?: string }): Reply<"listSuggestions"> {
+export function listSuggestions(
+  ctx: BoardContext,
+  { agent, ...input }: Omit<Input<"listSuggestions">, "slug">,
+): Reply<"listSuggestions"> {
   const whose = agent === undefined ? undefined : eq(deniedRules.agent, requireMember(ctx, agent).name);
   const recurring = ctx.db
     .select()
@@ -75,11 +78,12 @@ export function listSuggestions(ctx: BoardContext, { agent }: { agent?: string }
     .where(and(whose, eq(deniedRules.isDismissed, false), gte(deniedRules.runs, RUNS_TO_RECUR)))
     .orderBy(desc(deniedRules.denials), desc(deniedRules.lastDeniedAt))
     .all();
-  return wholePage(
+  return shortPage(
     recurring
       .filter((row) => wouldHelp(profileOf(ctx, row.agent), row.rule))
       .slice(0, limits.pageItems)
       .map(({ isDismissed: _, lastDeniedAt, ...row }) => ({ ...row, lastDeniedAt: iso(lastDeniedAt) })),
+    input,
   );
 }
 

@@ -6,7 +6,7 @@ import { eq } from "drizzle-orm";
 import { authorOf } from "../../../protocol/calls.ts";
 import { limits } from "../../../protocol/limits.ts";
 import type { Input, Reply } from "../../../protocol/operations.ts";
-import { wholePage } from "../../../protocol/paging.ts";
+import { type ShortPaging, shortPage } from "../../../protocol/paging.ts";
 import { refuse, refuseField } from "../../../protocol/refusal.ts";
 import type { Tile, TileContent } from "../../../protocol/tiles.ts";
 import { iso, SECOND } from "../../../protocol/time.ts";
@@ -21,11 +21,11 @@ function showTile({ content, postedAt, staleAt, stateSince: _, ...row }: TileRow
   return { ...row, state, ...content, postedAt: iso(postedAt), staleAt: iso(staleAt) };
 }
 
-export function listTiles({ db, now }: BoardContext): Reply<"listTiles"> {
+export function listTiles({ db, now }: BoardContext, input: ShortPaging): Reply<"listTiles"> {
   const rows = db.select().from(tiles).orderBy(tiles.name).all();
   const rank = ({ state }: Tile) => worstFirst.indexOf(state);
   const shown = rows.map((row) => showTile(row, now)).sort((one, other) => rank(one) - rank(other));
-  return { ...wholePage(shown), at: iso(now) };
+  return { ...shortPage(shown, input), at: iso(now) };
 }
 
 /** The tile of that name, if there is one. An agent must not be able to paint over a script's red. */

@@ -1,4 +1,4 @@
-import { wholePage } from "../../../protocol/paging.ts";
+import { shortPage } from "../../../protocol/paging.ts";
 import type { Context, Handlers } from "../../runtime/context.ts";
 import { decide, edit, settle, withdraw } from "./answers.ts";
 import { hearOfBoardHalt } from "./boards.ts";
@@ -13,7 +13,11 @@ import { listPublications, publicationViewer, showQueue } from "./views.ts";
 const show = (ctx: Context, item: PublicationRow) => publicationViewer(ctx)(item);
 
 export const publishingHandlers = {
-  listQueues: (ctx) => wholePage(visibleQueues(ctx).map((queue) => showQueue(ctx, queue))),
+  listQueues: (ctx, input) =>
+    shortPage(
+      visibleQueues(ctx).map((queue) => showQueue(ctx, queue)),
+      input,
+    ),
   createQueue: (ctx, input) => showQueue(ctx, createQueue(ctx, input)),
   updateQueue: (ctx, input) => showQueue(ctx, updateQueue(ctx, input)),
   deleteQueue,
