@@ -73,8 +73,7 @@ export async function captureAndRemove(clone: Clone, work: WorkRecord): Promise<
   // Deletions first, since a file may have taken the place of a folder, or a folder of a file.
   const deleted = await git(at, ["diff-files", "-z", "--name-only", "--diff-filter=D", "--ignore-submodules=dirty"]);
   if (deleted) await git(at, ["update-index", "--force-remove", "-z", "--stdin"], deleted);
-  const changed = await git(at, ["ls-files", "-z", "--modified", "--others", "--exclude-standard", "-X", excludes]);
-  const paths = changed.split("\0").filter((path) => path && !isUnder(path, work.copied));
+  const paths = await listChanged(at, excludes, work.copied);
   const subject = `Save work on ${work.name.replace(/^\d/, "ticket $&")}`;
   const commit = await commitFiles(clone, at, paths, { head, author: work.author, subject });
   if (commit !== work.start) await git(clone, ["update-ref", work.keptRef, commit]);
@@ -84,6 +83,16 @@ export async function captureAndRemove(clone: Clone, work: WorkRecord): Promise<
   await remove(recordPath(clone, work.name));
   await Promise.all([dir, index, excludes].map(remove));
   return commit;
+}
+
+/** Git lists a repository that the agent made, as scaffolders do, by its folder, and would save none of its files. */
+async function listChanged(at: Place, excludes: string, copied: string[]): Promise<string[]> {
+  const changed = await listGit(at, ["ls-files", "-z", "--modified", "--others", "--exclude-standard", "-X", excludes]);
+  const paths = changed.filter((path) => !isUnder(path, copied));
+  const nested = paths.flatMap((path) => (path.endsWith("/") ? join(at.cwd, path, ".git") : [])).filter(existsSync);
+  if (nested.length === 0) return paths;
+  await Promise.all(nested.map(remove));
+  return listChanged(at, excludes, copied);
 }
 
 /** The clone's git over the files in `dir`, with an index of its own that starts as `head`. */

@@ -42,6 +42,16 @@ test("uncommitted work of every kind is captured, without obeying the worktree's
   expect([existsSync(join(dir, "ran")), existsSync(cwd)]).toEqual([false, false]);
 });
 
+test("the files of a repository that the agent made inside its worktree are captured", async () => {
+  const { clone, work, openWorktree } = await cloned({ "a.txt": "a" });
+  const cwd = await openWorktree();
+  await writeFiles(cwd, { "app/.gitignore": "*.log\n", "app/a.log": "1", "app/theme/style.css": "2" });
+  for (const folder of ["app", "app/theme"]) await git(cwd, "init", folder);
+
+  const files = await git(clone.cwd, "ls-tree", "-r", "--name-only", await captureAndRemove(clone, work));
+  expect(files.split("\n")).toEqual(["a.txt", "app/.gitignore", "app/theme/style.css"]);
+});
+
 test("a submodule that was never fetched does not count as deleted", async () => {
   const { repository, clone, base, work } = await cloned({ "a.txt": "a" });
   await git(repository.dir, "update-index", "--add", "--cacheinfo", `160000,${base.commit},library`);
