@@ -12,6 +12,7 @@ import { remove, statePaths, writeDurably } from "../state.ts";
 import { type Clone, fetchCommits } from "./clone.ts";
 import { git, listGit, type Place, runGit } from "./git.ts";
 import { type Contents, type Moment, snapshotRef } from "./snapshots.ts";
+import { listFilesIn, listStrayLinks, stampSubmodules } from "./submodules.ts";
 import { authorName, worktreeDir } from "./worktree.ts";
 
 /** A larger uncommitted file in the user's checkout is data, and a copy at every change would fill the disk. */
@@ -26,6 +27,8 @@ const WorkRecord = z.object({
   keptRef: z.string(),
   copied: z.array(z.string()),
   ignored: z.array(z.string()),
+  /** As setup left them. */
+  submodules: z.record(z.string(), z.string()),
 });
 export type WorkRecord = z.infer<typeof WorkRecord>;
 
@@ -62,8 +65,11 @@ export async function captureCommits(clone: Clone, work: WorkRecord): Promise<st
   return leaks ? work.start : head;
 }
 
-/** Commits whatever the agent left uncommitted, keeps it all in the clone, and removes the worktree. */
-export async function captureAndRemove(clone: Clone, work: WorkRecord): Promise<string> {
+/**
+ * Commits whatever the agent left uncommitted, keeps it all in the clone, and removes the worktree. The files of
+ * `changedSubmodules` are in the snapshot alone.
+ */
+export async function captureAndRemove(clone: Clone, work: WorkRecord) {
   const dir = worktreeDir(clone, work.name);
   const head = await captureCommits(clone, work);
   const [index, excludes] = [`${dir}.index`, `${dir}.exclude`];
@@ -73,16 +79,27 @@ export async function captureAndRemove(clone: Clone, work: WorkRecord): Promise<
   // Deletions first, since a file may have taken the place of a folder, or a folder of a file.
   const deleted = await git(at, ["diff-files", "-z", "--name-only", "--diff-filter=D", "--ignore-submodules=dirty"]);
   if (deleted) await git(at, ["update-index", "--force-remove", "-z", "--stdin"], deleted);
+  const strays = await listStrayLinks(clone, dir, work.start, head);
+  if (strays.length > 0) await git(at, ["update-index", "--force-remove", "-z", "--stdin"], strays.join("\0"));
   const paths = await listChanged(at, excludes, work.copied);
   const subject = `Save work on ${work.name.replace(/^\d/, "ticket $&")}`;
   const commit = await commitFiles(clone, at, paths, { head, author: work.author, subject });
   if (commit !== work.start) await git(clone, ["update-ref", work.keptRef, commit]);
+
+  const stamps = await stampSubmodules(clone, dir, commit);
+  const changedSubmodules = Object.keys(stamps).filter((link) => stamps[link] !== work.submodules[link]);
+  let files = commit;
+  for (const link of changedSubmodules) {
+    const made = { head: files, author: work.author, subject: `Save the files of the submodule ${link}` };
+    await git(at, ["update-index", "--force-remove", "--", link]);
+    files = await commitFiles(clone, at, await listFilesIn(clone, dir, link), made);
+  }
   const refs = await captureRefs(clone, gitDir(clone, work.name));
-  await keepSnapshot(clone, { work: work.name, moment: "after", folder: "worktree", files: commit, ...refs });
+  await keepSnapshot(clone, { work: work.name, moment: "after", folder: "worktree", files, ...refs });
   // The record goes first: a half-removed worktree must never be taken for the agent's work.
   await remove(recordPath(clone, work.name));
   await Promise.all([dir, index, excludes].map(remove));
-  return commit;
+  return { commit, changedSubmodules };
 }
 
 /** Git lists a repository that the agent made, as scaffolders do, by its folder, and would save none of its files. */

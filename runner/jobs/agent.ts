@@ -2,13 +2,14 @@ import { onlyAnswers } from "../../protocol/steering.ts";
 import { readConfig } from "../agents/config.ts";
 import { asFailure, Failure, messageOf } from "../failure.ts";
 import { workName } from "../git/branch.ts";
-import { salvage } from "../git/capture.ts";
+import { captureAndRemove, salvage } from "../git/capture.ts";
 import { fetchBase } from "../git/clone.ts";
 import { findUnseen } from "../git/unseen.ts";
 import { worktreeDir } from "../git/worktree.ts";
 import { claudeProjectDir } from "../host/environment.ts";
 import type { Work } from "../lease/completion.ts";
 import type { AgentRun } from "../lease/run.ts";
+import { code, paragraphs } from "../prompt/markup.ts";
 import { remove } from "../state.ts";
 import { deliverAttachments } from "./attachments.ts";
 import { converse } from "./conversation.ts";
@@ -62,15 +63,31 @@ async function carryOut(run: AgentRun, host: Host): Promise<Work> {
   const report = work.end instanceof Failure ? undefined : work.end;
   const { steering } = run.lease.brief;
   const given = { ...steering, commentIds: [...steering.commentIds, ...session.heardLive] };
+  let warning = "";
   try {
+    if (!workplace.record) return work;
+    const { commit, changedSubmodules } = await captureAndRemove(host.clone, workplace.record);
+    if (changedSubmodules.length > 0) warning = describeUnpushed(changedSubmodules);
     const move = onlyAnswers(given, report?.responses)
-      ? await discardWork(run, host, workplace)
-      : await saveWork(run, host, base, workplace, report !== undefined);
-    return { ...work, move };
+      ? await discardWork(run, host, workplace, commit)
+      : await saveWork(run, host, base, workplace, commit, report !== undefined);
+    return { ...work, end: withWarning(work.end, warning), move };
   } catch (error) {
-    return { ...work, end: asFailure(error) };
+    return { ...work, end: withWarning(asFailure(error), warning) };
   } finally {
     await snapshotAfter(run, host);
     await deliverAttachments(run, host, equipmentDirs(run, host).attachmentsDir);
   }
+}
+
+const describeUnpushed = (submodules: string[]) =>
+  `Not pushed: the files that changed inside ${submodules.length > 1 ? "the submodules" : "the submodule"} ${code(submodules)}. ` +
+  "A branch holds only a link to a submodule's commit, and a commit that the agent made there is gone. " +
+  "The files are in the snapshot from after this run: see `signalbox snapshots list` on the runner's machine.";
+
+/** In the summary, which is the part of a run that every view of its ticket shows. */
+function withWarning(end: Work["end"], warning: string): Work["end"] {
+  if (!warning) return end;
+  if (end instanceof Failure) return new Failure(end.reason, paragraphs(end.message, warning), end.retryAt);
+  return { ...end, summary: paragraphs(warning, end.summary) };
 }

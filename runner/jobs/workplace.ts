@@ -15,13 +15,14 @@ import {
   type Start,
   workName,
 } from "../git/branch.ts";
-import { captureAndRemove, captureCommits, recordWork, salvage, type WorkRecord } from "../git/capture.ts";
+import { captureCommits, recordWork, salvage, type WorkRecord } from "../git/capture.ts";
 import { type Base, type Clone, fetchCommits } from "../git/clone.ts";
 import { copyIgnoredFiles } from "../git/copy.ts";
 import { type Diff, readDiff } from "../git/diff.ts";
 import { findCommit, git, type Place } from "../git/git.ts";
 import { obtain } from "../git/history.ts";
 import { describeLeaks, isClean, type Screen, screenWork } from "../git/leaks.ts";
+import { stampSubmodules } from "../git/submodules.ts";
 import { checkOut, createWorktree, ignoreLeftovers, mergeInto } from "../git/worktree.ts";
 import { describeResult } from "../host/command.ts";
 import { namedVariables } from "../host/environment.ts";
@@ -83,7 +84,10 @@ export async function prepareWorkplace(run: AgentRun, host: Host, base: Base, co
   await requireSetup(run, host, worktree, config.setup);
   if (head !== base.commit || config.setup) await checkOut(clone, worktree, head);
   const ignored = await ignoreLeftovers(worktree, [...copied, ...(host.sandboxed ? sandboxPlaceholders : [])]);
-  const record = writes ? { name, author, start: head, keptRef: keptRef(run.lease), copied, ignored } : null;
+  const submodules = await stampSubmodules(clone, worktree.cwd, head);
+  const record = writes
+    ? { name, author, start: head, keptRef: keptRef(run.lease), copied, ignored, submodules }
+    : null;
   if (record) await recordWork(clone, record);
   const screen = {
     published: start.tip ? [base.commit, start.tip] : [base.commit],
@@ -166,16 +170,12 @@ export async function saveWork(
   { clone }: Host,
   base: Base,
   { start, record }: Workplace,
+  captured: string,
   finished: boolean,
 ) {
   if (!record) return undefined;
   const { brief } = run.lease;
-  const { commit, leaks } = await screenWork(
-    clone,
-    record.screen,
-    await captureAndRemove(clone, record),
-    record.author,
-  );
+  const { commit, leaks } = await screenWork(clone, record.screen, captured, record.author);
   if (finished && leaks.length > 0) throw new Failure("secret-found", describeLeaks(leaks));
   // The board would not trust a checkpoint that came after the lease.
   if (!run.keeper.lost.aborted) {
@@ -196,10 +196,14 @@ export async function saveWork(
 }
 
 /** After a run that only answered questions. Its edits survive in a snapshot, where no later run starts from. */
-export async function discardWork(run: AgentRun, { clone }: Host, { start, record }: Workplace): Promise<undefined> {
+export async function discardWork(
+  run: AgentRun,
+  { clone }: Host,
+  { start, record }: Workplace,
+  commit: string,
+): Promise<undefined> {
   if (!record) return;
   const { lease, keeper, transcript } = run;
-  const commit = await captureAndRemove(clone, record);
   // What an earlier attempt at the same questions left goes too.
   const kept = lease.brief.previousRun?.jobId === lease.job.id ? null : start.kept;
   await git(clone, ["update-ref", ...(kept ? [record.keptRef, kept] : ["-d", record.keptRef])]);

@@ -14,7 +14,15 @@ export async function cloned(files: Record<string, string>, { remote = true } = 
   const env = { PATH: process.env.PATH, HOME: dir, SOME_TOKEN: "not-for-commands" };
   const clone = await openClone(await findRepository(repository.dir, env), join(dir, "state dir"), env);
   const base = await fetchBase(clone);
-  const work = { name: "1", author: "programmer", start: base.commit, keptRef: "refs/kept/1", copied: [], ignored: [] };
+  const work = {
+    name: "1",
+    author: "programmer",
+    start: base.commit,
+    keptRef: "refs/kept/1",
+    copied: [],
+    ignored: [],
+    submodules: {},
+  };
   const openWorktree = async () =>
     (await createWorktree(clone, base, { ...work, branch: "b", commit: base.commit })).cwd;
   return { dir, repository, clone, base, work, openWorktree };

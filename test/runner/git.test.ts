@@ -36,7 +36,7 @@ test("uncommitted work of every kind is captured, without obeying the worktree's
   // The control: git run inside the worktree does obey them. This fails if the file is not there.
   await rm(join(dir, "ran"));
 
-  const commit = await captureAndRemove(clone, work);
+  const { commit } = await captureAndRemove(clone, work);
   const files = await git(clone.cwd, "ls-tree", "-r", "--name-only", commit);
   expect(files.split("\n")).toEqual(["-odd [name]", ".gitattributes", ".gitignore", "was-dir", "was-file/a"]);
   expect([existsSync(join(dir, "ran")), existsSync(cwd)]).toEqual([false, false]);
@@ -45,11 +45,19 @@ test("uncommitted work of every kind is captured, without obeying the worktree's
 test("the files of a repository that the agent made inside its worktree are captured", async () => {
   const { clone, work, openWorktree } = await cloned({ "a.txt": "a" });
   const cwd = await openWorktree();
-  await writeFiles(cwd, { "app/.gitignore": "*.log\n", "app/a.log": "1", "app/theme/style.css": "2" });
-  for (const folder of ["app", "app/theme"]) await git(cwd, "init", folder);
+  await writeFiles(cwd, {
+    "app/.gitignore": "*.log\n",
+    "app/a.log": "1",
+    "app/theme/style.css": "2",
+    "linked/b.txt": "3",
+  });
+  for (const folder of ["app", "app/theme", "linked"]) await git(cwd, "init", folder);
+  await git(join(cwd, "linked"), "commit", "--allow-empty", "--message=Start");
+  await git(cwd, "add", "linked");
+  await git(cwd, "commit", "--message=Add it as a link");
 
-  const files = await git(clone.cwd, "ls-tree", "-r", "--name-only", await captureAndRemove(clone, work));
-  expect(files.split("\n")).toEqual(["a.txt", "app/.gitignore", "app/theme/style.css"]);
+  const files = await git(clone.cwd, "ls-tree", "-r", "--name-only", (await captureAndRemove(clone, work)).commit);
+  expect(files.split("\n")).toEqual(["a.txt", "app/.gitignore", "app/theme/style.css", "linked/b.txt"]);
 });
 
 test("a submodule that was never fetched does not count as deleted", async () => {
@@ -60,7 +68,7 @@ test("a submodule that was never fetched does not count as deleted", async () =>
   const { commit } = await fetchBase(clone);
   await createWorktree(clone, base, { ...work, branch: "b", commit });
 
-  expect(await captureAndRemove(clone, { ...work, start: commit })).toBe(commit);
+  expect(await captureAndRemove(clone, { ...work, start: commit })).toEqual({ commit, changedSubmodules: [] });
 });
 
 test("with no remote, checking a ticket's branch out does not make it the default branch", async () => {
@@ -91,7 +99,7 @@ test("commits that an agent rewrote stay in the branch's history", async () => {
   await writeFiles(cwd, { "a.txt": "new" });
   await git(cwd, "commit", "--all", "--amend", "--message=Rewritten");
 
-  const commit = await onTopOf(clone, base.commit, await captureAndRemove(clone, work), "programmer");
+  const commit = await onTopOf(clone, base.commit, (await captureAndRemove(clone, work)).commit, "programmer");
   expect(await git(clone.cwd, "rev-list", commit)).toContain(base.commit);
   expect(await git(clone.cwd, "show", `${commit}:a.txt`)).toBe("new");
 });

@@ -66,7 +66,7 @@ async function working(files: Record<string, string>) {
   }
   async function screen() {
     const published = [(await fetchBase(clone)).commit];
-    const made = await captureAndRemove(clone, work);
+    const { commit: made } = await captureAndRemove(clone, work);
     const screened = await screenWork(clone, { published, settings, fixtures: ["fixtures"] }, made, "programmer");
     return { ...screened, made, history: await git(clone.cwd, "log", "--patch", screened.commit) };
   }

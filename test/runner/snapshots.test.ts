@@ -96,7 +96,7 @@ test("the runner's git runs no hook, filter, monitor or other setting that an ag
   await rm(log);
 
   const screen = { published: [base.commit], settings: [], fixtures: [] };
-  const { commit } = await screenWork(clone, screen, await captureAndRemove(clone, work), work.author);
+  const { commit } = await screenWork(clone, screen, (await captureAndRemove(clone, work)).commit, work.author);
   await pushCheckpoint(clone, { ref: "refs/signalbox/1/run", commit });
   expect((await readDiff(clone, base.commit, commit)).patch).toContain("+changed");
   expect(await git(repository.origin, "show", `${commit}:a.txt`)).toBe("changed");

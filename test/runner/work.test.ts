@@ -311,3 +311,21 @@ test.concurrent("the transcript reaches a watcher over the socket, with no renew
   expect(heard).toContain('"kind":"text"');
   watcher.terminate();
 });
+
+test.concurrent("edits inside a submodule are named on the ticket, and kept in a snapshot", async ({ createRig }) => {
+  const rig = await createRig({ config: { setup: "git -c protocol.file.allow=always submodule update --init" } });
+  const library = await createRepository(join(rig.dir, "library"), { remote: false });
+  for (const folder of ["edited", "untouched"]) {
+    await git(rig.repository.dir, "-c", "protocol.file.allow=always", "submodule", "add", library.dir, folder);
+  }
+  await rig.repository.commit({});
+  rig.startRunner();
+  const id = await rig.assign([write("edited/fix.txt", "mended"), write("a.txt", "a"), report("Mended it.")]);
+
+  const { summary } = await rig.ended(id);
+  expect(summary).toMatch(/^Not pushed: .* the submodule `edited`\..*Mended it\.$/s);
+  expect(await rig.origin("diff", "--name-only", "main", `signalbox/${id}`)).toBe("a.txt");
+  const clone = join(rig.dir, "state/clone.git");
+  const saved = await git(clone, "log", "--all", "-1", "--format=%H", "--grep=^Save the files of the submodule");
+  expect(await git(clone, "show", `${saved}:edited/fix.txt`)).toBe("mended");
+});
