@@ -1,6 +1,6 @@
 /** What comes as an argument, from a file, or from stdin. */
 import { createReadStream } from "node:fs";
-import { CommandFailure } from "./failure.ts";
+import { CommandFailure, refuseFolder } from "./failure.ts";
 
 export interface BodyFlags {
   body?: string;
@@ -26,7 +26,7 @@ export async function readBody({ body, bodyFile }: BodyFlags, maxChars: number):
 export async function readBytes(path: string, maxBytes: number): Promise<Buffer<ArrayBuffer> | null> {
   const chunks: Buffer[] = [];
   let bytes = 0;
-  for await (const chunk of path === "-" ? process.stdin : createReadStream(path)) {
+  for await (const chunk of path === "-" ? process.stdin : createReadStream(refuseFolder(path))) {
     chunks.push(chunk);
     bytes += chunk.length;
     if (bytes > maxBytes) return null;

@@ -6,7 +6,7 @@ import type { Reply } from "../../protocol/operations.ts";
 import { Refusal } from "../../protocol/refusal.ts";
 import { plural, sameName } from "../../protocol/words.ts";
 import { connect } from "../connection.ts";
-import { CommandFailure } from "../failure.ts";
+import { CommandFailure, refuseFolder } from "../failure.ts";
 import { type Target, thisRepository } from "../target.ts";
 import { oneLine } from "../terminal.ts";
 
@@ -15,7 +15,7 @@ export const AUTOMATIONS_PATH = ".agents/automations.json";
 export type AutomationSet = Omit<Reply<"getAutomations">, "revision">;
 
 export const locate = async (typed: string | undefined) =>
-  typed === undefined ? join((await thisRepository()).root, AUTOMATIONS_PATH) : resolve(typed);
+  typed === undefined ? join((await thisRepository()).root, AUTOMATIONS_PATH) : resolve(refuseFolder(typed));
 
 export function shown(path: string): string {
   const fromHere = relative(process.cwd(), path);

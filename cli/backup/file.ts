@@ -8,7 +8,7 @@ import { createGunzip, createGzip } from "node:zlib";
 import * as z from "zod";
 import { BackupPage } from "../../protocol/backups.ts";
 import { time } from "../../protocol/fields.ts";
-import { CommandFailure } from "../failure.ts";
+import { CommandFailure, refuseFolder } from "../failure.ts";
 import { unlessInterrupted } from "./interruption.ts";
 
 const FORMAT = "signalbox-backup";
@@ -85,7 +85,7 @@ function readHeader(path: string, value: unknown): Header | undefined {
 /** Not by `readline`, which reads a thousand lines ahead, and also ends one at the U+2028 that JSON leaves in a string. */
 async function* linesOf(path: string, damaged: (why: string) => Error): AsyncGenerator<string> {
   // A failure of either stream reaches the reader of the last.
-  const input = connect(createReadStream(path), createGunzip(), () => {});
+  const input = connect(createReadStream(refuseFolder(path)), createGunzip(), () => {});
   try {
     let begun = "";
     for await (const chunk of input.setEncoding("utf8")) {

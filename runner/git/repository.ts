@@ -1,4 +1,4 @@
-import { existsSync, realpathSync } from "node:fs";
+import { accessSync, constants, existsSync, realpathSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { Failure } from "../failure.ts";
 import type { Environment } from "../host/environment.ts";
@@ -16,6 +16,9 @@ export interface Repository {
 
 export async function findRepository(dir: string, env: Environment): Promise<Repository> {
   if (!existsSync(dir)) throw new Failure("git-failed", `${dir} does not exist. Name a git repository with --repo.`);
+  if (!statSync(dir).isDirectory())
+    throw new Failure("git-failed", `${dir} is a file. Name a git repository with --repo.`);
+  accessSync(dir, constants.R_OK | constants.X_OK);
   const top = await runGit({ cwd: dir, env: gitEnvironment(env) }, ["rev-parse", "--show-toplevel"]);
   if (top.failure?.message.includes("not a git repository")) {
     throw new Failure("git-failed", `${dir} is not a git repository. Run \`signalbox init\` there.`);
