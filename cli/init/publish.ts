@@ -1,4 +1,5 @@
 import { CONFIG_PATH } from "../../runner/agents/config.ts";
+import { listGit, type Place } from "../../runner/git/git.ts";
 import type { Repository } from "../../runner/git/repository.ts";
 import { findUnseen } from "../../runner/git/unseen.ts";
 import { openScratchClone } from "../scratch-clone.ts";
@@ -21,10 +22,13 @@ export async function publishAgentFiles(repository: Repository, flags: PublishFl
   const { clone, base } = await openScratchClone(repository);
   const branch = await git(root, "branch", "--show-current");
   const goal = remote ? `${base.branch} on the remote` : base.branch;
+  const unpublished = await findMissing(clone, base.commit);
+  const loss = unpublished.includes(CONFIG_PATH) ? "no setup and no copied files" : "the built-in instructions";
   const leftToDo = (step: string) =>
-    `Runners read .agents/ from ${goal}. Until it is there, agents get no setup and no copied files.\n${step}`;
+    `Runners read .agents/ from ${goal}. Until it is there, agents get ${loss}.\n${step}`;
 
-  const uncommitted = await findUncommitted(root);
+  // Edits to files that are committed are the user's to commit.
+  const uncommitted = await findMissing(clone.checkout, "HEAD");
   if (uncommitted.length > 0) {
     if (!flags.commit || !(await ask.confirm(`Runners read .agents/ from ${goal}. Commit it now?`, true))) {
       return leftToDo(`Commit .agents/, and get it onto ${goal}.`);
@@ -34,7 +38,7 @@ export async function publishAgentFiles(repository: Repository, flags: PublishFl
     log.success("Committed .agents/");
   }
 
-  if (await gitSucceeds(root, "cat-file", "-e", `${base.commit}:${CONFIG_PATH}`)) {
+  if (unpublished.length === 0) {
     for (const sentence of await findUnseen(clone, base)) log.warn(sentence);
     return undefined;
   }
@@ -54,8 +58,8 @@ export async function publishAgentFiles(repository: Repository, flags: PublishFl
   return undefined;
 }
 
-/** Those of init's files that no commit holds yet. Edits to committed ones are the user's to commit. */
-async function findUncommitted(root: string): Promise<string[]> {
-  const committed = (await git(root, "ls-tree", "-r", "--name-only", "HEAD", "--", ...agentFiles)).split("\n");
-  return agentFiles.filter((name) => !committed.includes(name));
+/** Those of init's files that a commit lacks. */
+async function findMissing(at: Place, commit: string): Promise<string[]> {
+  const held = await listGit(at, ["ls-tree", "-r", "-z", "--name-only", commit, "--", ...agentFiles]);
+  return agentFiles.filter((name) => !held.includes(name));
 }

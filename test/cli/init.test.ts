@@ -106,6 +106,13 @@ test("init keeps a person's files and staged work, and a second run changes noth
   expect(await state()).toEqual(first);
 });
 
+test("init pushes the instructions to a remote that has only the config", async ({ machine }) => {
+  const { origin, init } = await setUp(machine, { ".agents/signalbox.json": "{}" });
+  expect((await init(["--no-push"])).stdout).toMatch(/built-in instructions.*Push main\./s);
+  expect((await init()).stdout).toContain("Pushed to main");
+  expect(await git(origin, "ls-tree", "-r", "--name-only", "main")).toContain(".agents/programmer/SKILL.md");
+});
+
 test("init says what is left when .agents/ is not on the default branch, and pushes nothing else of the user's", async ({
   machine,
 }) => {
