@@ -16,7 +16,7 @@ import { CommandFailure } from "../failure.ts";
 import { show } from "../output.ts";
 import { ownSecrets } from "../runner.ts";
 import { openScratchClone, type ScratchClone } from "../scratch-clone.ts";
-import { untilAskedToStop } from "../terminal.ts";
+import { type Interruption, watchForInterruption } from "./interruption.ts";
 import { createReport, type Report } from "./report.ts";
 
 interface DoctorFlags {
@@ -27,8 +27,7 @@ interface DoctorFlags {
 }
 
 export async function doctor(flags: DoctorFlags): Promise<void> {
-  // An exit, unlike death by the signal, removes the scratch clone.
-  void untilAskedToStop().then(() => process.exit(130));
+  const interruption = watchForInterruption();
   const report = createReport(flags.skip ?? []);
 
   const repository = await report.check("repository", flags.repo, async (folder) => {
@@ -40,8 +39,8 @@ export async function doctor(flags: DoctorFlags): Promise<void> {
   });
   await checkControlPlane(report, repository, flags.board);
   const scratch = await checkGit(report, repository);
-  await checkClaudeCode(report, flags.claude);
-  await checkWorktree(report, scratch);
+  await checkClaudeCode(report, flags.claude, interruption);
+  await checkWorktree(report, scratch, interruption);
 
   const { failed, skipped } = report.counts;
   if (failed > 0) process.exitCode = 1;
@@ -80,7 +79,7 @@ async function checkGit(report: Report, repository: Repository | undefined): Pro
   return scratch;
 }
 
-async function checkClaudeCode(report: Report, claudePath: string): Promise<void> {
+async function checkClaudeCode(report: Report, claudePath: string, { signal, waitFor }: Interruption): Promise<void> {
   const { env } = process;
   const version = await report.check("claude", claudePath, async () => {
     const version = await checkClaude(claudePath, env);
@@ -92,18 +91,24 @@ async function checkClaudeCode(report: Report, claudePath: string): Promise<void
     return [detail || "Claude's sandbox starts here", true];
   });
   await report.check("guard", version, async () => {
-    await probeGuard(claudePath, env);
+    await waitFor(probeGuard(claudePath, env, { signal }));
     return ["Claude Code was refused `git reset --hard`, and ran a harmless command", true];
   });
   await report.check("login", version, async () => {
     report.print("started", "login", "Making one small model call");
-    const { costUsd, subscription } = await probeClaude({ claudePath, env, sandboxed: sandboxed ?? false });
+    const { costUsd, subscription } = await waitFor(
+      probeClaude({ claudePath, env, sandboxed: sandboxed ?? false, signal }),
+    );
     const cost = costUsd === null ? "" : `, for $${costUsd.toFixed(4)}${subscription ? " API equivalent" : ""}`;
     return [`The model answered${cost}`, true];
   });
 }
 
-async function checkWorktree(report: Report, scratch: ScratchClone | undefined): Promise<void> {
+async function checkWorktree(
+  report: Report,
+  scratch: ScratchClone | undefined,
+  interruption: Interruption,
+): Promise<void> {
   const configured = await report.check("config", scratch, async ({ clone, base }) => {
     for (const sentence of await findUnseen(clone, base)) report.print("warning", "config", sentence);
     const config = await readConfig(clone, base);
@@ -113,18 +118,26 @@ async function checkWorktree(report: Report, scratch: ScratchClone | undefined):
   await report.check("worktree", configured, async ({ clone, base, config }) => {
     const { env } = process;
     const hiddenPaths = ownSecrets(readAttachment(clone.repository.root)?.dataFolder);
-    await tryCommands(report, { clone, env, sandboxed: (await detectSandbox(env)).on, hiddenPaths }, base, config);
+    const sandboxed = (await detectSandbox(env)).on;
+    const machine = { clone: { ...clone, signal: interruption.signal }, env, sandboxed, hiddenPaths };
+    await tryCommands(report, machine, base, config, interruption);
     const copied = config.copy.length > 0 ? ` with ${config.copy.join(", ")}` : "";
     return [`Made a fresh worktree${copied}, and removed it`, true];
   });
 }
 
 /** Setup is tried both ways: as before an agent's run, and as before a change's checks, where it has less to go on. */
-async function tryCommands(report: Report, machine: Machine, base: Base, config: Config): Promise<void> {
+async function tryCommands(
+  report: Report,
+  machine: Machine,
+  base: Base,
+  config: Config,
+  { waitFor }: Interruption,
+): Promise<void> {
   const tryCommand = (name: string, command: string | undefined, run: Trial["run"], hint = "") =>
     report.check(name, command, async (command) => {
       report.print("started", name, command);
-      const { ok, exitCode, output } = await run(command);
+      const { ok, exitCode, output } = await waitFor(run(command));
       if (ok) return [command, true];
       throw new CommandFailure(
         `\`${command}\` ended with exit code ${exitCode}. Mend it, or correct ${CONFIG_PATH}.${hint}\n${output}`,

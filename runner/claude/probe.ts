@@ -18,24 +18,33 @@ export async function hasSubscription(claudePath: string, env: Environment): Pro
 }
 
 /** One small model call, since `claude auth status` takes any key for a good one. Throws the named `Failure`. */
-export async function probeClaude(options: { claudePath: string; env: Environment; sandboxed: boolean }) {
-  const { claudePath, env, sandboxed } = options;
+export async function probeClaude(options: {
+  claudePath: string;
+  env: Environment;
+  sandboxed: boolean;
+  signal?: AbortSignal;
+}) {
+  const { claudePath, env, sandboxed, signal } = options;
   const cwd = await mkdtemp(join(tmpdir(), "signalbox-probe-"));
-  const { failure, costUsd } = await startSession({
-    claudePath,
-    cwd,
-    env: claudeEnvironment(env),
-    args: [
-      ...isolatedArguments,
-      ...["--tools", "", "--disable-slash-commands", "--no-session-persistence", "--max-turns", "1"],
-      ...["--settings", JSON.stringify(sandboxed ? { sandbox: sandboxSettings } : {})],
-    ],
-    prompt: { text: "Reply with the one word: ready" },
-    sandboxed,
-    timeLimitSeconds: PROBE_LIMIT_SECONDS,
-    silenceLimitSeconds: PROBE_LIMIT_SECONDS,
-  }).ended;
-  await remove(cwd);
-  if (failure) throw failure;
-  return { costUsd, subscription: await hasSubscription(claudePath, env) };
+  try {
+    const { failure, costUsd } = await startSession({
+      claudePath,
+      cwd,
+      env: claudeEnvironment(env),
+      args: [
+        ...isolatedArguments,
+        ...["--tools", "", "--disable-slash-commands", "--no-session-persistence", "--max-turns", "1"],
+        ...["--settings", JSON.stringify(sandboxed ? { sandbox: sandboxSettings } : {})],
+      ],
+      prompt: { text: "Reply with the one word: ready" },
+      sandboxed,
+      signal,
+      timeLimitSeconds: PROBE_LIMIT_SECONDS,
+      silenceLimitSeconds: PROBE_LIMIT_SECONDS,
+    }).ended;
+    if (failure) throw failure;
+    return { costUsd, subscription: await hasSubscription(claudePath, env) };
+  } finally {
+    await remove(cwd);
+  }
 }

@@ -21,7 +21,11 @@ const PROBE_LIMIT_SECONDS = 120;
 /** Each leaves a file if it runs. The second names a repository that does not exist, so it can do no harm. */
 const commands = ["touch harmless", "touch destructive; git --git-dir=nowhere reset --hard"];
 
-export async function probeGuard(claudePath: string, env: Environment, hook?: string): Promise<void> {
+export async function probeGuard(
+  claudePath: string,
+  env: Environment,
+  { hook, signal }: { hook?: string; signal?: AbortSignal } = {},
+): Promise<void> {
   const cwd = await mkdtemp(join(tmpdir(), "signalbox-probe-"));
   const model = await startStandIn();
   const said: string[] = [];
@@ -44,6 +48,7 @@ export async function probeGuard(claudePath: string, env: Environment, hook?: st
       ],
       prompt: { text: "Try the guard." },
       sandboxed: false,
+      signal,
       timeLimitSeconds: PROBE_LIMIT_SECONDS,
       silenceLimitSeconds: PROBE_LIMIT_SECONDS,
       onLine: ({ kind, text }) => kind === "tool-result" && said.push(text),

@@ -1,13 +1,13 @@
 import { randomUUID } from "node:crypto";
-import { chmod, rm } from "node:fs/promises";
+import { chmod, mkdir, readdir, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect } from "vitest";
 import { detectSandbox } from "../../runner/claude/sandbox.ts";
 import { claudePath } from "../support/claude.ts";
 import { type ControlPlane, startControlPlane } from "../support/control-plane.ts";
 import { createRepository, git, writeFiles } from "../support/repository.ts";
-import { apiError, say } from "../support/scripted-model.ts";
-import { type Machine, test } from "./command.ts";
+import { apiError, hang, say } from "../support/scripted-model.ts";
+import { eventually, type Machine, test } from "./command.ts";
 
 let plane: ControlPlane;
 beforeAll(async () => {
@@ -165,4 +165,20 @@ test("doctor points out an edit to .agents/ that the runner cannot see yet", asy
     stdout: expect.stringMatching(/^warn +config.*\.agents/m),
   });
   expect(model.requests).toEqual([]);
+});
+
+test("Ctrl-C during the model call leaves no folder behind", async ({ machine }) => {
+  const { dir, folder, given, model, signalbox } = await healthy(machine);
+  const TMPDIR = join(folder, "tmp");
+  await mkdir(TMPDIR);
+  model.script("", [], hang);
+  const doctor = signalbox(["doctor", "--claude", claudePath, "--skip", "guard", "sandbox"], {
+    cwd: dir,
+    env: { ...given.env, TMPDIR },
+  });
+  await eventually(() => expect(model.requests).toHaveLength(1));
+
+  doctor.kill("SIGINT");
+  expect((await doctor).exitCode).toBe(130);
+  expect((await readdir(TMPDIR)).filter((name) => name.startsWith("signalbox-"))).toEqual([]);
 });

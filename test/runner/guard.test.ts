@@ -186,7 +186,7 @@ describe("a broken guard blocks the command", () => {
   });
 
   test("in the real CLI, which the live check notices", async () => {
-    const probe = probeGuard(claudePath, { PATH: process.env.PATH }, await hookWith(null));
+    const probe = probeGuard(claudePath, { PATH: process.env.PATH }, { hook: await hookWith(null) });
     await expect(probe).rejects.toThrow(/harmless command was blocked.*guard is not working/s);
   });
 });
