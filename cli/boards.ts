@@ -4,6 +4,7 @@ import type { Client } from "../protocol/client.ts";
 import { slugify } from "../protocol/fields.ts";
 import { limits } from "../protocol/limits.ts";
 import { readEveryPage } from "../protocol/paging.ts";
+import { repositoryName } from "../protocol/words.ts";
 import type { Repository } from "../runner/git/repository.ts";
 import { CommandFailure } from "./failure.ts";
 
@@ -41,7 +42,7 @@ export function createBoardFor(
 export function requireSameRepository(board: Board, repository: Repository): void {
   if (board.repository === null || board.repository === repository.identity) return;
   throw new CommandFailure(
-    `The board ${board.slug} is for ${board.repository}, and this is ${repository.identity}. ` +
-      "Choose another board, or change the repository in the board's settings.",
+    `The board ${board.slug} is for ${repositoryName(board.repository)}, and ${repository.root} is ${repositoryName(repository.identity)}. ` +
+      "Choose another board, or clear the repository in the board's settings.",
   );
 }

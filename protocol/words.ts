@@ -68,3 +68,7 @@ const EXCERPT_CHARS = 240;
 export const excerpt = (text: string) => shorten(text.replace(/^`{3,}.*|\s+/gm, " ").trim(), EXCERPT_CHARS);
 
 export const LOG_REMOVED = "This transcript has been removed, as the board's policy has it.";
+
+/** A repository with no hosted remote is known by its first commit. */
+export const repositoryName = (identity: string) =>
+  identity.replace(/^root:(\w{1,10})\w*$/, "a local repository whose first commit is $1");

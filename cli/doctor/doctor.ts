@@ -1,3 +1,4 @@
+import { repositoryName } from "../../protocol/words.ts";
 import { CONFIG_PATH, type Config, readConfig } from "../../runner/agents/config.ts";
 import { probeClaude } from "../../runner/claude/probe.ts";
 import { detectSandbox } from "../../runner/claude/sandbox.ts";
@@ -33,7 +34,7 @@ export async function doctor(flags: DoctorFlags): Promise<void> {
   const repository = await report.check("repository", flags.repo, async (folder) => {
     const found = await findRepository(folder, process.env);
     return [
-      `${found.root} (${found.remote ? found.identity : "no remote, so it receives the branches itself"})`,
+      `${found.root} (${found.remote ? repositoryName(found.identity) : "no remote, so it receives the branches itself"})`,
       found,
     ];
   });

@@ -1,5 +1,5 @@
 import type { Board } from "../../protocol/boards.ts";
-import { dollars } from "../../protocol/words.ts";
+import { dollars, repositoryName } from "../../protocol/words.ts";
 import { readBoards } from "../boards.ts";
 import { connect } from "../connection.ts";
 import { apiAt, findCredentials, type Place } from "../credentials.ts";
@@ -49,7 +49,7 @@ export async function view(named: string | undefined, flags: Place): Promise<voi
   const namesOf = (kind: string) => members.flatMap((member) => (member.kind === kind ? member.name : [])).join(", ");
   const summary = facts({
     Address: `${connection.url}/boards/${slug}`,
-    Repository: board.repository,
+    Repository: board.repository && repositoryName(board.repository),
     State: coloured(activity(board)),
     Jobs: `${jobs.running} running, ${jobs.ready} waiting`,
     Today: spend(board),

@@ -186,7 +186,9 @@ test("init refuses another repository's board, and will not guess at answers wit
 
   expect(await init(["--board", slug])).toMatchObject({
     exitCode: 1,
-    stderr: expect.stringContaining("is for example.com/shop/other"),
+    stderr: expect.stringMatching(
+      /is for example.com\/shop\/other, and \S+checkout is a local repository whose first commit is \w{10}\./,
+    ),
   });
   expect(await signalbox(["init"], { cwd: dir })).toMatchObject({
     exitCode: 1,

@@ -6,6 +6,7 @@ import { type Refusal, refuse } from "../../../protocol/refusal.ts";
 import type { Runner, RunnerDetails } from "../../../protocol/runners.ts";
 import { iso, MINUTE } from "../../../protocol/time.ts";
 import { isOlder, OLDEST_RUNNER } from "../../../protocol/versions.ts";
+import { repositoryName } from "../../../protocol/words.ts";
 import { appendEvent } from "../events/events.ts";
 import { clearProblem, raiseProblem } from "../events/problems.ts";
 import { readSettings, setRepository } from "../settings/settings.ts";
@@ -106,8 +107,8 @@ export function checkIn(ctx: LedgerContext, { name, repository, details }: Input
   else if (expected !== repository) {
     throw refuse(
       "wrong-repository",
-      `This board works on ${expected}, but the runner is beside ${repository}. ` +
-        "Start it in the right repository, or change the repository in the board's settings.",
+      `This board works on ${repositoryName(expected)}, but the runner is beside ${repositoryName(repository)}. ` +
+        "Start it in the right repository, or clear the repository in the board's settings.",
     );
   }
   if (!findRunner(ctx, name)) register(ctx, name);
