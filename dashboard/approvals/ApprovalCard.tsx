@@ -74,8 +74,8 @@ function Ending({ approval: { state, decidedBy, endedAt, note } }: { approval: A
 
 function Answer({ approval }: { approval: Approval }) {
   const [note, setNote] = useState("");
-  const { mutate, isPending } = useDecision(approval);
-  const decide = (decision: Decision["decision"]) => isPending || mutate({ decision, note: note.trim() || undefined });
+  const { run, isPending } = useDecision(approval);
+  const decide = (decision: Decision["decision"]) => run({ decision, note: note.trim() || undefined });
   return (
     <div className="approval-answer">
       <Input

@@ -48,12 +48,11 @@ export default function ApprovalInInbox({ slug, id, hold }: { slug: string; id: 
 }
 
 function Answers({ approval, hold }: { approval: Approval; hold: () => void }) {
-  const { mutate, isPending } = useDecision(approval);
+  const { run, isPending } = useDecision(approval);
   const { state, decidedBy } = approval;
   function decide(decision: Decision["decision"]) {
-    if (isPending) return;
     hold();
-    mutate({ decision });
+    run({ decision });
   }
   return (
     <div className="inbox-answers" data-answers={2} aria-live="polite">

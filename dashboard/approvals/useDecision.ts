@@ -1,8 +1,8 @@
-import { useMutation } from "@tanstack/react-query";
 import type { Approval } from "../../protocol/approvals.ts";
 import type { Request } from "../../protocol/operations.ts";
 import { isRefusal } from "../api/errors.ts";
 import { change } from "../api/queries.ts";
+import { useAction } from "../ui/action.ts";
 import { toastError } from "../ui/toast.ts";
 
 export type Decision = Pick<Request<"decideApproval">, "decision" | "note">;
@@ -11,8 +11,8 @@ const TOO_LATE = "Your answer was not recorded: the approval changed or ended af
 
 /** Answers the approval as it is shown. */
 export const useDecision = ({ board: slug, id, digest }: Approval) =>
-  useMutation({
-    mutationFn: (decision: Decision) => change("decideApproval", { slug, id, digest, ...decision }),
+  useAction(
+    (decision: Decision) => change("decideApproval", { slug, id, digest, ...decision }),
     // A toast, since by then the buttons are gone.
-    onError: (error) => toastError(isRefusal(error, "conflict") ? new Error(TOO_LATE) : error),
-  });
+    (error) => toastError(isRefusal(error, "conflict") ? new Error(TOO_LATE) : error),
+  );

@@ -1,7 +1,7 @@
-import { useMutation } from "@tanstack/react-query";
 import { Check, RotateCw, Undo2, X } from "lucide-react";
 import type { Publication } from "../../protocol/publishing.ts";
 import { change } from "../api/queries.ts";
+import { useAction } from "../ui/action.ts";
 import { Button, type ButtonProps } from "../ui/Button.tsx";
 import { toastError } from "../ui/toast.ts";
 
@@ -34,11 +34,10 @@ function answersTo({ id, digest, state }: Publication, note: string | undefined)
 
 /** Each answers the item as it is shown, and one at a time. */
 export function Answers({ item, note, onAnswer }: { item: Publication; note?: string; onAnswer?: () => void }) {
-  const { mutate, isPending } = useMutation({ mutationFn: (send: Answer["send"]) => send(), onError: toastError });
+  const { run, isPending } = useAction((send: Answer["send"]) => send(), toastError);
   function give(send: Answer["send"]) {
-    if (isPending) return;
     onAnswer?.();
-    mutate(send);
+    run(send);
   }
   return answersTo(item, note).map(({ verb, send, ...button }) => (
     <Button key={verb} {...button} aria-disabled={isPending} onClick={() => give(send)}>

@@ -1,6 +1,6 @@
-import { useMutation } from "@tanstack/react-query";
 import type { LucideIcon } from "lucide-react";
 import type { ComponentProps } from "react";
+import { useAction } from "./action.ts";
 import { toastError } from "./toast.ts";
 
 export interface ButtonProps extends ComponentProps<"button"> {
@@ -29,6 +29,6 @@ export function Button({ look, icon: Icon, label, children, ...rest }: ButtonPro
 
 /** Runs one action at a time, and shows why it failed. While busy it keeps the focus, which `disabled` would drop. */
 export function ActionButton({ action, ...rest }: ButtonProps & { action: () => Promise<unknown> }) {
-  const { mutate, isPending } = useMutation({ mutationFn: action, onError: toastError });
-  return <Button {...rest} aria-disabled={isPending} onClick={() => isPending || mutate()} />;
+  const { run, isPending } = useAction(action, toastError);
+  return <Button {...rest} aria-disabled={isPending} onClick={() => run()} />;
 }

@@ -1,7 +1,7 @@
-import { useMutation } from "@tanstack/react-query";
 import { createContext, type KeyboardEvent, type ReactNode, useLayoutEffect, useRef, useState } from "react";
 import { type FieldError, Refusal } from "../../protocol/refusal.ts";
 import { explain } from "../api/errors.ts";
+import { useAction } from "./action.ts";
 import { Button, type ButtonProps } from "./Button.tsx";
 import { Lamp } from "./Lamp.tsx";
 import { Notice } from "./Notice.tsx";
@@ -48,7 +48,7 @@ interface FormProps {
 export function Form({ submit, look = "primary", onSubmit, onCancel, done, aside, children }: FormProps) {
   const form = useRef<HTMLFormElement>(null);
   const [allPlaced, setAllPlaced] = useState(false);
-  const { mutate, reset, isPending, isSuccess, error } = useMutation({ mutationFn: onSubmit });
+  const { run, reset, isPending, isSuccess, error } = useAction(onSubmit);
 
   // In a long form, the field that was refused may be far from the button.
   useLayoutEffect(() => {
@@ -68,8 +68,7 @@ export function Form({ submit, look = "primary", onSubmit, onCancel, done, aside
       onChange={() => isSuccess && reset()}
       onSubmit={(event) => {
         event.preventDefault();
-        if (isPending) return;
-        mutate(readFields(event.currentTarget));
+        run(readFields(event.currentTarget));
       }}
     >
       <FieldErrors value={fieldErrors(error)}>{children}</FieldErrors>
