@@ -1,6 +1,6 @@
 import "./approvals.css";
 import { Check, X } from "lucide-react";
-import { useState } from "react";
+import { type MouseEvent, useState } from "react";
 import { Link } from "wouter";
 import type { Approval } from "../../protocol/approvals.ts";
 import { limits } from "../../protocol/limits.ts";
@@ -9,7 +9,7 @@ import { OpenQuestions } from "../documents/OpenQuestions.tsx";
 import { RevisionText } from "../documents/RevisionText.tsx";
 import { Markdown } from "../markdown/Markdown.tsx";
 import { useMe } from "../shell/me.ts";
-import { Button } from "../ui/Button.tsx";
+import { Button, isSecondClick } from "../ui/Button.tsx";
 import { Input } from "../ui/Field.tsx";
 import { Lamp } from "../ui/Lamp.tsx";
 import { Time } from "../ui/Time.tsx";
@@ -75,7 +75,8 @@ function Ending({ approval: { state, decidedBy, endedAt, note } }: { approval: A
 function Answer({ approval }: { approval: Approval }) {
   const [note, setNote] = useState("");
   const { run, isPending } = useDecision(approval);
-  const decide = (decision: Decision["decision"]) => run({ decision, note: note.trim() || undefined });
+  const decide = (decision: Decision["decision"]) => (event: MouseEvent) =>
+    isSecondClick(event) || run({ decision, note: note.trim() || undefined });
   return (
     <div className="approval-answer">
       <Input
@@ -87,10 +88,10 @@ function Answer({ approval }: { approval: Approval }) {
         value={note}
         onChange={({ target }) => setNote(target.value)}
       />
-      <Button look="danger" icon={X} aria-disabled={isPending} onClick={() => decide("rejected")}>
+      <Button look="danger" icon={X} aria-disabled={isPending} onClick={decide("rejected")}>
         {approval.document && note.trim() ? "Send back" : "Reject"}
       </Button>
-      <Button look="primary" icon={Check} aria-disabled={isPending} onClick={() => decide("approved")}>
+      <Button look="primary" icon={Check} aria-disabled={isPending} onClick={decide("approved")}>
         Approve
       </Button>
     </div>

@@ -2,7 +2,7 @@ import { Check, RotateCw, Undo2, X } from "lucide-react";
 import type { Publication } from "../../protocol/publishing.ts";
 import { change } from "../api/queries.ts";
 import { useAction } from "../ui/action.ts";
-import { Button, type ButtonProps } from "../ui/Button.tsx";
+import { Button, type ButtonProps, isSecondClick } from "../ui/Button.tsx";
 import { toastError } from "../ui/toast.ts";
 
 type Answer = Pick<ButtonProps, "icon" | "look"> & { verb: string; send: () => Promise<unknown> };
@@ -40,7 +40,7 @@ export function Answers({ item, note, onAnswer }: { item: Publication; note?: st
     run(send);
   }
   return answersTo(item, note).map(({ verb, send, ...button }) => (
-    <Button key={verb} {...button} aria-disabled={isPending} onClick={() => give(send)}>
+    <Button key={verb} {...button} aria-disabled={isPending} onClick={(event) => isSecondClick(event) || give(send)}>
       {verb}
     </Button>
   ));

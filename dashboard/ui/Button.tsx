@@ -1,5 +1,5 @@
 import type { LucideIcon } from "lucide-react";
-import type { ComponentProps } from "react";
+import type { ComponentProps, MouseEvent } from "react";
 import { useAction } from "./action.ts";
 import { toastError } from "./toast.ts";
 
@@ -27,8 +27,12 @@ export function Button({ look, icon: Icon, label, children, ...rest }: ButtonPro
   );
 }
 
+/** By the second half of a double click, another row may have moved under the pointer. */
+export const isSecondClick = ({ detail, nativeEvent }: MouseEvent) =>
+  detail > 1 && nativeEvent instanceof PointerEvent && nativeEvent.pointerType === "mouse";
+
 /** Runs one action at a time, and shows why it failed. While busy it keeps the focus, which `disabled` would drop. */
 export function ActionButton({ action, ...rest }: ButtonProps & { action: () => Promise<unknown> }) {
   const { run, isPending } = useAction(action, toastError);
-  return <Button {...rest} aria-disabled={isPending} onClick={() => run()} />;
+  return <Button {...rest} aria-disabled={isPending} onClick={(event) => isSecondClick(event) || run()} />;
 }

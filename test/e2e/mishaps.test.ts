@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { button, noBrowser, useDashboard } from "../support/browser.ts";
+import { button, eventually, noBrowser, useDashboard } from "../support/browser.ts";
 
 describe.skipIf(noBrowser)("everyday mishaps in a browser", () => {
   const dashboard = useDashboard();
@@ -14,5 +14,22 @@ describe.skipIf(noBrowser)("everyday mishaps in a browser", () => {
     await button(page, "Add heartbeat").evaluate((submit) => [submit.click(), submit.click()]);
     await page.getByText("How to ping it").waitFor();
     expect(sent).toBe(1);
+  });
+
+  test("the second half of a double click does not answer the row that has moved under it", async () => {
+    const { api } = dashboard.plane;
+    const board = await dashboard.newBoard();
+    for (const title of ["Disk", "Queue"]) await api.raiseAlert({ board, title, severity: "info" });
+    const page = await dashboard.visit(`/alerts?board=${board}`);
+    const resolve = button(page, "Resolve");
+    await eventually(() => resolve.count()).toBe(2);
+    await resolve.first().click();
+    await eventually(() => resolve.count()).toBe(1);
+
+    await resolve.hover();
+    await page.mouse.down({ clickCount: 2 });
+    await page.mouse.up({ clickCount: 2 });
+    await button(page, "Acknowledge").click();
+    await eventually(async () => (await api.listAlerts({ board, state: "acknowledged" })).items).toHaveLength(1);
   });
 });
