@@ -1,7 +1,9 @@
 import { Search } from "lucide-react";
 import { lazy, Suspense, useState } from "react";
 import { useLocation } from "wouter";
+import { CRASH_ADVICE, CrashGuard } from "../shell/CrashGuard.tsx";
 import { Button } from "../ui/Button.tsx";
+import { toastError } from "../ui/toast.ts";
 import { Keys } from "./Keys.tsx";
 import { useCommands } from "./registry.ts";
 
@@ -16,6 +18,11 @@ export function Launcher() {
   const [shown, setShown] = useState<"palette" | "keys" | null>(null);
   const close = () => setShown(null);
   const togglePalette = () => setShown(shown === "palette" ? null : "palette");
+
+  function giveUp() {
+    close();
+    toastError(new Error(`That could not be opened. ${CRASH_ADVICE}`));
+  }
 
   useCommands("Go to", [
     { title: "Home and the inbox", key: "g h", action: () => navigate("/") },
@@ -42,10 +49,12 @@ export function Launcher() {
           <Keys of={PALETTE_KEY} />
         </span>
       </Button>
-      <Suspense>
-        {shown === "palette" && <Palette close={close} />}
-        {shown === "keys" && <KeySheet close={close} />}
-      </Suspense>
+      <CrashGuard showing={shown} onCrash={giveUp}>
+        <Suspense>
+          {shown === "palette" && <Palette close={close} />}
+          {shown === "keys" && <KeySheet close={close} />}
+        </Suspense>
+      </CrashGuard>
     </>
   );
 }

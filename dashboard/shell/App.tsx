@@ -2,7 +2,7 @@
 import "./shell.css";
 import { useQuery } from "@tanstack/react-query";
 import { lazy, Suspense } from "react";
-import { Link, Redirect, Route, Switch, useRoute } from "wouter";
+import { Link, Redirect, Route, Switch, useLocation, useRoute } from "wouter";
 import { session } from "../api/queries.ts";
 import { useKeys } from "../commands/useKeys.ts";
 import { SignIn } from "../sign-in/SignIn.tsx";
@@ -26,6 +26,7 @@ const WorkspaceScreen = lazy(() => import("../workspace/WorkspaceScreen.tsx"));
 export function App() {
   const me = useQuery(session);
   const [signingIn] = useRoute("/sign-in");
+  const [path] = useLocation();
   useKeys();
   if (signingIn || me.data === null) return <SignIn signedInAs={me.data?.name} />;
   if (!me.data) return <Pending query={me} />;
@@ -34,7 +35,7 @@ export function App() {
     <MeContext value={me.data}>
       <TopBar />
       <main className="screen">
-        <CrashGuard>
+        <CrashGuard showing={path}>
           <Suspense fallback={<Loading />}>
             <Switch>
               <Route path="/">

@@ -32,4 +32,16 @@ describe.skipIf(noBrowser)("everyday mishaps in a browser", () => {
     await button(page, "Acknowledge").click();
     await eventually(async () => (await api.listAlerts({ board, state: "acknowledged" })).items).toHaveLength(1);
   });
+
+  test("a script that cannot be fetched costs only the screen or the palette that needed it", async () => {
+    const page = await dashboard.visit(`/boards/${await dashboard.newBoard()}`, { serviceWorkers: "block" });
+    await button(page, "New ticket").waitFor();
+    await page.route("**/assets/*", (route) => route.abort());
+    await page.getByRole("link", { name: "Monitors" }).click();
+    await page.getByText("This screen could not be shown").waitFor();
+    await page.goBack();
+    await button(page, "Search or jump to").click();
+    await page.getByRole("alert").getByText("That could not be opened.").waitFor();
+    await button(page, "New ticket").waitFor();
+  });
 });
