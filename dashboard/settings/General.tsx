@@ -20,7 +20,7 @@ export function General() {
       </SectionHead>
       <div className="panel padded">
         <AdminForm onSubmit={save}>
-          <Input name="name" label="Name" defaultValue={name} required />
+          <Input key={`name ${name}`} name="name" label="Name" defaultValue={name} required />
           <Input
             key={repository}
             name="repository"

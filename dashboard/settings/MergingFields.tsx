@@ -27,10 +27,11 @@ export function MergingFields({ policy }: { policy: Policy }) {
     <>
       <div>
         {switchNames.map((name) => (
-          <Check key={name} name={name} {...switches[name]} defaultChecked={policy[name]} />
+          <Check key={`${name} ${policy[name]}`} name={name} {...switches[name]} defaultChecked={policy[name]} />
         ))}
       </div>
       <TextArea
+        key={policy.protectedPaths.join()}
         name="protectedPaths"
         label="Protected paths"
         hint="Files, folders or globs, one to a line. Only a person merges a change to them."

@@ -68,6 +68,7 @@ const limitFields: Record<Limit, { label: string; hint: string; liftable?: true;
 const limitNames = Object.keys(limitFields) as Limit[];
 const limitsIn = (group?: Group) => limitNames.filter((name) => limitFields[name].group === group);
 
+/** Each field is keyed by its stored value, so that it shows a change made elsewhere and a save does not undo it. */
 export function PolicyForm() {
   const { slug, policy } = useBoard();
   const save = (fields: Fields) =>
@@ -81,7 +82,7 @@ export function PolicyForm() {
     const { label, hint, liftable } = limitFields[name];
     return (
       <Input
-        key={name}
+        key={`${name} ${policy[name]}`}
         {...{ name, label, hint }}
         required={!liftable}
         type="number"
@@ -99,6 +100,7 @@ export function PolicyForm() {
           <div className="field-grid">
             {limitsIn().map(input)}
             <Select
+              key={policy.billing}
               name="billing"
               label="Billing"
               hint="A subscription's costs read “API equivalent”."

@@ -44,4 +44,17 @@ describe.skipIf(noBrowser)("everyday mishaps in a browser", () => {
     await page.getByRole("alert").getByText("That could not be opened.").waitFor();
     await button(page, "New ticket").waitFor();
   });
+
+  test("an open policy shows what was changed elsewhere, keeps what is being typed, and saves both", async () => {
+    const { api } = dashboard.plane;
+    const slug = await dashboard.newBoard();
+    const page = await dashboard.visit(`/boards/${slug}/settings/policy`);
+    await page.getByLabel("Runs at once").fill("7");
+    const theirs = { dailyBudgetUsd: 5, requireCi: true, protectedPaths: ["billing/"] };
+    await api.updatePolicy({ slug, ...theirs });
+    await eventually(() => page.getByLabel("Budget per day").inputValue()).toBe("5");
+    await button(page, "Save").click();
+    await page.getByText("Saved", { exact: true }).waitFor();
+    expect((await api.getBoard({ slug })).policy).toMatchObject({ ...theirs, maxConcurrentRuns: 7 });
+  });
 });
