@@ -56,7 +56,9 @@ export function Player({ run }: { run: Run }) {
             search.type(target.value);
             setPosition(null);
           }}
-          onKeyDown={({ key, shiftKey }) => key === "Enter" && search.turn(shiftKey ? -1 : 1)}
+          onKeyDown={({ key, shiftKey, nativeEvent }) =>
+            key === "Enter" && !nativeEvent.isComposing && search.turn(shiftKey ? -1 : 1)
+          }
         />
         <output className="soft small">{search.tally}</output>
         <Button look="quiet" icon={ChevronUp} label="Previous match" onClick={() => search.turn(-1)} />

@@ -90,7 +90,7 @@ export function Form({ submit, look = "primary", onSubmit, onCancel, done, aside
 }
 
 function submitOnModifiedEnter(event: KeyboardEvent<HTMLFormElement>) {
-  if (event.key !== "Enter" || !(event.metaKey || event.ctrlKey)) return;
+  if (event.key !== "Enter" || !(event.metaKey || event.ctrlKey) || event.nativeEvent.isComposing) return;
   event.preventDefault();
   event.currentTarget.requestSubmit();
 }

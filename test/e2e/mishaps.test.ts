@@ -57,4 +57,14 @@ describe.skipIf(noBrowser)("everyday mishaps in a browser", () => {
     await page.getByText("Saved", { exact: true }).waitFor();
     expect((await api.getBoard({ slug })).policy).toMatchObject({ ...theirs, maxConcurrentRuns: 7 });
   });
+
+  test("Enter that ends an input method's composition adds nothing", async () => {
+    const page = await dashboard.visit(`/boards/${await dashboard.newBoard()}/automations`);
+    await page.getByRole("link", { name: "New automation" }).click();
+    await page.getByLabel("Add a condition").selectOption("Has a label");
+    const labels = page.getByPlaceholder("Add…");
+    await labels.fill("不具");
+    await labels.dispatchEvent("keydown", { key: "Enter", isComposing: true });
+    expect(await labels.inputValue()).toBe("不具");
+  });
 });

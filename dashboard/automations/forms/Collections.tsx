@@ -103,7 +103,7 @@ function Adder({ add, ...rest }: ComponentProps<"input"> & { add: (text: string)
       onChange={({ target }) => setTyped(target.value)}
       onBlur={commit}
       onKeyDown={(event) => {
-        if (event.key !== "Enter") return;
+        if (event.key !== "Enter" || event.nativeEvent.isComposing) return;
         event.preventDefault();
         event.stopPropagation();
         commit();
