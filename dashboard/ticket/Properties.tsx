@@ -77,7 +77,9 @@ function Labels({ ticket }: { ticket: Ticket }) {
   function add(event: SubmitEvent) {
     event.preventDefault();
     if (typed.trim() === "") return;
-    save({ tickets: [ticket], edit: { addLabels: [typed.trim()] } }, { onSuccess: () => setTyped("") });
+    setTyped("");
+    const putBack = () => setTyped((next) => next || typed);
+    save({ tickets: [ticket], edit: { addLabels: [typed.trim()] } }, { onError: putBack });
   }
 
   return (

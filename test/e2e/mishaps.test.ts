@@ -67,4 +67,23 @@ describe.skipIf(noBrowser)("everyday mishaps in a browser", () => {
     await labels.dispatchEvent("keydown", { key: "Enter", isComposing: true });
     expect(await labels.inputValue()).toBe("不具");
   });
+
+  test("a label can be typed while the last is being saved, and one that fails comes back", async () => {
+    const slug = await dashboard.newBoard();
+    await dashboard.plane.api.createTicket({ slug, title: "Apples" });
+    const page = await dashboard.visit(`/boards/${slug}/tickets/1`);
+    const tickets = `**/api/v1/boards/${slug}/tickets`;
+    const typed = Promise.withResolvers<void>();
+    await page.route(tickets, (route) => typed.promise.then(() => route.continue()));
+    const label = page.getByLabel("Add a label");
+    await label.pressSequentially("fruit\nred");
+    typed.resolve();
+    await page.getByText("Labelled #1 fruit").waitFor();
+    expect(await label.inputValue()).toBe("red");
+
+    await page.route(tickets, (route) => route.abort());
+    await label.press("Enter");
+    await page.getByText("Signalbox did not answer").waitFor();
+    await eventually(() => label.inputValue()).toBe("red");
+  });
 });
