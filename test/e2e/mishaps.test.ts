@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { button, eventually, noBrowser, useDashboard } from "../support/browser.ts";
+import { button, eventually, noBrowser, phone, useDashboard } from "../support/browser.ts";
+import { inspectScreen } from "../support/screen.ts";
 
 describe.skipIf(noBrowser)("everyday mishaps in a browser", () => {
   const dashboard = useDashboard();
@@ -85,5 +86,18 @@ describe.skipIf(noBrowser)("everyday mishaps in a browser", () => {
     await label.press("Enter");
     await page.getByText("Signalbox did not answer").waitFor();
     await eventually(() => label.inputValue()).toBe("red");
+  });
+
+  test("names without a space wrap on a phone", async () => {
+    const { api, url } = dashboard.plane;
+    const name = "Warehouse".repeat(6);
+    await api.createBoard({ name }).then(({ slug }) => api.haltBoard({ slug, reason: "Stocktaking" }));
+    await api.createChannel({ type: "webhook", name, url, enabled: false });
+    const page = await dashboard.visit("/alerts/channels", phone);
+    await page.getByText(name).waitFor();
+    await inspectScreen(page, "long-channel");
+    await page.goto("/workspace/audit");
+    await page.locator(".chip", { hasText: "warehouse" }).first().waitFor();
+    await inspectScreen(page, "long-audit");
   });
 });
