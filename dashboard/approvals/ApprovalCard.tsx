@@ -1,6 +1,6 @@
 import "./approvals.css";
 import { Check, X } from "lucide-react";
-import { type MouseEvent, useState } from "react";
+import type { MouseEvent } from "react";
 import { Link } from "wouter";
 import type { Approval } from "../../protocol/approvals.ts";
 import { limits } from "../../protocol/limits.ts";
@@ -10,6 +10,7 @@ import { RevisionText } from "../documents/RevisionText.tsx";
 import { Markdown } from "../markdown/Markdown.tsx";
 import { useMe } from "../shell/me.ts";
 import { Button, isSecondClick } from "../ui/Button.tsx";
+import { useDraft } from "../ui/draft.ts";
 import { Input } from "../ui/Field.tsx";
 import { Lamp } from "../ui/Lamp.tsx";
 import { Time } from "../ui/Time.tsx";
@@ -73,7 +74,8 @@ function Ending({ approval: { state, decidedBy, endedAt, note } }: { approval: A
 }
 
 function Answer({ approval }: { approval: Approval }) {
-  const [note, setNote] = useState("");
+  const [draft, keepDraft] = useDraft(`${approval.board}/approvals/${approval.id}/note`);
+  const note = draft ?? "";
   const { run, isPending } = useDecision(approval);
   const decide = (decision: Decision["decision"]) => (event: MouseEvent) =>
     isSecondClick(event) || run({ decision, note: note.trim() || undefined });
@@ -86,7 +88,7 @@ function Answer({ approval }: { approval: Approval }) {
         placeholder={approval.document ? "To send it back, say what to change" : "A note, if you like"}
         maxLength={limits.reasonChars}
         value={note}
-        onChange={({ target }) => setNote(target.value)}
+        onChange={({ target }) => keepDraft(target.value)}
       />
       <Button look="danger" icon={X} aria-disabled={isPending} onClick={decide("rejected")}>
         {approval.document && note.trim() ? "Send back" : "Reject"}

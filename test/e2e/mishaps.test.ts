@@ -100,4 +100,18 @@ describe.skipIf(noBrowser)("everyday mishaps in a browser", () => {
     await page.locator(".chip", { hasText: "warehouse" }).first().waitFor();
     await inspectScreen(page, "long-audit");
   });
+
+  test("the note to an approval outlasts Escape", async () => {
+    const { api } = dashboard.plane;
+    const slug = await dashboard.newBoard();
+    await api.updateMember({ slug, name: "programmer", profile: { autonomy: "ask" } });
+    await api.createTicket({ slug, title: "Apples", status: "Todo", assignee: "programmer" });
+    const page = await dashboard.visit(`/boards/${slug}/tickets/1`);
+    const note = page.getByLabel("Note", { exact: true });
+    await note.fill("Only the red ones");
+    await note.press("Escape");
+    await note.waitFor({ state: "detached" });
+    await page.goBack();
+    expect(await note.inputValue()).toBe("Only the red ones");
+  });
 });
