@@ -1,7 +1,6 @@
 /** When a channel may next be given a notification. */
-import { Cron } from "croner";
 import type { QuietHours } from "../../../protocol/channels.ts";
-import { HOUR, MINUTE, SECOND } from "../../../protocol/time.ts";
+import { HOUR, isWithin, localTime, MINUTE, SECOND, whenClockReaches } from "../../../protocol/time.ts";
 import type { ChannelRow, Lane } from "../schema.ts";
 
 /** So many notifications within an hour go at once. After them, each waits twice as long as the one before. */
@@ -22,16 +21,9 @@ export function nextSlot(channel: ChannelRow, lane: Lane, groupSeconds: number, 
   return quiet && (lane === "ordinary" || quiet.holdCritical) ? afterQuietHours(quiet, paced) : paced;
 }
 
-function afterQuietHours({ from, to, timeZone }: QuietHours, time: number): number {
-  const clock = new Date(time).toLocaleTimeString("en-GB", {
-    timeZone,
-    hour: "2-digit",
-    minute: "2-digit",
-    hourCycle: "h23",
-  });
-  const isQuiet = from <= to ? from <= clock && clock < to : from <= clock || clock < to;
-  if (!isQuiet) return time;
-
-  const [hour, minute] = to.split(":");
-  return new Cron(`${minute} ${hour} * * *`, { timezone: timeZone }).nextRun(new Date(time))?.getTime() ?? time;
+function afterQuietHours(quiet: QuietHours, time: number): number {
+  const { to, timeZone } = quiet;
+  let at = time;
+  while (isWithin(quiet, localTime(at, timeZone).clock)) at = whenClockReaches(to, at, timeZone);
+  return at;
 }

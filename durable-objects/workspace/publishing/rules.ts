@@ -3,7 +3,7 @@
  * a waiting item its reason, so they cannot disagree. Days and hours are read off the wall clock of the queue's zone.
  */
 import type { QueueRules } from "../../../protocol/queues.ts";
-import { DAY, localTime, MINUTE, SECOND } from "../../../protocol/time.ts";
+import { DAY, isWithin, localTime, SECOND, whenClockReaches } from "../../../protocol/time.ts";
 
 export type Rule = "daily-limit" | "gap" | "hours";
 
@@ -75,34 +75,10 @@ function whyNotAt(rules: QueueRules, tally: Tally, at: number): { rule: Rule; un
   return null;
 }
 
-const isWithin = ({ from, to }: NonNullable<QueueRules["hours"]>, clock: string) =>
-  from < to ? from <= clock && clock < to : from <= clock || clock < to;
-
 /** For a release that is allowed at `at`: until when it may start instead, on the same day and within the same hours. */
 export function openUntil({ timeZone, maxPerDay, hours }: QueueRules, at: number): number {
   return Math.min(
     maxPerDay === null ? Infinity : whenClockReaches("00:00", at, timeZone),
     hours === null ? Infinity : whenClockReaches(hours.to, at, timeZone),
   );
-}
-
-/** When the wall clock next shows `clock`, or is put forward or back if that comes first. */
-function whenClockReaches(clock: string, after: number, timeZone: string): number {
-  let early = Math.floor(after / MINUTE) * MINUTE;
-  const offset = offsetAt(early, timeZone);
-  const aheadMs = (Date.parse(`1970-01-02T${clock}Z`) - ((early + offset) % DAY)) % DAY;
-  let late = early + (aheadMs || DAY);
-  if (offsetAt(late, timeZone) === offset) return late;
-
-  while (late - early > MINUTE) {
-    const middle = early + Math.floor((late - early) / MINUTE / 2) * MINUTE;
-    if (offsetAt(middle, timeZone) === offset) early = middle;
-    else late = middle;
-  }
-  return late;
-}
-
-function offsetAt(wholeMinute: number, timeZone: string): number {
-  const { date, clock } = localTime(wholeMinute, timeZone);
-  return Date.parse(`${date}T${clock}Z`) - wholeMinute;
 }

@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { nextSlot } from "../../../durable-objects/alerts/delivery/pace.ts";
 import { historyOf, newChannel, raise, settle, sweep, wait } from "../../support/alerting.ts";
 import { admin, clientFor, inSeconds, newBoard, ORIGIN, passSeconds, refusalOf, send } from "../../support/workerd.ts";
 
@@ -174,6 +175,15 @@ describe("keeping quiet", () => {
     expect(phone.titles()).toEqual(["Site is down"]);
     await wait(1);
     expect(phone.titles().slice(1)).toEqual(["Slow search, and 1 other alert"]);
+  });
+
+  test.each([
+    ["in a night that is an hour longer", "07:00", "2041-10-26T22:00Z", "2041-10-27T06:00Z"],
+    ["at a time that the clock skips", "02:30", "2041-03-30T22:00Z", "2041-03-31T01:00Z"],
+    ["at a time that comes for the second time", "02:30", "2041-10-27T01:10Z", "2041-10-27T01:30Z"],
+  ])("quiet hours end %s", (_, to, now, end) => {
+    const channel = { pace: { ordinary: [] }, quietHours: { from: "22:00", to, timeZone: "Europe/Paris" } };
+    expect(new Date(nextSlot(channel, "ordinary", 5, Date.parse(now)))).toEqual(new Date(end));
   });
 });
 
