@@ -10,20 +10,26 @@ import { allChannels, queueNotices } from "./delivery/notices.ts";
 import { withdraw } from "./delivery/withdraw.ts";
 import { outageBehind } from "./inhibition.ts";
 import { isOpen, lastDecided, saveAlert, withDecision } from "./queries.ts";
-import { type AlertRow, alerts } from "./schema.ts";
+import { type AlertRow, alerts, type ChannelRow } from "./schema.ts";
 import { readSettings } from "./settings.ts";
 import { silenceOver } from "./silences.ts";
 import { beginTriage, endTriage, triagePlace } from "./triage.ts";
 
 export const CHANNELS_FAILING = "channels-failing";
 
+/** News of a failing channel is not sent down it, but to its fallback. */
+function aroundFailures(onRoute: ChannelRow[], all: ChannelRow[]): ChannelRow[] {
+  const ids = onRoute.map(({ id, state, fallbackId }) => (state === "failing" ? fallbackId : id));
+  return all.filter(({ id, enabled, state }) => ids.includes(id) && enabled && state !== "failing");
+}
+
 /** Decides about an open alert and sets the consequences in motion. The caller saves what it returns. */
 export function review(ctx: Context, open: AlertRow, reports: number): AlertRow {
   const settings = readSettings(ctx);
   const route = routeFor(open, settings.routes);
-  // News of a failing channel is not sent down it.
   const isAboutChannels = open.source === "signalbox" && open.key === CHANNELS_FAILING;
-  const channels = channelsOn(route, allChannels(ctx)).filter(({ state }) => !(isAboutChannels && state === "failing"));
+  const all = allChannels(ctx);
+  const channels = isAboutChannels ? aroundFailures(channelsOn(route, all), all) : channelsOn(route, all);
 
   const { silence, nextSilenceAt } = silenceOver(ctx, open);
   const verdict = decide(

@@ -90,6 +90,18 @@ test("a channel that hangs holds up no other", async () => {
   isReleased = true;
 });
 
+test("a standby fallback is told that the channel it stands in for is failing", async () => {
+  const backup = await newChannel({ name: "backup", standby: true });
+  const phone = await newChannel({ fallbackId: backup.id });
+  phone.answer = down(404);
+  await raise("Site is down");
+  await wait(5);
+  expect(backup.heard.flatMap(({ alerts }) => alerts.map(({ title }) => title))).toEqual([
+    "Site is down",
+    "Notifications are not arriving through phone",
+  ]);
+});
+
 test("an alert about alerting cannot feed itself", async () => {
   const [one, other] = [await newChannel({ name: "one" }), await newChannel({ name: "other" })];
   await admin.updateChannel({ id: one.id, fallbackId: other.id });
