@@ -38,12 +38,12 @@ function findBoard(message: Envelope, { boards, threadBoard }: Circumstances): {
 
   const named = boards.find(({ slug }) => sameName(slug, message.board?.trim() ?? ""));
   if (named) return { board: named, how: `It names the board ${named.slug}` };
+  if (message.board) return { how: "It names a board that does not exist" };
 
   const sentTo = new Set(message.recipients.map((recipient) => recipient.toLowerCase()));
   const addressed = boards.filter(({ recipients }) => recipients.some((each) => sentTo.has(each.toLowerCase())));
   const [only] = addressed;
   if (only && addressed.length === 1) return { board: only, how: `It was sent to a recipient of ${only.slug}` };
-  if (!only && message.board) return { how: "It names a board that does not exist" };
 
   const listing = (only ? addressed : boards).filter((board) => isListed(board, message.source, message.sender));
   const [theirs] = listing;

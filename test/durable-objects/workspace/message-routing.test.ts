@@ -22,6 +22,7 @@ test.each([
   ["a sender of two boards", "editor@example.com", {}, null, false],
   ["a named board before a recipient", "editor@example.com", { board: "Blog", recipients: ["C0BOTH1"] }, "blog", true],
   ["a board that does not exist", "ops@example.com", { board: "shpo" }, null, false],
+  ["even in a board's channel", "ops@example.com", { board: "blgo", recipients: ["shop@in.example.com"] }, null, false],
   ["a thread before a named board", "ops@example.com", { board: "shop", threadBoard: "blog" }, "blog", false],
   ["a shared channel, by sender", "u0lead1", { source: "slack", recipients: ["C0BOTH1"] }, "shop", true],
   ["a Slack id as an email's sender", "U0LEAD1", { board: "shop" }, "shop", false],
