@@ -139,6 +139,11 @@ describe("a command", () => {
     await eventually(async () => expect(await lastError()).toContain("is_archived"));
   });
 
+  test("that starts with a block of code is named after its first words", async () => {
+    await command("```TypeError: cart is undefined\n at pay.js```");
+    expect(await tickets()).toMatchObject([{ title: "TypeError: cart is undefined" }]);
+  });
+
   test("names its board, and is told when its ticket does not exist", async () => {
     const other = await newBoard();
     await other.updateMessageRules({ senders: [user] });

@@ -1,7 +1,7 @@
 /** Brings what a sender wrote within what can be stored and shown. A text that is too long is kept whole, as a file. */
 import { limits } from "../../../protocol/limits.ts";
 import type { IncomingMessage, MessageFile } from "../../../protocol/messages.ts";
-import { legible, shorten } from "../../../protocol/words.ts";
+import { hasWords, legible, shorten } from "../../../protocol/words.ts";
 import { keyOf } from "./threads.ts";
 
 const WHOLE_TEXT = "whole-message.txt";
@@ -23,6 +23,9 @@ function fileName(given: string): string {
 
 const clean = (text: string) => legible(text).replaceAll("\0", "").replace(/\r\n?/g, "\n").trim();
 
+/** A text may open with a line that says nothing, such as the fence of a block of code. */
+const firstWords = (text: string) => text.split("\n").find(hasWords) ?? text;
+
 export function tidy({ source, sender, ...message }: IncomingMessage) {
   const text = clean(message.text);
   const replyText = clean(message.replyText ?? text);
@@ -42,7 +45,7 @@ export function tidy({ source, sender, ...message }: IncomingMessage) {
     recipients: message.recipients.slice(0, limits.keysPerMessage).map((each) => oneLine(each, limits.addressChars)),
     threadKeys: message.threadKeys.slice(0, limits.keysPerMessage).map((id) => keyOf(source, id)),
     replyTo: message.replyTo,
-    subject: oneLine(message.subject, limits.titleChars) || oneLine(text.split("\n", 1)[0] ?? "", limits.titleChars),
+    subject: oneLine(message.subject, limits.titleChars) || oneLine(firstWords(text), limits.titleChars),
     text: shorten(text, limits.messageChars),
     replyText: replyText === text ? null : shorten(replyText, limits.messageChars),
     namedTicketId: message.ticketId,
