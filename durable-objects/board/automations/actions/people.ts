@@ -7,14 +7,14 @@ import { triageOn } from "../../alerting/triage.ts";
 import { ask } from "../../approvals/approvals.ts";
 import type { LedgerContext } from "../../ledger/context.ts";
 import { awaitDocumentApproval } from "./documents.ts";
-import { fillLine, fillText, valuesIn } from "./placeholders.ts";
+import { fillLine, fillText, fillTitle, valuesIn } from "./placeholders.ts";
 import { type Result, type Scene, succeeded, waiting } from "./scene.ts";
 
 /** The ticket's own words are part of the question, since they are what the later steps will act on. */
 export function askApproval(ctx: LedgerContext, action: ActionOf<"askApproval">, scene: Scene): Result {
   const { ticket, stepKey } = scene;
   const values = valuesIn(ctx, scene);
-  const title = fillLine(action.title, values, limits.titleChars);
+  const title = fillTitle(action.title, values, scene);
   if (action.document) return awaitDocumentApproval(ctx, { ...action, name: action.document, title }, scene);
 
   const key = `${ticket?.id ?? "none"}:${stepKey}`;
@@ -37,10 +37,10 @@ export function raiseAlert(ctx: LedgerContext, action: ActionOf<"raiseAlert">, s
   const { severity, key, resolved } = action;
   const values = valuesIn(ctx, scene);
   const ticketId = scene.ticket?.id ?? null;
-  const title = fillLine(action.title, values, limits.titleChars);
+  const title = fillTitle(action.title, values, scene);
   send(ctx, ticketId, {
     ...{ source: "automation", severity, resolved, title },
-    key: key && fillLine(key, values, limits.alertKeyChars),
+    key: key && (fillLine(key, values, limits.alertKeyChars) || key),
     body: fillText(action.body, values, limits.alertBodyChars),
     skipTriage: triageOn(ctx, ticketId) !== undefined,
   });

@@ -1,3 +1,4 @@
+import { limits } from "../../../../protocol/limits.ts";
 import { DAY, localTime } from "../../../../protocol/time.ts";
 import { shorten } from "../../../../protocol/words.ts";
 import type { BoardContext } from "../../context.ts";
@@ -45,6 +46,9 @@ export function fill(template: string, values: Values, quote = (value: string) =
 export const fillText = (template: string, values: Values, maxChars: number) =>
   shorten(fill(template, values), maxChars);
 
-export function fillLine(template: string, values: Values, maxChars: number): string {
-  return shorten(fill(template, values).replace(/\s+/g, " ").trim() || template, maxChars);
-}
+export const fillLine = (template: string, values: Values, maxChars: number) =>
+  shorten(fill(template, values).replace(/\s+/g, " ").trim(), maxChars);
+
+/** Its placeholders may all be empty, and a title may not. */
+export const fillTitle = (template: string, values: Values, { cause }: Scene) =>
+  fillLine(template, values, limits.titleChars) || `From the automation "${cause.automationId}"`;

@@ -12,7 +12,7 @@ import * as comments from "../../tickets/comments.ts";
 import { type TicketRow, tickets } from "../../tickets/schema.ts";
 import * as write from "../../tickets/write.ts";
 import { lists } from "../conditions.ts";
-import { fillLine, fillText, valuesIn } from "./placeholders.ts";
+import { fillText, fillTitle, valuesIn } from "./placeholders.ts";
 import { ERRAND, failed, memberFor, type Result, type Scene, succeeded, waiting } from "./scene.ts";
 
 export function ticketIn({ ticket }: Scene): TicketRow {
@@ -52,7 +52,7 @@ export function createTicket(ctx: BoardContext, action: ActionOf<"createTicket">
   const values = valuesIn(ctx, scene);
   const order = {
     ...action,
-    title: fillLine(action.title, values, limits.titleChars),
+    title: fillTitle(action.title, values, scene),
     description: fillText(action.description, values, limits.descriptionChars),
     assignedTo: memberFor(action.assignedTo, scene.ticket, scene.facts) ?? undefined,
   };

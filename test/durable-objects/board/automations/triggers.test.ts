@@ -138,6 +138,13 @@ test("another automation's job ending is a trigger", async () => {
   expect([await board.take(), (await board.titles())[0]]).toEqual([null, "Look into #2: No disk"]);
 });
 
+test("a title whose placeholders are all empty names its automation", async () => {
+  const board = await boardWith([rule("hourly", { type: "interval", seconds: 3600 }, file("{eventText} {assignee}"))]);
+  passSeconds(3600);
+  await board.fireAlarm();
+  expect(await board.titles()).toEqual(['From the automation "hourly"']);
+});
+
 test("saving automations neither drops nor repeats a schedule", async () => {
   const board = await boardWith([rule("hourly", { type: "interval", seconds: 3600 }, each("Tick"))]);
   const dueAt = inSeconds(3600);
