@@ -8,9 +8,9 @@ const ATTRIBUTION = [/\d{4}|\d:\d\d/, /@|wrote|écrit|schrieb|escribió|scritto|
 const isAttribution = (text: string) => ATTRIBUTION.every((part) => part.test(text));
 
 /** Outlook does not mark what it quotes. It starts with a rule, or with none, and a block of headers. */
-const OUTLOOK_RULE = /^(_{10,}|-{10,}|-{3,} ?Original Message ?-{3,})\s*$/i;
+const OUTLOOK_RULE = /^(_{10,}|-{10,}|-{3,} ?(Original Message|Ursprüngliche Nachricht|Message d'origine) ?-{3,})\s*$/i;
 const OUTLOOK_HEADERS =
-  /^(From|Von|De|Da|Van) ?: .*\n((Sent|Gesendet|Envoyé|Enviado|Inviato|Verzonden)( el)? ?: .*|Date: .* at )\d/;
+  /^(From|Von|De|Da|Van)\s?: .*\n((Sent|Gesendet|Envoyé|Enviado|Inviato|Verzonden)( el)?\s?: .*|(Date|Datum)\s?: .* (at|um|à) )\d/;
 const FORWARD = /^-+ ?Forwarded message ?-+|^Begin forwarded message:/im;
 
 function withoutOutlookHistory(lines: string[]): string[] {
@@ -31,8 +31,10 @@ function withoutLastQuotation(lines: string[]): string[] {
   if (isAttribution(opening)) return [...lines.slice(0, last + 1), ...lines.slice(end)];
 
   const paragraph = lines.slice(0, last + 1).findLastIndex(isBlank) + 1;
+  // Gmail may wrap one just before the > that closes an address, and its second half then looks quoted.
+  const until = last + (/<[^<>\s]+$/.test(lines[last] ?? "") ? 2 : 1);
   // A long attribution is wrapped in two, and the date stays in its first half.
-  const start = [last, paragraph].find((at) => last - at < 2 && isAttribution(lines.slice(at, last + 1).join(" ")));
+  const start = [last, paragraph].find((at) => last - at < 2 && isAttribution(lines.slice(at, until).join(" ")));
   return start === undefined ? lines : [...lines.slice(0, start), ...lines.slice(end)];
 }
 
