@@ -221,6 +221,13 @@ describe("a reply", () => {
     expect(await board.commentsOn(ticket)).toMatchObject([{ body: comment }]);
   });
 
+  test.each(["FW:", "[EXT] FW:", "I:", "ENC:"])("that is Outlook's %s keeps what it forwards", async (prefix) => {
+    const first = `<${crypto.randomUUID()}@example.com>`;
+    const ticket = await ticketOf(mail({ "Message-ID": first }));
+    await deliver(mail({ Subject: `${prefix} The footer`, "In-Reply-To": first }, `See.\n\n${outlook}`));
+    expect(await board.commentsOn(ticket)).toMatchObject([{ body: `See.\n\n${outlook}` }]);
+  });
+
   test("to a thread that has no ticket keeps what it quotes", async () => {
     const text = `Adding the agents.\n\n${gmail}`;
     expect((await ticketOf(mail({ "In-Reply-To": "<theirs@example.net>" }, text))).description).toBe(text);

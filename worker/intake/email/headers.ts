@@ -21,7 +21,8 @@ export function threadKeysOf({ messageId, inReplyTo, references }: Email): strin
   return [...new Set(ids.map((id) => id.replace(/^<|>$/g, "")))];
 }
 
-export const isForward = ({ subject = "" }: Email) => /^(fwd?|wg|tr|rv) ?:/i.test(subject);
+/** A mail program writes the prefix in its user's language, and a gateway may put a tag such as [EXT] before it. */
+export const isForward = ({ subject = "" }: Email) => /^(\[[^\]]*\]\s*)*(fwd?|wg|tr|rv|i|enc)\s?:/i.test(subject);
 
 /** An out-of-office notice, a bounce or a read receipt: it asks for nothing, whoever it is from. */
 export const isAutomaticReply = (mail: Email) =>
