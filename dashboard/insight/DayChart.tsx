@@ -1,19 +1,18 @@
 import { type PointerEvent, useState } from "react";
 import type { Insight } from "../../protocol/insight.ts";
-import { chargedUsd, nameUnknown } from "../../protocol/insight-words.ts";
+import { chargedUsd } from "../../protocol/insight-words.ts";
 import { plural } from "../../protocol/words.ts";
 import { Fold } from "../ui/Fold.tsx";
 import { usd } from "../ui/format.ts";
 import { share } from "./Bars.tsx";
-import { knownCost } from "./cost.ts";
+import { knownCost, withReserved } from "./cost.ts";
 
 type Day = Insight["byDay"][number];
 
 const dates = new Intl.DateTimeFormat("en", { month: "short", day: "numeric", timeZone: "UTC" });
 const shortDate = (day?: Day) => day && dates.format(Date.parse(day.date));
 
-const describe = (day: Day) =>
-  `${shortDate(day)}: ${knownCost(day)}, ${plural(day.runs, "run")}${day.unknownRuns > 0 ? `, ${nameUnknown(day)}` : ""}`;
+const describe = (day: Day) => `${shortDate(day)}: ${knownCost(day)}, ${plural(day.runs, "run")}${withReserved(day)}`;
 
 /** The least round amount that is no less, so that the scale is easy to read. */
 function roundUp(amountUsd: number): number {

@@ -15,7 +15,7 @@ import { insightPath, runsPath, ticketPath } from "../board/context.ts";
 import { billingNote, usd } from "../ui/format.ts";
 import { Notice } from "../ui/Notice.tsx";
 import { type Bar, Bars } from "./Bars.tsx";
-import { knownCost } from "./cost.ts";
+import { knownCost, withReserved } from "./cost.ts";
 import { DayChart } from "./DayChart.tsx";
 
 const costBar = (name: string, cost: Cost, href?: string): Bar => ({
@@ -104,13 +104,12 @@ export function Report({ insight, slug }: { insight: Insight; slug?: string }) {
 function Headlines({ insight: { total, byBoard, finished, cycleTime, stepIns } }: { insight: Insight }) {
   const { medianSeconds, p90Seconds } = cycleTime;
   const subscribed = byBoard.find((each) => each.billing === "subscription" && each.runs > 0);
-  const unknown = total.unknownRuns > 0 ? `, with ${usd(total.reservedUsd)} reserved for ${nameUnknown(total)}` : "";
   const stepInCount = stepIns.reduce((sum, { count }) => sum + count, 0);
   const headlines = [
     {
       term: subscribed ? `Cost,${billingNote(subscribed)}` : "Cost",
       figure: knownCost(total),
-      note: `${plural(total.runs, "run")}${unknown}`,
+      note: `${plural(total.runs, "run")}${withReserved(total)}`,
     },
     { term: "Tickets finished", figure: finished.tickets, note: `${finished.byAgents} by agents` },
     {

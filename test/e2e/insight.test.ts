@@ -33,7 +33,8 @@ describe.skipIf(noBrowser)("runs and insight", { timeout: 400_000 }, () => {
 
   test.for(widths)("at %i px, a failure leads from the charts to its run, which replays", async ([, device]) => {
     const page = await dashboard.visit("/insight", { ...device, role: device === phone ? "viewer" : undefined });
-    await page.getByText("with $5.00 reserved for 1 run of unknown cost").waitFor();
+    await page.getByText(/^\d+ runs, with \$5\.00 reserved for 1 run of unknown cost/).waitFor();
+    await page.getByText(/^Highest on .*, with \$5\.00 reserved/).waitFor();
     const tickets = page.getByRole("table", { name: "Cost by ticket" }).locator("tbody tr");
     expect(await tickets.allInnerTexts()).toEqual(
       [/#3 Discounts.*Unknown/s, /#2 Move.*\$3\.12/s, /#1 Cart.*\$0\.84/s].map((each) => expect.stringMatching(each)),
