@@ -7,12 +7,11 @@ import {
   nameSpan,
   nameStepIn,
   nameTicket,
-  nameUnknown,
 } from "../../protocol/insight-words.ts";
 import { SECOND } from "../../protocol/time.ts";
 import { percent, plural, roughDuration } from "../../protocol/words.ts";
 import { insightPath, runsPath, ticketPath } from "../board/context.ts";
-import { billingNote, usd } from "../ui/format.ts";
+import { billingNote } from "../ui/format.ts";
 import { Notice } from "../ui/Notice.tsx";
 import { type Bar, Bars } from "./Bars.tsx";
 import { knownCost, withReserved } from "./cost.ts";
