@@ -77,9 +77,13 @@ describe.skipIf(noBrowser)("hostile text in a browser", () => {
 
     async function inspect(place: string) {
       const text = page.locator(".markdown", { hasText: `In the ${place}` }).first();
-      await text.getByRole("link", { name: "file" }).last().scrollIntoViewIfNeeded();
+      const lastFile = text.getByRole("link", { name: "file" }).last();
       // No upload is a raster image, so each fails to load as one and leaves its name.
-      await eventually(() => text.locator("img, script, iframe, link").count()).toBe(0);
+      await eventually(async () => {
+        // Images load only in view, and a live update may draw the text afresh.
+        await lastFile.evaluate((link) => link.scrollIntoView({ block: "center" }));
+        return text.locator("img, script, iframe, link").count();
+      }).toBe(0);
       expect(await text.innerText()).toContain("<script>");
       expect(await text.locator("strong").innerText()).toBe("ask");
       expect(await text.locator("a").evaluateAll((links) => links.map((link) => link.getAttribute("href")))).toEqual([
