@@ -76,14 +76,11 @@ export async function captureAndRemove(clone: Clone, work: WorkRecord) {
   const at = await openIndex(clone, dir, index, head);
 
   await writeFile(excludes, `${work.ignored.join("\n")}\n`);
-  // Deletions first, since a file may have taken the place of a folder, or a folder of a file.
-  const deleted = await git(at, ["diff-files", "-z", "--name-only", "--diff-filter=D", "--ignore-submodules=dirty"]);
-  if (deleted) await git(at, ["update-index", "--force-remove", "-z", "--stdin"], deleted);
   const strays = await listStrayLinks(clone, dir, work.start, head);
   if (strays.length > 0) await git(at, ["update-index", "--force-remove", "-z", "--stdin"], strays.join("\0"));
-  const paths = await listChanged(at, excludes, work.copied);
+  await stageChanges({ ...at, encoding: "latin1" }, excludes, work.copied);
   const subject = `Save work on ${work.name.replace(/^\d/, "ticket $&")}`;
-  const commit = await commitFiles(clone, at, paths, { head, author: work.author, subject });
+  const commit = await commitFiles(clone, at, [], { head, author: work.author, subject });
   if (commit !== work.start) await git(clone, ["update-ref", work.keptRef, commit]);
 
   const stamps = await stampSubmodules(clone, dir, commit);
@@ -102,14 +99,21 @@ export async function captureAndRemove(clone: Clone, work: WorkRecord) {
   return { commit, changedSubmodules };
 }
 
-/** Git lists a repository that the agent made, as scaffolders do, by its folder, and would save none of its files. */
-async function listChanged(at: Place, excludes: string, copied: string[]): Promise<string[]> {
+async function stageChanges(at: Place, excludes: string, copied: string[]): Promise<void> {
+  // Deletions first, since a file may have taken the place of a folder, or a folder of a file.
+  const deleted = await git(at, ["diff-files", "-z", "--name-only", "--diff-filter=D", "--ignore-submodules=dirty"]);
+  if (deleted) await git(at, ["update-index", "--force-remove", "-z", "--stdin"], deleted);
+
+  const readable = (path: string) => Buffer.from(path, at.encoding).toString();
   const changed = await listGit(at, ["ls-files", "-z", "--modified", "--others", "--exclude-standard", "-X", excludes]);
-  const paths = changed.filter((path) => !isUnder(path, copied));
-  const nested = paths.flatMap((path) => (path.endsWith("/") ? join(at.cwd, path, ".git") : [])).filter(existsSync);
-  if (nested.length === 0) return paths;
+  const paths = changed.filter((path) => !isUnder(readable(path), copied));
+  // Git lists a repository that the agent made, as scaffolders do, by its folder, and would save none of its files.
+  const nested = paths
+    .flatMap((path) => (path.endsWith("/") ? join(at.cwd, readable(path), ".git") : []))
+    .filter(existsSync);
   await Promise.all(nested.map(remove));
-  return listChanged(at, excludes, copied);
+  if (nested.length > 0) return stageChanges(at, excludes, copied);
+  await git(at, ["update-index", "--add", "--replace", "-z", "--stdin"], paths.join("\0"));
 }
 
 /** The clone's git over the files in `dir`, with an index of its own that starts as `head`. */
@@ -127,7 +131,7 @@ async function commitFiles(
   paths: string[],
   { head, author, subject }: { head: string; author: string; subject: string },
 ): Promise<string> {
-  await git(at, ["update-index", "--add", "--replace", "-z", "--stdin"], paths.join("\0"));
+  await git(at, ["update-index", "--add", "--remove", "--replace", "-z", "--stdin"], paths.join("\0"));
   const tree = await git(at, ["write-tree"]);
   const clean = tree === (await git(clone, ["rev-parse", `${head}^{tree}`]));
   return clean ? head : commitTree(clone, author, tree, [head], subject);

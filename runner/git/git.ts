@@ -10,6 +10,8 @@ export interface Place {
   cwd: string;
   env: Environment;
   signal?: AbortSignal;
+  /** One character for each byte, in and out, so that a file name that is not UTF-8 comes back whole. */
+  encoding?: "latin1";
 }
 
 // A repository's hooks and monitor are code, and the runner's git holds the user's credentials.
@@ -36,12 +38,13 @@ export function gitEnvironment(env: Environment): Environment {
   };
 }
 
-export async function runGit({ cwd, env, signal }: Place, args: string[], input = "") {
+export async function runGit({ cwd, env, signal, encoding }: Place, args: string[], input = "") {
   signal?.throwIfAborted();
   const result = await execa("git", [...settings.flatMap((setting) => ["-c", setting]), ...args], {
     cwd,
     env,
-    input,
+    input: Buffer.from(input, encoding),
+    encoding: encoding ?? "utf8",
     extendEnv: false,
     // With no terminal, ssh fails instead of asking for a passphrase.
     detached: true,

@@ -60,6 +60,18 @@ test("the files of a repository that the agent made inside its worktree are capt
   expect(files.split("\n")).toEqual(["a.txt", "app/.gitignore", "app/theme/style.css", "linked/b.txt"]);
 });
 
+// A Mac's file system refuses such a name.
+test.skipIf(process.platform === "darwin")("a file whose name is not UTF-8 is captured", async () => {
+  const { clone, work, openWorktree } = await cloned({ "a.txt": "a" });
+  const cwd = await openWorktree();
+  await writeFile(Buffer.concat([Buffer.from(cwd), Buffer.from("/café", "latin1")]), "1");
+  await writeFiles(cwd, { "clé.env": "2", é: "3" });
+
+  const { commit } = await captureAndRemove(clone, { ...work, copied: ["clé.env"] });
+  const files = await git(clone.cwd, "ls-tree", "--name-only", commit);
+  expect(files.split("\n")).toEqual(["a.txt", String.raw`"caf\351"`, String.raw`"\303\251"`]);
+});
+
 test("a submodule that was never fetched does not count as deleted", async () => {
   const { repository, clone, base, work } = await cloned({ "a.txt": "a" });
   await git(repository.dir, "update-index", "--add", "--cacheinfo", `160000,${base.commit},library`);
