@@ -24,9 +24,12 @@ export async function isMerged(clone: Clone, head: string, commit: string): Prom
   if (!(await obtain(clone, commit))) return false;
   if (await contains(clone, head, commit)) return true;
   if (await contains(clone, commit, head)) return false;
+  // A force-push may have replaced the whole history.
+  const fork = await askGit(clone, ["merge-base", head, commit]);
+  if (!fork) return false;
   // A change that does nothing would pass for merged anywhere.
   if ((await askGit(clone, ["diff", "--shortstat", `${head}...${commit}`])) === "") return false;
-  return (await addsNothing(clone, head, commit)) || (await wasSquashed(clone, head, commit));
+  return (await addsNothing(clone, head, commit)) || (await wasSquashed(clone, head, commit, fork));
 }
 
 /** Those that the clone has, with no fetch. */
@@ -51,9 +54,7 @@ async function addsNothing(clone: Clone, head: string, commit: string): Promise<
 }
 
 /** Finds the whole change as one commit, however its lines have been edited since. */
-async function wasSquashed(clone: Clone, head: string, commit: string): Promise<boolean> {
-  const fork = await askGit(clone, ["merge-base", head, commit]);
-  if (!fork) return false;
+async function wasSquashed(clone: Clone, head: string, commit: string, fork: string): Promise<boolean> {
   const squashed = await commitTree(clone, "runner", `${commit}^{tree}`, [fork], "Squash");
   return (await git(clone, ["cherry", head, squashed])).startsWith("-");
 }

@@ -175,6 +175,11 @@ test("a change counts as merged after a merge, a rebase or a squash, and not whe
   await commit({}, "Squash");
   await commit({ "squashed-1.txt": "edited since\n" });
   expect(await verdicts()).toEqual([true, true, true, false, false]);
+
+  await git(dir, "switch", "--orphan", "afresh");
+  await git(dir, "commit", "--allow-empty", "--message=Start again");
+  await git(dir, "push", "--force", "origin", "HEAD:main");
+  expect(await verdicts()).toEqual([false, false, false, false, false]);
 });
 
 test("a trial runs commands as a run would, and a push probe leaves nothing behind", async () => {
