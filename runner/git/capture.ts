@@ -11,6 +11,7 @@ import { Failure } from "../failure.ts";
 import { remove, statePaths, writeDurably } from "../state.ts";
 import { type Clone, fetchCommits } from "./clone.ts";
 import { git, listGit, type Place, runGit } from "./git.ts";
+import { chooseWork, type LeftOut } from "./left-out.ts";
 import { type Contents, type Moment, snapshotRef } from "./snapshots.ts";
 import { listFilesIn, listStrayLinks, stampSubmodules } from "./submodules.ts";
 import { authorName, worktreeDir } from "./worktree.ts";
@@ -21,6 +22,7 @@ const CHECKOUT_FILE_BYTES = 50_000_000;
 const WorkRecord = z.object({
   name: z.string(),
   author: z.string(),
+  branch: z.string(),
   /** The commit that the agent started from. */
   start: z.string(),
   /** The clone's ref for work that has not reached the ticket's branch. */
@@ -55,9 +57,12 @@ export function commitTree(clone: Clone, author: string, tree: string, parents: 
 }
 
 /** The agent's newest commit; or where it started, if its commits are gone or hold a copied file. */
-export async function captureCommits(clone: Clone, work: WorkRecord): Promise<string> {
+export async function captureCommits(clone: Clone, work: WorkRecord, ref = "HEAD"): Promise<string> {
   const dir = gitDir(clone, work.name);
-  const head = /^(\w+)\tHEAD$/m.exec((await runGit(clone, ["ls-remote", dir, "HEAD"])).stdout)?.[1];
+  const head = (await runGit(clone, ["ls-remote", dir, ref])).stdout
+    .split("\n")
+    .find((line) => line.endsWith(`\t${ref}`))
+    ?.split("\t")[0];
   if (!head || head === work.start) return work.start;
   await fetchCommits(clone, dir, [head]);
   if (work.copied.length === 0) return head;
@@ -66,8 +71,8 @@ export async function captureCommits(clone: Clone, work: WorkRecord): Promise<st
 }
 
 /**
- * Commits whatever the agent left uncommitted, keeps it all in the clone, and removes the worktree. The files of
- * `changedSubmodules` are in the snapshot alone.
+ * Commits whatever the agent left uncommitted, keeps it all in the clone, and removes the worktree. What is
+ * `leftOut` of the commit is in the snapshot alone.
  */
 export async function captureAndRemove(clone: Clone, work: WorkRecord) {
   const dir = worktreeDir(clone, work.name);
@@ -80,13 +85,20 @@ export async function captureAndRemove(clone: Clone, work: WorkRecord) {
   if (strays.length > 0) await git(at, ["update-index", "--force-remove", "-z", "--stdin"], strays.join("\0"));
   await stageChanges({ ...at, encoding: "latin1" }, excludes, work.copied);
   const subject = `Save work on ${work.name.replace(/^\d/, "ticket $&")}`;
-  const commit = await commitFiles(clone, at, [], { head, author: work.author, subject });
+  const saved = await commitFiles(clone, at, [], { head, author: work.author, subject });
+  const tip = await captureCommits(clone, work, `refs/heads/${work.branch}`);
+  const { commit, strayed } = await chooseWork(clone, gitDir(clone, work.name), {
+    start: work.start,
+    tip,
+    head,
+    saved,
+  });
   if (commit !== work.start) await git(clone, ["update-ref", work.keptRef, commit]);
 
-  const stamps = await stampSubmodules(clone, dir, commit);
-  const changedSubmodules = Object.keys(stamps).filter((link) => stamps[link] !== work.submodules[link]);
-  let files = commit;
-  for (const link of changedSubmodules) {
+  const stamps = await stampSubmodules(clone, dir, saved);
+  const submodules = Object.keys(stamps).filter((link) => stamps[link] !== work.submodules[link]);
+  let files = saved;
+  for (const link of submodules) {
     const made = { head: files, author: work.author, subject: `Save the files of the submodule ${link}` };
     await git(at, ["update-index", "--force-remove", "--", link]);
     files = await commitFiles(clone, at, await listFilesIn(clone, dir, link), made);
@@ -96,7 +108,8 @@ export async function captureAndRemove(clone: Clone, work: WorkRecord) {
   // The record goes first: a half-removed worktree must never be taken for the agent's work.
   await remove(recordPath(clone, work.name));
   await Promise.all([dir, index, excludes].map(remove));
-  return { commit, changedSubmodules };
+  const leftOut: LeftOut = { strayed, submodules, stash: "refs/stash" in refs.refs };
+  return { commit, leftOut };
 }
 
 async function stageChanges(at: Place, excludes: string, copied: string[]): Promise<void> {

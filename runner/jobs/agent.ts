@@ -4,12 +4,13 @@ import { asFailure, Failure, messageOf } from "../failure.ts";
 import { workName } from "../git/branch.ts";
 import { captureAndRemove, salvage } from "../git/capture.ts";
 import { fetchBase } from "../git/clone.ts";
+import { describeLeftOut } from "../git/left-out.ts";
 import { findUnseen } from "../git/unseen.ts";
 import { worktreeDir } from "../git/worktree.ts";
 import { claudeProjectDir } from "../host/environment.ts";
 import type { Work } from "../lease/completion.ts";
 import type { AgentRun } from "../lease/run.ts";
-import { code, paragraphs } from "../prompt/markup.ts";
+import { paragraphs } from "../prompt/markup.ts";
 import { remove } from "../state.ts";
 import { deliverAttachments } from "./attachments.ts";
 import { converse } from "./conversation.ts";
@@ -66,8 +67,8 @@ async function carryOut(run: AgentRun, host: Host): Promise<Work> {
   let warning = "";
   try {
     if (!workplace.record) return work;
-    const { commit, changedSubmodules } = await captureAndRemove(host.clone, workplace.record);
-    if (changedSubmodules.length > 0) warning = describeUnpushed(changedSubmodules);
+    const { commit, leftOut } = await captureAndRemove(host.clone, workplace.record);
+    warning = describeLeftOut(leftOut);
     const move = onlyAnswers(given, report?.responses)
       ? await discardWork(run, host, workplace, commit)
       : await saveWork(run, host, base, workplace, commit, report !== undefined);
@@ -79,11 +80,6 @@ async function carryOut(run: AgentRun, host: Host): Promise<Work> {
     await deliverAttachments(run, host, equipmentDirs(run, host).attachmentsDir);
   }
 }
-
-const describeUnpushed = (submodules: string[]) =>
-  `Not pushed: the files that changed inside ${submodules.length > 1 ? "the submodules" : "the submodule"} ${code(submodules)}. ` +
-  "A branch holds only a link to a submodule's commit, and a commit that the agent made there is gone. " +
-  "The files are in the snapshot from after this run: see `signalbox snapshots list` on the runner's machine.";
 
 /** In the summary, which is the part of a run that every view of its ticket shows. */
 function withWarning(end: Work["end"], warning: string): Work["end"] {

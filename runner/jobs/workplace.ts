@@ -86,7 +86,7 @@ export async function prepareWorkplace(run: AgentRun, host: Host, base: Base, co
   const ignored = await ignoreLeftovers(worktree, [...copied, ...(host.sandboxed ? sandboxPlaceholders : [])]);
   const submodules = await stampSubmodules(clone, worktree.cwd, head);
   const record = writes
-    ? { name, author, start: head, keptRef: keptRef(run.lease), copied, ignored, submodules }
+    ? { name, author, branch: brief.branch.name, start: head, keptRef: keptRef(run.lease), copied, ignored, submodules }
     : null;
   if (record) await recordWork(clone, record);
   const screen = {

@@ -17,13 +17,13 @@ export async function cloned(files: Record<string, string>, { remote = true } = 
   const work = {
     name: "1",
     author: "programmer",
+    branch: "b",
     start: base.commit,
     keptRef: "refs/kept/1",
     copied: [],
     ignored: [],
     submodules: {},
   };
-  const openWorktree = async () =>
-    (await createWorktree(clone, base, { ...work, branch: "b", commit: base.commit })).cwd;
+  const openWorktree = async () => (await createWorktree(clone, base, { ...work, commit: base.commit })).cwd;
   return { dir, repository, clone, base, work, openWorktree };
 }

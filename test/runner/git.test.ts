@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { rm, symlink, writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import { execa } from "execa";
 import { expect, test } from "vitest";
 import { parseConfig } from "../../runner/agents/config.ts";
 import { readInstructions } from "../../runner/agents/instructions.ts";
@@ -72,6 +73,31 @@ test.skipIf(process.platform === "darwin")("a file whose name is not UTF-8 is ca
   expect(files.split("\n")).toEqual(["a.txt", String.raw`"caf\351"`, String.raw`"\303\251"`]);
 });
 
+test.for([
+  ["git switch main", "one two", {}],
+  ["git switch main; touch three", "one two", { strayed: "edits" }],
+  ["git switch -c other; touch three", "one three two", {}],
+  ["git switch -c other main; touch three; git add .; git commit -m Three", "three", { strayed: "commits" }],
+  [
+    "git switch -c other main; echo 2 > one; git add .; git commit -m Clash; ! git rebase other b",
+    "one two",
+    { strayed: "rebase" },
+  ],
+  ["touch three; git add .; git stash", "one two", { stash: true }],
+] as const)("an agent that commits and then runs `%s` loses no work in silence", async ([ending, files, leftOut]) => {
+  const { clone, work, openWorktree } = await cloned({});
+  const commits = "for name in one two; do echo 1 > $name; git add .; git commit -m $name; done";
+  await execa("sh", ["-ec", `${commits}; ${ending}`], {
+    cwd: await openWorktree(),
+    env: clone.checkout.env,
+    extendEnv: false,
+  });
+
+  const captured = await captureAndRemove(clone, work);
+  expect((await git(clone.cwd, "ls-tree", "--name-only", captured.commit)).split("\n")).toEqual(files.split(" "));
+  expect(captured.leftOut).toEqual({ strayed: null, submodules: [], stash: false, ...leftOut });
+});
+
 test("a submodule that was never fetched does not count as deleted", async () => {
   const { repository, clone, base, work } = await cloned({ "a.txt": "a" });
   await git(repository.dir, "update-index", "--add", "--cacheinfo", `160000,${base.commit},library`);
@@ -80,7 +106,10 @@ test("a submodule that was never fetched does not count as deleted", async () =>
   const { commit } = await fetchBase(clone);
   await createWorktree(clone, base, { ...work, branch: "b", commit });
 
-  expect(await captureAndRemove(clone, { ...work, start: commit })).toEqual({ commit, changedSubmodules: [] });
+  expect(await captureAndRemove(clone, { ...work, start: commit })).toMatchObject({
+    commit,
+    leftOut: { submodules: [] },
+  });
 });
 
 test("with no remote, checking a ticket's branch out does not make it the default branch", async () => {

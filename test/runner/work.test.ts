@@ -323,7 +323,7 @@ test.concurrent("edits inside a submodule are named on the ticket, and kept in a
   const id = await rig.assign([write("edited/fix.txt", "mended"), write("a.txt", "a"), report("Mended it.")]);
 
   const { summary } = await rig.ended(id);
-  expect(summary).toMatch(/^Not pushed: .* the submodule `edited`\..*Mended it\.$/s);
+  expect(summary).toMatch(/^Some work was not pushed:.* the submodule `edited`\..*Mended it\.$/s);
   expect(await rig.origin("diff", "--name-only", "main", `signalbox/${id}`)).toBe("a.txt");
   const clone = join(rig.dir, "state/clone.git");
   const saved = await git(clone, "log", "--all", "-1", "--format=%H", "--grep=^Save the files of the submodule");
