@@ -96,7 +96,7 @@ export async function fetchBase(clone: Clone): Promise<Base> {
   const base = await findBase(clone, clone.repository);
   if (base.commit === (await findLastBase(clone))?.commit) return base;
   await fetchCommits(clone, "origin", [base.commit]);
-  await git(clone, ["update-ref", `refs/heads/${LAST_BASE}`, base.commit]);
+  await git(clone, ["update-ref", "--create-reflog", `refs/heads/${LAST_BASE}`, base.commit]);
   return base;
 }
 
@@ -105,6 +105,10 @@ export async function findLastBase(clone: Clone): Promise<Base | null> {
   const commit = await findCommit(clone, `refs/heads/${LAST_BASE}`);
   return commit === null ? null : { branch: LAST_BASE, commit };
 }
+
+/** The commit of the default branch that `commit` was built on, even if a force-push has dropped it since this clone saw it. */
+export const findFormerBase = (clone: Clone, commit: string) =>
+  askGit(clone, ["merge-base", "--fork-point", `refs/heads/${LAST_BASE}`, commit]);
 
 /** Proves that pushing works, with a ref that starts no build and is deleted again. */
 export async function probePush(clone: Clone, base: Base): Promise<void> {

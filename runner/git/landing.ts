@@ -4,7 +4,7 @@
  */
 import type { MergeBrief, MergeResult } from "../../protocol/evidence.ts";
 import { commitTree } from "./capture.ts";
-import { type Base, type Clone, fetchBase, fetchRefs } from "./clone.ts";
+import { type Base, type Clone, fetchBase, fetchRefs, findFormerBase } from "./clone.ts";
 import { combine, forkPoints } from "./combine.ts";
 import { contains, git, runGit } from "./git.ts";
 import { obtain } from "./history.ts";
@@ -58,8 +58,22 @@ export async function whySettled(clone: Clone, base: Base, head: Head): Promise<
   if (await contains(clone, base.commit, head.commit)) {
     return merged((await findMerge(clone, base, head.commit)) ?? base.commit);
   }
-  if (moved || (await forkPoints(clone, base.commit, head.commit)).length > 0) return moved;
+  if (moved) return moved;
+  const ancestors = await forkPoints(clone, base.commit, head.commit);
+  if (ancestors.length > 0) return whyResurrects(clone, base, head, ancestors);
   return refused(`${head.branch} has no commit in common with ${base.branch}. Close the change, and start again.`);
+}
+
+/** What a force-push took out of the default branch must not come back with a change that was started before it. */
+async function whyResurrects(clone: Clone, base: Base, { branch, commit }: Head, ancestors: string[]) {
+  const former = await findFormerBase(clone, commit);
+  if (!former || (await contains(clone, base.commit, former))) return null;
+  const whole = await combine(clone, ancestors, base.commit, commit);
+  const own = await combine(clone, [former], base.commit, commit);
+  if (!whole.tree || whole.tree === own.tree) return null;
+  return refused(
+    `${base.branch} was rewritten, and ${branch} would bring back what was taken out of it. Close the change and start again, or run \`git rebase --onto ${base.branch} ${former.slice(0, 10)} ${branch}\` and force-push that branch.`,
+  );
 }
 
 async function whyNotTip(clone: Clone, { branch, commit }: Head): Promise<MergeResult | null> {

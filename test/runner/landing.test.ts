@@ -76,6 +76,24 @@ test("nothing is pushed if either branch moves, or the lease ends, while the mer
   expect(await attempt({ commit: head, base: null })).toMatchObject({ kind: "merged" });
 });
 
+test("a merge does not bring back what a force-push took out, and a reworded commit is no obstacle", async () => {
+  const { repository, clone, local, origin, base, attempt } = await setUp();
+  const dropped = await repository.commit({ "mistake.txt": "" });
+  await fetchBase(clone);
+  await local("rebase", "main", "work");
+  await local("push", "--force", "origin", "work", `${base}:main`);
+  const change = { commit: await local("rev-parse", "work"), base: null };
+
+  const remedy = `git rebase --onto main ${dropped.slice(0, 10)} work`;
+  expect(await attempt(change)).toEqual({ kind: "refused", why: expect.stringContaining(remedy) });
+  expect(await origin("rev-parse", "main")).toBe(base);
+
+  await local("switch", "main");
+  await local("commit", "--amend", "--allow-empty", "--message=Reworded");
+  await local("push", "--force", "origin", "main");
+  expect(await attempt(change)).toMatchObject({ kind: "merged" });
+});
+
 test("a protected branch, a conflict and a deleted branch are refused with what to do", async () => {
   const { repository, origin, attempt } = await setUp();
   const refusal = (why: RegExp) => ({ kind: "refused", why: expect.stringMatching(why) });
