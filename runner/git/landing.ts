@@ -72,7 +72,7 @@ async function whyResurrects(clone: Clone, base: Base, { branch, commit }: Head,
   const own = await combine(clone, [former], base.commit, commit);
   if (!whole.tree || whole.tree === own.tree) return null;
   return refused(
-    `${base.branch} was rewritten, and ${branch} would bring back what was taken out of it. Close the change and start again, or run \`git rebase --onto ${base.branch} ${former.slice(0, 10)} ${branch}\` and force-push that branch.`,
+    `${base.branch} was rewritten, and ${branch} would bring back what was taken out of it. Close the change and start again, or pull ${base.branch}, run \`git switch ${branch} && git rebase --onto ${base.branch} ${former.slice(0, 10)}\`, force-push that branch and have it checked again.`,
   );
 }
 

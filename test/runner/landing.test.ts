@@ -84,7 +84,7 @@ test("a merge does not bring back what a force-push took out, and a reworded com
   await local("push", "--force", "origin", "work", `${base}:main`);
   const change = { commit: await local("rev-parse", "work"), base: null };
 
-  const remedy = `git rebase --onto main ${dropped.slice(0, 10)} work`;
+  const remedy = `git switch work && git rebase --onto main ${dropped.slice(0, 10)}`;
   expect(await attempt(change)).toEqual({ kind: "refused", why: expect.stringContaining(remedy) });
   expect(await origin("rev-parse", "main")).toBe(base);
 
