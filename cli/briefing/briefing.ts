@@ -22,11 +22,14 @@ export async function view(flags: Place & { all?: boolean; timeZone?: string }):
 
 const nameMark = ({ state, until }: Mark) => (until ? `${state}, back ${relative(until)}` : state);
 
+const withBoard = (title: string, boardName: string | null) =>
+  boardName && !title.startsWith(`${boardName} `) ? `${boardName}: ${title}` : title;
+
 function describe(briefing: Briefing, url: string, withMarked = false): string {
   const rowsOf = ({ id, section, boardName, title, reason, path, mark }: BriefingItem): Cell[][] => [
     [
       { text: id, colour: section === "urgent" ? "red" : "dim" },
-      `${mark ? `[${nameMark(mark)}] ` : ""}${boardName ? `${boardName}: ` : ""}${title}`,
+      `${mark ? `[${nameMark(mark)}] ` : ""}${withBoard(title, boardName)}`,
     ],
     ["", { text: `${reason} · ${new URL(path, url)}`, colour: "dim" }],
   ];
