@@ -5,6 +5,7 @@ import { createServer } from "node:http";
 import { join } from "node:path";
 import { execa } from "execa";
 import { afterAll, expect, onTestFinished, test } from "vitest";
+import { limits } from "../../protocol/limits.ts";
 import { findAlertmanager, findNtfy } from "../../scripts/peers.ts";
 import { startControlPlane } from "../support/control-plane.ts";
 
@@ -108,16 +109,18 @@ test.skipIf(!findNtfy())(
 
 test("a canary tells a closed port, a hung site and an endless page apart", async () => {
   const { server, address } = await listen((request, response) => {
-    if (request.url === "/endless") response.write("Welcome");
+    if (request.url === "/stalled") response.write("Welc");
+    if (request.url === "/endless") response.write("Welcome ".repeat(limits.probeBodyBytes / 4));
     if (request.url === "/circle") response.writeHead(302, { Location: "/circle" }).end();
   });
   onTestFinished(() => server.close().closeAllConnections());
 
-  const urls = [await unusedAddress(), `${address}/hung`, `${address}/circle`, `${address}/endless`];
+  const urls = [await unusedAddress(), ...["hung", "stalled", "circle", "endless"].map((path) => `${address}/${path}`)];
   const canary = { slug: "shop", kind: "canary", name: "Site", severity: "info", timeoutSeconds: 2, failuresToDown: 1 };
   for (const url of urls) await plane.api.createMonitor({ ...canary, url: `http://${url}` });
-  await soon(async () => (await plane.api.listMonitors({ slug: "shop" })).items.slice(-4)).toMatchObject([
+  await soon(async () => (await plane.api.listMonitors({ slug: "shop" })).items.slice(-5)).toMatchObject([
     { state: "down", reason: "The connection was refused or lost." },
+    { state: "down", reason: "No whole answer came within 2 seconds." },
     { state: "down", reason: "No whole answer came within 2 seconds." },
     { state: "down", reason: "It redirects in a circle." },
     { state: "up" },
