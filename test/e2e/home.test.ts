@@ -16,6 +16,13 @@ async function inspectBoth(page, name) {
   }
 }
 
+/** So that a screen reader can finish the letter, the field names its new choice half a second after the typing. */
+async function inspectPalette(page) {
+  const field = page.getByRole("dialog", { name: "Search or jump to" }).getByRole("textbox");
+  await eventually(() => field.evaluate((input) => input.ariaActiveDescendantElement !== null)).toBe(true);
+  await inspectBoth(page, "palette");
+}
+
 describe.skipIf(noBrowser)("the first run", () => {
   const dashboard = useDashboard();
   const starting = startSampleSite();
@@ -111,7 +118,7 @@ describe.skipIf(noBrowser)("twenty boards", () => {
     expect([await comment.inputValue(), page.url()]).toEqual(["gh?", expect.stringContaining("/tickets/2")]);
     await ask("round");
     await choice(page, /Scale the ingredients.*Recipes #1/).waitFor();
-    await inspectBoth(page, "palette");
+    await inspectPalette(page);
     await keyboard.press("Enter");
     await page.waitForURL("/search?q=round");
 
@@ -162,7 +169,7 @@ describe.skipIf(noBrowser)("twenty boards", () => {
     await button(page, "Search or jump to").tap();
     await page.getByRole("dialog").getByRole("textbox").fill("egg");
     await choice(page, /Scale the ingredients/).waitFor();
-    await inspectBoth(page, "palette");
+    await inspectPalette(page);
     await choice(page, /Search all boards/).tap();
     await page.getByRole("link", { name: "Scale the ingredients" }).waitFor();
     await inspectBoth(page, "search");

@@ -116,7 +116,11 @@ describe.skipIf(noBrowser)("runs and insight", { timeout: 400_000 }, () => {
     expect(await button(page, "Delete Disk used").count()).toBe(isViewer ? 0 : 1);
 
     // Only the page's clock moves, so the server would still call it green.
-    await page.route("**/tiles", () => {});
+    // Reads never overlap, so once one is held, no earlier answer can arrive after the jump and pass for new.
+    const held = Promise.withResolvers();
+    await page.route(`**/boards/${slug}/tiles`, (route) => held.resolve(route));
+    await api.putTile({ slug, name: "slow", title: "Slowest pages", state: "amber", table });
+    await held.promise;
     await page.clock.fastForward("01:00:01");
     await tile("Orders today").getByText("Stale").waitFor();
     await tile("Disk used").getByText("Bad").waitFor();
