@@ -36,6 +36,8 @@ app.get("/api/v1/boards/:slug/socket", openSocket);
 app.use(
   secureHeaders({
     xFrameOptions: "DENY",
+    // No current browser reads these, and each header costs time.
+    ...{ xDownloadOptions: false, xPermittedCrossDomainPolicies: false, xXssProtection: false },
     contentSecurityPolicy: { defaultSrc: ["'none'"], styleSrc: ["'unsafe-inline'"], frameAncestors: ["'none'"] },
   }),
   (c, next) => {

@@ -9,13 +9,21 @@ import { refuse, refuseField } from "../../protocol/refusal.ts";
 import { covers } from "../../protocol/routing.ts";
 import { earliest, iso } from "../../protocol/time.ts";
 import type { Context } from "../runtime/context.ts";
+import { given, prepared } from "../runtime/prepared.ts";
 import { checkBoard } from "./boards.ts";
 import { lastDecided, openAlerts, reconsider } from "./queries.ts";
 import { type AlertRow, alerts, type SilenceRow, silences } from "./schema.ts";
 
 const show = (row: SilenceRow): Silence => ({ ...row, startsAt: iso(row.startsAt), endsAt: iso(row.endsAt) });
 
-const unended = ({ db, now }: Context) => db.select().from(silences).where(gt(silences.endsAt, now)).all();
+const endingAfter = prepared((db) =>
+  db
+    .select()
+    .from(silences)
+    .where(gt(silences.endsAt, given("now"))),
+);
+
+const unended = (ctx: Context) => endingAfter(ctx).all({ now: ctx.now });
 
 const matches = (silence: SilenceRow, alert: AlertRow) =>
   covers(silence, alert) && `${alert.title}\n${alert.key}`.toLowerCase().includes(silence.text?.toLowerCase() ?? "");

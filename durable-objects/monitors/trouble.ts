@@ -1,11 +1,11 @@
 /** A monitor has one alert, open for as long as it is down or unknown. Every change is saved through here. */
-import { eq, lte } from "drizzle-orm";
+import { eq, getTableColumns, lte } from "drizzle-orm";
 import type { OwnReport } from "../../protocol/alerts.ts";
 import { HOUR } from "../../protocol/time.ts";
 import { shorten } from "../../protocol/words.ts";
 import type { Chore, Context } from "../runtime/context.ts";
 import { post } from "../runtime/outbox.ts";
-import { earliestOf } from "../runtime/prepared.ts";
+import { earliestOf, given, prepared } from "../runtime/prepared.ts";
 import { findMonitors, readBoard } from "./queries.ts";
 import { type MonitorRow, monitors } from "./schema.ts";
 
@@ -15,6 +15,15 @@ const REPORT_AGAIN_MS = HOUR;
 export const alertKeyOf = ({ id }: MonitorRow) => `monitor:${id}`;
 
 const isInTrouble = ({ state }: MonitorRow) => state === "down" || state === "unknown";
+
+const saving = prepared((db) => {
+  const { id, ...columns } = getTableColumns(monitors);
+  const values = Object.fromEntries(Object.keys(columns).map((name) => [name, given(name)]));
+  return db
+    .update(monitors)
+    .set(values)
+    .where(eq(id, given("id")));
+});
 
 /** Set `reportedAt` to null to have a trouble that goes on reported again. */
 export function saveMonitor<Row extends MonitorRow>(
@@ -32,7 +41,7 @@ export function saveMonitor<Row extends MonitorRow>(
     if (!isToldElsewhere) post(ctx, "reportAlerts", { reports: [describe(after, readBoard(ctx).slug)] });
     saved.reportedAt = ctx.now;
   }
-  ctx.db.update(monitors).set(saved).where(eq(monitors.id, saved.id)).run();
+  saving(ctx).run(saved);
   return saved;
 }
 

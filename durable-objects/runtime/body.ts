@@ -1,8 +1,9 @@
 /** The start of a body, as text. What lies past the limit is never read. */
 export async function readUpTo(body: ReadableStream<Uint8Array> | null, maxBytes: number) {
+  if (!body) return { text: "", isCut: false };
   const chunks: Uint8Array[] = [];
   let bytes = 0;
-  for await (const chunk of body ?? []) {
+  for await (const chunk of body) {
     chunks.push(chunk);
     bytes += chunk.length;
     if (bytes > maxBytes) break;
