@@ -8,7 +8,7 @@ import { join } from "node:path";
 import type { Clone } from "./clone.ts";
 import { listGit, runGit } from "./git.ts";
 
-export async function listLinks(clone: Clone, commit: string): Promise<string[]> {
+async function listLinks(clone: Clone, commit: string): Promise<string[]> {
   const entries = await listGit(clone, ["ls-tree", "-r", "-d", "-z", commit]);
   return entries.flatMap((entry) => /^160000 \w+ \w+\t(.+)/s.exec(entry)?.[1] ?? []);
 }
